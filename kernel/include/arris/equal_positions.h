@@ -1,0 +1,25 @@
+#pragma once
+
+#include <arris/array.h>
+#include <arris/vec.h>
+
+#include <cstdint>
+#include <span>
+
+namespace arris {
+
+/// For each position, the index of the first one equal to it, in linear time. -0 equals 0.
+[[nodiscard]] Array<std::uint32_t> first_equal_positions(std::span<const Vec3> positions);
+[[nodiscard]] Array<std::uint32_t> first_equal_positions(std::span<const Vec3f> positions);
+
+/// For each position, the index of the first one in the same cell of a cubic grid.
+[[nodiscard]] Array<std::uint32_t> first_in_cell(std::span<const Vec3> positions, double cell_size);
+
+/// Given each position's earlier or equal stand-in, as above, returns the positions that stand for
+/// themselves, and rewrites `first` as indices into those: a soup becomes indexed polygons.
+[[nodiscard]] Array<Vec3> keep_first_positions(std::span<const Vec3> positions,
+                                               std::span<std::uint32_t> first);
+[[nodiscard]] Array<Vec3> keep_first_positions(std::span<const Vec3f> positions,
+                                               std::span<std::uint32_t> first);
+
+}  // namespace arris

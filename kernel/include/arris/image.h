@@ -1,0 +1,28 @@
+#pragma once
+
+#include <arris/vec.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace arris {
+
+/// Pixels as plain data, in rows from the top.
+struct Image {
+  std::size_t width = 0;
+  std::size_t height = 0;
+  /// 1 grey, 2 grey and alpha, 3 RGB, 4 RGBA.
+  std::size_t channels = 0;
+  /// From 0 to 65535, interleaved. An 8-bit value v is stored as 257 v.
+  std::vector<std::uint16_t> samples = {};
+
+  /// Whether there is at least one pixel, and `samples` has the size that the other fields give.
+  [[nodiscard]] bool is_valid() const;
+  /// RGBA from 0 to 1.
+  [[nodiscard]] Vec4f pixel(std::size_t column, std::size_t row) const;
+  /// A bilinear, repeating look-up in a valid image. (0, 0) is the bottom left corner.
+  [[nodiscard]] Vec4f sample(double u, double v) const;
+};
+
+}  // namespace arris

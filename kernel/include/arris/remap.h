@@ -1,0 +1,50 @@
+#pragma once
+
+#include <arris/context.h>
+#include <arris/mesh.h>
+#include <arris/status.h>
+
+#include <cstddef>
+#include <memory>
+#include <span>
+
+/// @file
+/// Edits that renumber the whole mesh. Every element handle goes stale; attribute handles survive.
+
+namespace arris {
+namespace detail {
+struct RemapData;
+}
+
+/// Translates handles from before a renumbering into handles for after it.
+class Remap {
+ public:
+  /// Knows no handle.
+  Remap() = default;
+  explicit Remap(std::shared_ptr<const detail::RemapData> data) : data_(std::move(data)) {}
+
+  /// Null if the element is gone. Throws `StaleHandle` if it was not live before.
+  template <Element Kind>
+  [[nodiscard]] Handle<Kind> operator()(Handle<Kind> before) const;
+
+  /// The faces that were left with fewer than three distinct points.
+  [[nodiscard]] std::size_t dropped_faces() const;
+
+ private:
+  std::shared_ptr<const detail::RemapData> data_;
+};
+
+/// Closes the gaps that removal left, keeping the elements' order and all cuts.
+Remap compact(Mesh& mesh);
+
+/// Merges each point into `into[point.index().value]`, whose position and values win, and then
+/// joins faces as `from_buffers` does, so earlier cuts close too. Corner values stay, and the flags
+/// of merged edges are ORed. Fails unless every target is a live point that is its own target.
+absl::StatusOr<Remap> merge_points(Mesh& mesh, std::span<const PointIndex> into,
+                                   const Context& context = {});
+
+/// Reverses some faces, with their normals and tangent signs, and joins faces as `from_buffers`
+/// does.
+Remap reverse_faces(Mesh& mesh, std::span<const Face> faces);
+
+}  // namespace arris

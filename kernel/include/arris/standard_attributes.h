@@ -1,0 +1,43 @@
+#pragma once
+
+#include <arris/attribute.h>
+
+#include <cstdint>
+
+/// The attributes that operators and file formats agree on.
+///
+/// Further sets add their number to the name: "uv1", "color1", "joints1", "weights1". Morph target
+/// n is "morph<n>.position" on points, and "morph<n>.normal" and "morph<n>.tangent" on corners.
+namespace arris::attributes {
+
+/// The direction that `displace` moves a point in.
+inline constexpr AttributeKey<Point, Vec3f> kDisplacementNormal{
+    "displacement_normal", {Interpolation::unit_vector, Meaning::normal}};
+inline constexpr AttributeKey<Point, Joints> kJoints{"joints", {Interpolation::joints}};
+inline constexpr AttributeKey<Point, Vec4f> kWeights{"weights", {Interpolation::weights}};
+
+/// The shading normal.
+inline constexpr AttributeKey<Corner, Vec3f> kNormal{"normal",
+                                                     {Interpolation::unit_vector, Meaning::normal}};
+/// The bitangent is `w * cross(normal, tangent.xyz())`.
+inline constexpr AttributeKey<Corner, Vec4f> kTangent{
+    "tangent", {Interpolation::unit_vector, Meaning::tangent}};
+inline constexpr AttributeKey<Corner, Vec2f> kUv{"uv"};
+/// RGBA from 0 to 1.
+inline constexpr AttributeKey<Corner, Vec4f> kColor{"color", {}, {1, 1, 1, 1}};
+
+/// Ends a smooth fan. Both halves of a split edge inherit it.
+inline constexpr AttributeKey<Edge, bool> kSharp{"sharp", {Interpolation::copy}};
+
+/// A position in the asset's materials, or -1.
+inline constexpr AttributeKey<Face, std::int32_t> kMaterial{"material", {Interpolation::copy}, -1};
+/// A position in the asset's group names, or -1.
+inline constexpr AttributeKey<Face, std::int32_t> kGroup{"group", {Interpolation::copy}, -1};
+/// A position in the asset's object names, or -1.
+inline constexpr AttributeKey<Face, std::int32_t> kObject{"object", {Interpolation::copy}, -1};
+/// OBJ's smoothing group; 0 is "off".
+inline constexpr AttributeKey<Face, std::uint32_t> kSmoothingGroup{"smoothing_group",
+                                                                   {Interpolation::copy}};
+inline constexpr AttributeKey<Face, Vec4f> kFaceColor{"color", {Interpolation::copy}, {1, 1, 1, 1}};
+
+}  // namespace arris::attributes

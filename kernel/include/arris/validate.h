@@ -1,0 +1,12 @@
+#pragma once
+
+#include <arris/mesh.h>
+#include <arris/status.h>
+
+namespace arris {
+
+/// Checks every invariant of the mesh, and that positions are finite, in linear time. The error
+/// names the first broken invariant and the element that breaks it.
+[[nodiscard]] absl::Status validate(const Mesh& mesh);
+
+}  // namespace arris

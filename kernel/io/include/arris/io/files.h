@@ -1,0 +1,60 @@
+#pragma once
+
+#include <arris/context.h>
+#include <arris/image.h>
+#include <arris/io/asset.h>
+#include <arris/report.h>
+#include <arris/status.h>
+
+#include <filesystem>
+
+/// @file
+/// Reading and writing. The extension, in any letter case, picks the format. An error names the
+/// file, the line where there is one, and the cause.
+
+namespace arris {
+
+struct ReadOptions {
+  /// Lets a glTF file use buffers and images outside its own folder.
+  bool allow_outside_files = false;
+};
+
+/// Reads a file with its own indexing; only STL, which has none, has equal positions joined.
+/// Warnings, and the count of dropped faces, go to `report`.
+absl::StatusOr<Asset> read_asset(const std::filesystem::path& path, const ReadOptions& options = {},
+                                 Report* report = nullptr, const Context& context = {});
+
+/// Reads a file as one mesh, with node transforms baked.
+absl::StatusOr<Mesh> read_mesh(const std::filesystem::path& path, const ReadOptions& options = {},
+                               Report* report = nullptr, const Context& context = {});
+
+struct WriteOptions {
+  /// Writes STL and PLY as text.
+  bool text = false;
+  /// Writes binary PLY with the most significant byte first.
+  bool big_endian = false;
+};
+
+/// Writes a file and those that go with it, such as an MTL. On failure, none is made or harmed.
+/// The report warns of whatever the format cannot hold.
+absl::StatusOr<Report> write_asset(const Asset& asset, const std::filesystem::path& path,
+                                   const WriteOptions& options = {}, const Context& context = {});
+absl::StatusOr<Report> write_mesh(const Mesh& mesh, const std::filesystem::path& path,
+                                  const WriteOptions& options = {}, const Context& context = {});
+
+/// Fails, naming the formats that there are, unless `write_asset` knows the path's extension.
+absl::Status check_writable_format(const std::filesystem::path& path);
+
+/// Reads a PNG (8 or 16 bits), JPEG, TGA or BMP.
+absl::StatusOr<Image> read_image(const std::filesystem::path& path);
+absl::StatusOr<Image> decode_image(const Texture& texture);
+/// An 8-bit PNG held in memory.
+absl::StatusOr<Texture> encode_png(const Image& image);
+/// Writes an 8-bit PNG. On failure, no file is made or harmed.
+absl::Status write_png(const Image& image, const std::filesystem::path& path);
+
+/// Replaces a file's contents all at once. On failure, no file is made or harmed.
+absl::Status write_file(std::string_view contents, const std::filesystem::path& path);
+absl::StatusOr<std::string> read_file(const std::filesystem::path& path);
+
+}  // namespace arris

@@ -1,0 +1,10 @@
+find_package(Boost REQUIRED CONFIG)
+find_package(nanoflann REQUIRED)
+
+arris_add_library(operators)
+file(GLOB shapes CONFIGURE_DEPENDS shapes/*.cpp)
+target_sources(arris_operators PRIVATE ${shapes})
+target_link_libraries(arris_operators
+  PUBLIC arris::kernel
+  PRIVATE absl::strings absl::str_format absl::flat_hash_map absl::inlined_vector
+          $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nanoflann::nanoflann>)

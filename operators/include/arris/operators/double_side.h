@@ -1,0 +1,16 @@
+#pragma once
+
+#include <arris/context.h>
+#include <arris/mesh.h>
+#include <arris/report.h>
+
+namespace arris {
+
+struct DoubleSideOptions {};
+
+/// Gives every face a back: a reversed copy on the same points, so that the two sides move as one.
+/// Each side keeps its own fans. Handles stay live. Counts "faces_added".
+absl::StatusOr<Report> double_side(Mesh& mesh, const DoubleSideOptions& options = {},
+                                   const Context& context = {});
+
+}  // namespace arris

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <arris/context.h>
+#include <arris/mesh.h>
+#include <arris/report.h>
+
+namespace arris {
+
+struct FlipOptions {};
+
+/// Turns every face over, with its normals and tangent signs. Edge, half-edge and corner handles go
+/// stale. Counts "faces_flipped".
+absl::StatusOr<Report> flip(Mesh& mesh, const FlipOptions& options = {},
+                            const Context& context = {});
+
+}  // namespace arris

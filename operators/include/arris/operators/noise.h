@@ -1,0 +1,29 @@
+#pragma once
+
+#include <arris/vec.h>
+
+#include <cstdint>
+#include <optional>
+
+namespace arris {
+
+/// Smooth gradient noise from -1 to 1, with about one feature per unit. A seed's values are the
+/// same on every machine and in every release.
+[[nodiscard]] double gradient_noise(Vec3 position, std::uint32_t seed = 0);
+
+/// Fractal noise: a sum of ever finer and fainter gradient noise, from -1 to 1.
+struct Fbm {
+  /// Cycles per unit. Unset, it is 4 per bounding-box diagonal in `displace`, and 1 elsewhere.
+  std::optional<double> frequency = {};
+  /// From 1 to 32.
+  int octaves = 4;
+  /// Each octave's frequency over the last one's.
+  double lacunarity = 2;
+  /// Each octave's amplitude over the last one's.
+  double gain = 0.5;
+  std::uint32_t seed = 0;
+
+  [[nodiscard]] double operator()(Vec3 position) const;
+};
+
+}  // namespace arris

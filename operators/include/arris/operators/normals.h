@@ -1,0 +1,39 @@
+#pragma once
+
+#include <arris/context.h>
+#include <arris/mesh.h>
+#include <arris/report.h>
+
+#include <cstdint>
+
+namespace arris {
+
+/// How much each face's normal counts at a point.
+enum class NormalWeight : std::uint8_t {
+  angle,  ///< Its angle there, so that it does not matter how a flat region is triangulated.
+  area,
+  uniform,
+};
+
+enum class NormalsFor : std::uint8_t {
+  both,
+  displacement,  ///< One per point, over all its faces.
+  shading,       ///< One per existing fan, which ends at sharp flags and breaks in the old normals.
+};
+
+struct NormalsOptions {
+  NormalWeight weight = NormalWeight::angle;
+  /// `for` on the command line.
+  NormalsFor purpose = NormalsFor::both;
+};
+
+/// Sets `attributes::kDisplacementNormal` and `attributes::kNormal` to unit vectors, on any mesh.
+/// Tangents are kept at right angles to the new normals. Handles stay live.
+absl::StatusOr<Report> normals(Mesh& mesh, const NormalsOptions& options = {},
+                               const Context& context = {});
+
+/// After points have moved: recomputes whichever of the shading normals and tangents the mesh has,
+/// within its existing fans. Handles stay live.
+absl::Status refresh_shading(Mesh& mesh, const Context& context = {});
+
+}  // namespace arris

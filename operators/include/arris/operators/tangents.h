@@ -1,0 +1,17 @@
+#pragma once
+
+#include <arris/context.h>
+#include <arris/mesh.h>
+#include <arris/report.h>
+
+namespace arris {
+
+struct TangentsOptions {};
+
+/// Sets `attributes::kTangent` as MikkTSpace does (Mikkelsen, 2008), from the first UV set and the
+/// shading normals, which are computed if missing. A mesh without UVs gets a warning instead.
+/// Handles stay live.
+absl::StatusOr<Report> tangents(Mesh& mesh, const TangentsOptions& options = {},
+                                const Context& context = {});
+
+}  // namespace arris

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <arris/context.h>
+#include <arris/mesh.h>
+#include <arris/report.h>
+
+namespace arris {
+
+struct TriangulateOptions {};
+
+/// Applies `triangulate_face` to every face, concave and bent ones too. No point is added or moved.
+/// Counts "faces_split" and "faces_dropped".
+absl::StatusOr<Report> triangulate(Mesh& mesh, const TriangulateOptions& options = {},
+                                   const Context& context = {});
+
+}  // namespace arris

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <arris/buffers.h>
+#include <arris/context.h>
+#include <arris/mesh.h>
+#include <arris/remap.h>
+#include <arris/report.h>
+#include <arris/units.h>
+
+namespace arris {
+
+struct WeldOptions {
+  /// 0 merges equal positions only. The default closes the rounding gaps of CAD exports.
+  Length distance = percent(0.0001);
+};
+
+/// Counts "points_merged", "points_kept_apart" and "faces_dropped".
+struct WeldReport : Report {
+  Remap remap;
+};
+
+/// In index order, each point joins the first kept point within `distance`, or else is kept, so
+/// none moves further than that. Borders are then sewn wherever the result is manifold. Corner
+/// values stay, and with them seams and hard edges. Points whose skin weights or morph offsets
+/// differ stay apart. Every element handle goes stale: translate them with the report's `remap`.
+absl::StatusOr<WeldReport> weld(Mesh& mesh, const WeldOptions& options = {},
+                                const Context& context = {});
+
+/// The mesh that `from_buffers` and then `weld` give, without building the unwelded one.
+absl::StatusOr<Mesh> weld_buffers(const BufferView& buffers, const WeldOptions& options = {},
+                                  const Context& context = {});
+
+}  // namespace arris

@@ -1,0 +1,36 @@
+find_package(GTest REQUIRED CONFIG)
+include(GoogleTest)
+
+set(ARRIS_MESHES_DIR ${PROJECT_SOURCE_DIR}/../shared/meshes CACHE PATH
+    "Real assets and their facts.tsv; the tests over them are skipped without it")
+
+# Makes <name>_tests from every source in the current folder.
+#   ORACLE    labels its tests as needing a large outside program.
+#   OPTIMIZE  keeps the build's optimisation, which test code otherwise skips to compile faster.
+function(arris_add_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "ORACLE;OPTIMIZE" "" "LIBRARIES")
+  set(target ${name}_tests)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_executable(${target} ${sources})
+  arris_set_options(${target})
+  if(NOT arg_OPTIMIZE)
+    target_compile_options(${target} PRIVATE -O0)
+  endif()
+  target_link_libraries(${target} PRIVATE arris_test_support GTest::gmock_main ${arg_LIBRARIES})
+  set(label unit)
+  if(arg_ORACLE)
+    set(label oracle)
+  endif()
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                       PROPERTIES LABELS ${label})
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+if(ARRIS_BUILD_ORACLES)
+  file(GLOB oracles CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} oracles/*/CMakeLists.txt)
+endif()
+list(FILTER suites EXCLUDE REGEX "^(kit|bench|fuzz)/")
+foreach(suite IN LISTS suites oracles)
+  cmake_path(GET suite PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,39 @@
+#include "support/paths.h"
+
+#include <cerrno>
+#include <cstdlib>
+#include <fstream>
+#include <string>
+#include <system_error>
+
+namespace arris::testing {
+
+namespace fs = std::filesystem;
+
+fs::path source_dir() { return ARRIS_SOURCE_DIR; }
+fs::path binary_dir() { return ARRIS_BINARY_DIR; }
+fs::path program() { return binary_dir() / "bin" / "arris"; }
+fs::path case_file(std::string_view name) { return source_dir() / "tests" / "cases" / name; }
+fs::path meshes_dir() { return fs::path(ARRIS_MESHES_DIR).lexically_normal(); }
+
+ScratchDir::ScratchDir() {
+  std::string pattern = fs::temp_directory_path() / "arris-test-XXXXXX";
+  if (mkdtemp(pattern.data()) == nullptr) {
+    throw std::system_error(errno, std::generic_category(), pattern);
+  }
+  path_ = pattern;
+}
+
+ScratchDir::~ScratchDir() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+fs::path ScratchDir::write(const fs::path& name, std::string_view contents) const {
+  fs::path file = path_ / name;
+  fs::create_directories(file.parent_path());
+  std::ofstream(file, std::ios::binary) << contents;
+  return file;
+}
+
+}  // namespace arris::testing
