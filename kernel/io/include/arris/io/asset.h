@@ -23,6 +23,9 @@ struct Texture {
   std::vector<std::byte> bytes = {};
   /// Such as "image/png"; empty if unknown.
   std::string mime_type = {};
+  /// The file lies outside the asset's folder, and `ReadOptions` did not allow that. Outputs may
+  /// refer to it, but it is never opened.
+  bool off_limits = false;
 
   friend bool operator==(const Texture&, const Texture&) = default;
 };

@@ -7,6 +7,8 @@
 #include <arris/status.h>
 
 #include <filesystem>
+#include <string>
+#include <string_view>
 
 /// @file
 /// Reading and writing. The extension, in any letter case, picks the format. An error names the
@@ -15,7 +17,7 @@
 namespace arris {
 
 struct ReadOptions {
-  /// Lets a glTF file use buffers and images outside its own folder.
+  /// Lets a file use buffers, material libraries and images outside its own folder.
   bool allow_outside_files = false;
 };
 

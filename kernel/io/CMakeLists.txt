@@ -1,0 +1,16 @@
+find_package(Boost REQUIRED)
+find_package(nlohmann_json REQUIRED)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
+
+arris_add_library(io)
+target_link_libraries(arris_io
+  PUBLIC arris::kernel
+  PRIVATE absl::strings absl::str_format absl::flat_hash_map absl::flat_hash_set
+          absl::inlined_vector PkgConfig::stb
+          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:Boost::headers>)
+
+if(ARRIS_WITH_ASSIMP)
+  pkg_check_modules(assimp REQUIRED IMPORTED_TARGET GLOBAL assimp)
+  target_link_libraries(arris_io PRIVATE PkgConfig::assimp)
+  target_compile_definitions(arris_io PRIVATE ARRIS_WITH_ASSIMP)
+endif()
