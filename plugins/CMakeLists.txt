@@ -1,0 +1,37 @@
+include(cmake/arris-add-plugin.cmake)
+
+arris_add_library(plugins)
+target_link_libraries(arris_plugins
+  PUBLIC arris::operators arris::io
+  PRIVATE absl::strings absl::str_format ${CMAKE_DL_LIBS})
+
+configure_file(cmake/version.h.in include/arris/version.h @ONLY)
+target_include_directories(arris_plugins PUBLIC
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/include>)
+if(ARRIS_INSTALL)
+  install(DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/include/ TYPE INCLUDE)
+endif()
+
+# Each file in builtin/ is a statically linked plugin.
+file(GLOB modules CONFIGURE_DEPENDS builtin/*.cpp)
+set(module_declarations "")
+set(module_names "")
+foreach(source IN LISTS modules)
+  cmake_path(GET source STEM stem)
+  set_property(SOURCE ${source} PROPERTY COMPILE_DEFINITIONS ARRIS_STATIC_PLUGIN=builtin_${stem})
+  string(APPEND module_declarations "ARRIS_DECLARE_MODULE(builtin_${stem});\n")
+  string(APPEND module_names "arris_module_builtin_${stem}, ")
+endforeach()
+configure_file(builtin/modules.cpp.in modules.cpp @ONLY)
+target_sources(arris_plugins PRIVATE ${modules} ${CMAKE_CURRENT_BINARY_DIR}/modules.cpp)
+
+# Each examples/<name>/CMakeLists.txt makes a plugin called <name>.
+if(ARRIS_BUILD_TESTS)
+  file(GLOB examples CONFIGURE_DEPENDS examples/*/CMakeLists.txt)
+  foreach(example IN LISTS examples)
+    cmake_path(GET example PARENT_PATH folder)
+    cmake_path(GET folder FILENAME name)
+    add_subdirectory(${folder})
+    arris_set_options(${name})
+  endforeach()
+endif()

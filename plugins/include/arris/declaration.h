@@ -1,0 +1,230 @@
+#pragma once
+
+#include <arris/descriptor.h>
+#include <arris/detail/binding.h>
+
+#include <initializer_list>
+#include <limits>
+#include <string>
+#include <utility>
+
+namespace arris {
+
+/// Describes an operator further, in a chain of calls on what `Registry::add` returns.
+///
+/// A parameter's `field` is a pointer to a member of `Options`, or a function from `Options&` to a
+/// reference into it. The field may also be a `std::optional` of the type named. Its default is its
+/// value in `Options{}`. Names are lower case with hyphens; help is a phrase with no full stop.
+template <class Options>
+class Declaration {
+  template <class Field>
+  using TypeOf = detail::FieldType<Options, Field>;
+  template <class Field, class... Types>
+  static constexpr bool kIsOneOf = (std::is_same_v<TypeOf<Field>, Types> || ...);
+
+ public:
+  /// @name Parameters
+  /// @{
+
+  /// A `bool`.
+  template <class Field>
+  Declaration& flag(std::string name, Field field, std::string help) {
+    static_assert(kIsOneOf<Field, bool>, "a flag's field is a bool");
+    return bind({std::move(name), std::move(help), ParameterType::flag}, field);
+  }
+
+  /// Any integer type. A value that the type cannot hold, or beyond 2^53, is refused.
+  template <class Field>
+  Declaration& integer(std::string name, Field field, std::string help) {
+    static_assert(std::is_integral_v<TypeOf<Field>>, "an integer's field has an integer type");
+    using Limits = std::numeric_limits<TypeOf<Field>>;
+    return bind({std::move(name), std::move(help), ParameterType::integer}, field)
+        .range(static_cast<double>(Limits::min()), static_cast<double>(Limits::max()));
+  }
+
+  /// A `double` or a `float`. It is always finite.
+  template <class Field>
+  Declaration& number(std::string name, Field field, std::string help) {
+    static_assert(kIsOneOf<Field, double, float>, "a number's field is a double or a float");
+    bind({std::move(name), std::move(help), ParameterType::number}, field);
+    constexpr double kMost = std::numeric_limits<float>::max();
+    return kIsOneOf<Field, float> ? range(-kMost, kMost) : *this;
+  }
+
+  /// A `Length`, or a `double`, which gets a percentage already turned into units.
+  template <class Field>
+  Declaration& length(std::string name, Field field, std::string help) {
+    static_assert(kIsOneOf<Field, Length, double>, "a length's field is a Length or a double");
+    return bind({std::move(name), std::move(help), ParameterType::length}, field);
+  }
+
+  /// An `Angle`, written in degrees.
+  template <class Field>
+  Declaration& angle(std::string name, Field field, std::string help) {
+    static_assert(kIsOneOf<Field, Angle>, "an angle's field is an Angle");
+    return bind({std::move(name), std::move(help), ParameterType::angle}, field);
+  }
+
+  /// An enumeration, with a word for each value: `{{"area", Weight::area}, ...}`.
+  template <class Field>
+  Declaration& choice(std::string name, Field field,
+                      std::initializer_list<std::pair<const char*, TypeOf<Field>>> choices,
+                      std::string help) {
+    Parameter parameter{std::move(name), std::move(help), ParameterType::choice};
+    Options defaults{};
+    detail::Value initial;
+    std::vector<TypeOf<Field>> values;
+    for (const auto& [word, value] : choices) {
+      if (std::invoke(field, defaults) == value) {
+        initial.numbers.push_back(static_cast<double>(values.size()));
+      }
+      parameter.choices.emplace_back(word);
+      values.push_back(value);
+    }
+    detail::add_parameter(*operator_, std::move(parameter), initial,
+                          {[field, values](void* options, const detail::Value& value) {
+                            std::invoke(field, *static_cast<Options*>(options)) =
+                                values[detail::from_value<std::size_t>(value)];
+                          }});
+    return *this;
+  }
+
+  /// A `Vec3`, written as three numbers or as one for all three.
+  template <class Field>
+  Declaration& vector(std::string name, Field field, std::string help) {
+    static_assert(kIsOneOf<Field, Vec3>, "a vector's field is a Vec3");
+    return bind({std::move(name), std::move(help), ParameterType::vector}, field);
+  }
+
+  /// A `std::vector<double>`, or a `std::array<double, N>` for just N numbers.
+  template <class Field>
+  Declaration& list(std::string name, Field field, std::string help) {
+    Parameter parameter{std::move(name), std::move(help), ParameterType::list};
+    if constexpr (!kIsOneOf<Field, std::vector<double>>) {
+      parameter.list_size = std::tuple_size_v<TypeOf<Field>>;
+      static_assert(std::is_same_v<typename TypeOf<Field>::value_type, double>,
+                    "a list's field is a std::vector or std::array of double");
+    }
+    return bind(std::move(parameter), field);
+  }
+
+  /// A `std::string`.
+  template <class Field>
+  Declaration& text(std::string name, Field field, std::string help) {
+    static_assert(kIsOneOf<Field, std::string>, "a text's field is a std::string");
+    return bind({std::move(name), std::move(help), ParameterType::text}, field);
+  }
+
+  /// A `std::shared_ptr<const Image>`, or an `Image`, which is copied for each mesh. A step names
+  /// a file, which is read once, before any step runs.
+  template <class Field>
+  Declaration& image(std::string name, Field field, std::string help) {
+    static_assert(kIsOneOf<Field, Image, std::shared_ptr<const Image>>,
+                  "an image's field is an Image or a std::shared_ptr<const Image>");
+    return bind({std::move(name), std::move(help), ParameterType::image}, field);
+  }
+  /// @}
+
+  /// @name Limits on the parameter declared last
+  /// @{
+
+  /// Both ends are allowed. It only ever narrows what the parameter takes.
+  Declaration& range(double low, double high) {
+    Parameter& parameter = detail::last_parameter(*operator_);
+    parameter.low = std::max(parameter.low, low);
+    parameter.high = std::min(parameter.high, high);
+    return *this;
+  }
+  Declaration& at_least(double low) { return range(low, std::numeric_limits<double>::infinity()); }
+  /// `low` itself is refused.
+  Declaration& above(double low) {
+    detail::last_parameter(*operator_).low_is_excluded = true;
+    return at_least(low);
+  }
+  /// A step must give it.
+  Declaration& required() {
+    Parameter& parameter = detail::last_parameter(*operator_);
+    parameter.required = true;
+    parameter.default_value.clear();
+    return *this;
+  }
+  /// @}
+
+  /// @name The operator as a whole
+  /// @{
+
+  /// A step must give at least one of these parameters.
+  Declaration& any_of(std::initializer_list<const char*> names) {
+    operator_->descriptor.alternatives.emplace_back(names.begin(), names.end());
+    return *this;
+  }
+
+  /// A rule across parameters, from `const Options&` to `absl::Status`, applied before any step
+  /// runs. No mesh is known by then, so a percentage in a `double` is one of a diagonal of 1.
+  template <class Rule>
+  Declaration& check(Rule rule) {
+    operator_->checks.emplace_back(
+        [rule](const void* options) { return rule(*static_cast<const Options*>(options)); });
+    return *this;
+  }
+
+  Declaration& needs(Need need) {
+    operator_->descriptor.needs = operator_->descriptor.needs | need;
+    return *this;
+  }
+  /// Only where `applies(options)` is true.
+  template <class Predicate>
+  Declaration& needs(Need need, Predicate applies) {
+    operator_->conditional_needs.push_back({need, [applies](const void* options) {
+                                              return applies(*static_cast<const Options*>(options));
+                                            }});
+    return *this;
+  }
+
+  Declaration& changes(Change change) {
+    operator_->descriptor.changes = operator_->descriptor.changes | change;
+    return *this;
+  }
+
+  /// The operator itself brings normals and tangents up to date when it moves points, or leaves
+  /// them on purpose. Otherwise a pipeline recomputes them after it.
+  Declaration& manages_shading() {
+    operator_->descriptor.manages_shading = true;
+    return *this;
+  }
+
+  /// A few sentences for the help and the reference.
+  Declaration& details(std::string sentences) {
+    operator_->descriptor.details = std::move(sentences);
+    return *this;
+  }
+
+  /// Arguments such as "max-edge=10%:normals=edge". The help shows each example, and the
+  /// conformance suite runs it on small meshes about 2 units across.
+  Declaration& example(const std::string& arguments) {
+    operator_->descriptor.examples.push_back(operator_->descriptor.name + ':' + arguments);
+    return *this;
+  }
+  /// @}
+
+ private:
+  friend class Registry;
+  explicit Declaration(detail::Operator& declared) : operator_(&declared) {}
+
+  template <class Field>
+  Declaration& bind(Parameter parameter, Field field) {
+    Options defaults{};
+    detail::add_parameter(*operator_, std::move(parameter),
+                          detail::to_value(std::invoke(field, defaults)),
+                          {[field](void* options, const detail::Value& value) {
+                             std::invoke(field, *static_cast<Options*>(options)) =
+                                 detail::from_value<TypeOf<Field>>(value);
+                           },
+                           kIsOneOf<Field, Length>});
+    return *this;
+  }
+
+  detail::Operator* operator_;
+};
+
+}  // namespace arris

@@ -1,0 +1,67 @@
+#include "names.h"
+
+#include <absl/strings/ascii.h>
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+namespace arris::detail {
+namespace {
+
+/// The fewest insertions, deletions, replacements and swaps of neighbours that turn one into the
+/// other.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  std::vector<std::size_t> last = row;
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    const std::vector<std::size_t> second_last = std::exchange(last, row);
+    row[0] = i;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      row[j] = std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + (a[i - 1] != b[j - 1])});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+        row[j] = std::min(row[j], second_last[j - 2] + 1);
+      }
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+bool is_valid_name(std::string_view name) {
+  return !name.empty() && absl::ascii_islower(name.front()) &&
+         std::ranges::all_of(name, [](char c) {
+           return absl::ascii_islower(c) || absl::ascii_isdigit(c) || c == '-';
+         });
+}
+
+std::string suggestion(std::string_view word, std::span<const std::string> candidates) {
+  constexpr std::size_t kLongestWord = 64;
+  const std::string typed = absl::AsciiStrToLower(std::string(word.substr(0, kLongestWord)));
+  const std::string* nearest = nullptr;
+  std::size_t least = (typed.size() + 1) / 3 + 1;
+  for (const std::string& candidate : candidates) {
+    std::size_t distance = edit_distance(typed, candidate);
+    if (typed.size() >= 3 && candidate.find(typed) != std::string::npos) {
+      distance = std::min<std::size_t>(distance, 1);
+    }
+    if (distance < least) {
+      least = distance;
+      nearest = &candidate;
+    }
+  }
+  return nearest != nullptr ? "; did you mean '" + *nearest + "'?" : "";
+}
+
+std::string one_of(std::span<const std::string> words) {
+  std::string text;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    text += (i == 0 ? "" : i + 1 == words.size() ? " or " : ", ") + words[i];
+  }
+  return text;
+}
+
+}  // namespace arris::detail

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace arris::detail {
+
+/// Whether this can name an operator or a parameter.
+bool is_valid_name(std::string_view name);
+
+/// The end of a message about an unknown word: "; did you mean 'x'?", or nothing if none is near.
+std::string suggestion(std::string_view word, std::span<const std::string> candidates);
+
+/// "a", "a or b", "a, b or c".
+std::string one_of(std::span<const std::string> words);
+
+}  // namespace arris::detail

@@ -1,0 +1,136 @@
+#include <arris/registry.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "contain.h"
+#include "names.h"
+#include "registry_access.h"
+#include "value_text.h"
+
+namespace arris {
+namespace {
+
+/// Tells a wrong declaration from an exception in the module's own code.
+struct BadDeclaration : std::invalid_argument {
+  using std::invalid_argument::invalid_argument;
+};
+
+void check_name(std::string_view name, const std::string& of) {
+  if (!detail::is_valid_name(name)) {
+    throw BadDeclaration("'" + std::string(name) + "' cannot name " + of +
+                         ": use lower-case letters, digits and hyphens, and start with a letter");
+  }
+}
+
+bool has_parameter(const Descriptor& descriptor, const std::string& name) {
+  return std::ranges::count(descriptor.parameters, name, &Parameter::name) > 0;
+}
+
+/// What can be judged only once the declaration is complete.
+absl::Status check_complete(const Descriptor& descriptor) {
+  for (const Parameter& parameter : descriptor.parameters) {
+    if (!parameter.default_value.empty()) {
+      ARRIS_TRY(
+          detail::located("the default of '" + parameter.name + "'",
+                          detail::parse_value(parameter, parameter.default_value, {}).status()));
+    }
+  }
+  for (const auto& group : descriptor.alternatives) {
+    for (const std::string& name : group) {
+      if (!has_parameter(descriptor, name)) {
+        return absl::InvalidArgumentError("any_of names '" + name + "', which is no parameter");
+      }
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+void detail::add_parameter(Operator& to, Parameter parameter, const Value& initial,
+                           Binding binding) {
+  Descriptor& descriptor = to.descriptor;
+  check_name(parameter.name, "a parameter of '" + descriptor.name + "'");
+  if (has_parameter(descriptor, parameter.name)) {
+    throw BadDeclaration("'" + descriptor.name + "' has two parameters called '" + parameter.name +
+                         "'");
+  }
+  parameter.default_value = format_value(parameter, initial);
+  descriptor.parameters.push_back(std::move(parameter));
+  to.bindings.push_back(std::move(binding));
+}
+
+Parameter& detail::last_parameter(Operator& of) {
+  if (of.descriptor.parameters.empty()) {
+    throw BadDeclaration("'" + of.descriptor.name + "' sets a limit before it has a parameter");
+  }
+  return of.descriptor.parameters.back();
+}
+
+absl::StatusOr<std::shared_ptr<const detail::Operator>> detail::RegistryAccess::find(
+    const Registry& registry, std::string_view name) {
+  std::vector<std::string> names;
+  for (const auto& candidate : registry.operators_) {
+    if (candidate->descriptor.name == name) {
+      return std::shared_ptr<const Operator>(candidate);
+    }
+    names.push_back(candidate->descriptor.name);
+  }
+  return absl::NotFoundError("no operator is called '" + std::string(name) + "'" +
+                             suggestion(name, names));
+}
+
+detail::Operator& Registry::insert(std::string_view name, std::string_view summary,
+                                   OperatorKind kind, std::shared_ptr<void> (*make_options)()) {
+  check_name(name, "an operator");
+  for (const auto& other : operators_) {
+    if (const Descriptor& taken = other->descriptor; taken.name == name) {
+      throw BadDeclaration("there is already an operator called '" + taken.name + "'" +
+                           (taken.origin.empty() ? "" : " (" + taken.origin + ")"));
+    }
+  }
+  detail::Operator& added = *operators_.emplace_back(std::make_shared<detail::Operator>());
+  added.descriptor = {.name = std::string(name), .summary = std::string(summary), .kind = kind};
+  added.make_options = make_options;
+  return added;
+}
+
+absl::Status Registry::install(Module module, std::string_view origin) {
+  Registry grown = *this;
+  const absl::Status status = detail::contain([&] {
+    try {
+      module(grown);
+    } catch (const BadDeclaration& error) {
+      return absl::InvalidArgumentError(error.what());
+    }
+    for (std::size_t i = operators_.size(); i < grown.operators_.size(); ++i) {
+      Descriptor& descriptor = grown.operators_[i]->descriptor;
+      ARRIS_TRY(detail::located(descriptor.name, check_complete(descriptor)));
+      if (descriptor.origin.empty()) {
+        descriptor.origin = origin;
+      }
+    }
+    return absl::OkStatus();
+  });
+  ARRIS_TRY(detail::located(std::string(origin), status));
+  *this = std::move(grown);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<const Descriptor*> Registry::find(std::string_view name) const {
+  ARRIS_ASSIGN(const auto found, detail::RegistryAccess::find(*this, name));
+  return &found->descriptor;
+}
+
+std::vector<const Descriptor*> Registry::descriptors() const {
+  std::vector<const Descriptor*> all;
+  all.reserve(operators_.size());
+  for (const auto& each : operators_) {
+    all.push_back(&each->descriptor);
+  }
+  std::ranges::sort(all, {}, &Descriptor::name);
+  return all;
+}
+
+}  // namespace arris

@@ -1,0 +1,190 @@
+#include "value_text.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_split.h>
+#include <arris/io/files.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include "names.h"
+
+namespace arris {
+namespace {
+
+/// Beyond this a double, which carries every value, skips integers.
+constexpr double kLargestInteger = 0x1p53 - 1;
+
+std::string format_number(double number) {
+  const double size = std::abs(number);
+  const bool plain = size == 0 || (size >= 1e-6 && size < 1e16);
+  std::array<char, 64> digits{};
+  const auto end = std::to_chars(digits.begin(), digits.end(), number,
+                                 plain ? std::chars_format::fixed : std::chars_format::scientific);
+  return {digits.begin(), end.ptr};
+}
+
+/// A limit that only the field's type sets is not worth a reader's time.
+bool is_notable(double limit) { return std::abs(limit) < 0x1p31 - 1; }
+
+std::string limits_of(const Parameter& parameter, bool show_low, bool show_high) {
+  const std::string low = format_number(parameter.low);
+  const std::string high = format_number(parameter.high);
+  if (show_low && parameter.low_is_excluded) {
+    return " above " + low + (show_high ? " and at most " + high : "");
+  }
+  if (show_low) {
+    return show_high ? " from " + low + " to " + high : " of at least " + low;
+  }
+  return show_high ? " of at most " + high : "";
+}
+
+std::string noun_of(const Parameter& parameter) {
+  switch (parameter.type) {
+    case ParameterType::flag:
+      return "true or false";
+    case ParameterType::integer:
+      return "a whole number";
+    case ParameterType::number:
+      return "a number";
+    case ParameterType::length:
+      return "a length";
+    case ParameterType::angle:
+      return "degrees";
+    case ParameterType::choice:
+      return detail::one_of(parameter.choices);
+    case ParameterType::vector:
+      return "one number or three";
+    case ParameterType::list:
+      return parameter.list_size == 0 ? "a list of numbers"
+                                      : std::to_string(parameter.list_size) + " numbers";
+    case ParameterType::text:
+      return "text";
+    case ParameterType::image:
+      break;
+  }
+  return "an image file";
+}
+
+absl::Status refusal(const std::string& expected, std::string_view text,
+                     const std::string& hint = {}) {
+  return absl::InvalidArgumentError("expected " + expected + ", not '" + std::string(text) + "'" +
+                                    hint);
+}
+
+std::optional<double> parse_number(absl::string_view text) {
+  text = absl::StripAsciiWhitespace(text);
+  if (text.size() > 1 && text[0] == '+' && text[1] != '-') {
+    text.remove_prefix(1);
+  }
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  const bool whole_text = error == std::errc{} && end == text.end();
+  return whole_text && std::isfinite(number) ? std::optional(number) : std::nullopt;
+}
+
+bool takes_count(const Parameter& parameter, std::size_t count) {
+  if (parameter.type == ParameterType::list) {
+    return parameter.list_size == 0 || count == parameter.list_size;
+  }
+  return count == 1 || (count == 3 && parameter.type == ParameterType::vector);
+}
+
+absl::StatusOr<detail::Value> parse_numbers(const Parameter& parameter, std::string_view text) {
+  detail::Value value;
+  value.is_percent = parameter.type == ParameterType::length && text.ends_with('%');
+  const absl::string_view digits(text.data(), text.size() - (value.is_percent ? 1 : 0));
+  for (const absl::string_view piece : absl::StrSplit(digits, ',')) {
+    const std::optional<double> number = parse_number(piece);
+    if (!number || (parameter.type == ParameterType::integer && *number != std::trunc(*number))) {
+      return refusal(accepted_values(parameter), text);
+    }
+    value.numbers.push_back(*number);
+  }
+  if (!takes_count(parameter, value.numbers.size())) {
+    return refusal(accepted_values(parameter), text,
+                   value.numbers.size() == 2 ? "; the decimal sign is '.'" : "");
+  }
+  Parameter limits = parameter;
+  if (parameter.type == ParameterType::integer) {
+    limits.low = std::max(limits.low, -kLargestInteger);
+    limits.high = std::min(limits.high, kLargestInteger);
+  }
+  for (const double number : value.numbers) {
+    const bool too_low = number < limits.low || (number == limits.low && limits.low_is_excluded);
+    const bool too_high = number > limits.high;
+    if (too_low || too_high) {
+      return refusal(noun_of(limits) + limits_of(limits, too_low || is_notable(limits.low),
+                                                 too_high || is_notable(limits.high)),
+                     text);
+    }
+  }
+  if (parameter.type == ParameterType::vector) {
+    value.numbers.resize(3, double{value.numbers[0]});
+  }
+  return value;
+}
+
+absl::StatusOr<detail::Value> parse_word(const Parameter& parameter, std::string_view text,
+                                         const std::vector<std::string>& words) {
+  const std::string typed = absl::AsciiStrToLower(std::string(text));
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (absl::AsciiStrToLower(words[i]) == typed) {
+      return detail::Value{.numbers = {static_cast<double>(i)}};
+    }
+  }
+  return refusal(accepted_values(parameter), text, detail::suggestion(text, words));
+}
+
+}  // namespace
+
+std::string accepted_values(const Parameter& parameter) {
+  return noun_of(parameter) +
+         limits_of(parameter, is_notable(parameter.low), is_notable(parameter.high));
+}
+
+absl::StatusOr<detail::Value> detail::parse_value(const Parameter& parameter, std::string_view text,
+                                                  const std::filesystem::path& folder) {
+  switch (parameter.type) {
+    case ParameterType::flag:
+      return parse_word(parameter,
+                        text == "1"   ? "true"
+                        : text == "0" ? "false"
+                                      : text,
+                        {"false", "true"});
+    case ParameterType::choice:
+      return parse_word(parameter, text, parameter.choices);
+    case ParameterType::text:
+      return Value{.text = std::string(text)};
+    case ParameterType::image: {
+      if (text.empty()) {
+        return refusal(accepted_values(parameter), text);
+      }
+      ARRIS_ASSIGN(Image image, read_image(folder / text));
+      return Value{.image = std::make_shared<const Image>(std::move(image))};
+    }
+    default:
+      return parse_numbers(parameter, text);
+  }
+}
+
+std::string detail::format_value(const Parameter& parameter, const Value& value) {
+  if (value.numbers.empty()) {
+    return value.text;
+  }
+  if (parameter.type == ParameterType::flag) {
+    return value.numbers[0] != 0 ? "true" : "false";
+  }
+  if (parameter.type == ParameterType::choice) {
+    return parameter.choices[static_cast<std::size_t>(value.numbers[0])];
+  }
+  std::string text;
+  for (const double number : value.numbers) {
+    text += (text.empty() ? "" : ",") + format_number(number);
+  }
+  return value.is_percent ? text + '%' : text;
+}
+
+}  // namespace arris
