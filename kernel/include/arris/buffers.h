@@ -26,13 +26,21 @@ struct BufferView {
   std::span<const Vec4f> colors = {};
   /// Makes a point of every position, and no faces, where `indices` is empty.
   bool points_only = false;
+
+  [[nodiscard]] std::size_t position_count() const {
+    return positions.size() + float_positions.size();
+  }
 };
+
+/// Fails on an index out of range, a position that is not finite, sizes that do not agree, or more
+/// than `kMaxElements` positions or corners.
+[[nodiscard]] absl::Status validate(const BufferView& buffers);
 
 /// Where `from_buffers` put each input, for filling in further attributes. Position n is point n.
 struct BufferMap {
   /// One per input face; null for a dropped one.
   Array<FaceIndex> faces;
-  /// One per input corner; null in a dropped face, or where it repeats the point before it.
+  /// One per input corner; null in a dropped face, or where the next has the same point.
   Array<CornerIndex> corners;
   std::size_t dropped_faces = 0;
 };
@@ -40,8 +48,7 @@ struct BufferMap {
 /// Builds a mesh from any polygons, in linear time. Faces are joined along each edge that exactly
 /// two of them share in opposite directions, and are left cut elsewhere, so none is refused. Only a
 /// face with fewer than three distinct points is dropped. Equal positions are not merged.
-///
-/// Fails on an index out of range, a position that is not finite, or sizes that do not agree.
+/// It fails only where `validate` does.
 absl::StatusOr<Mesh> from_buffers(const BufferView& buffers, BufferMap* map = nullptr,
                                   const Context& context = {});
 

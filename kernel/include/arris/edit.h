@@ -61,9 +61,9 @@ absl::StatusOr<Edge> flip_edge(Mesh& mesh, Edge edge);
 [[nodiscard]] bool can_flip(const Mesh& mesh, Edge edge);
 
 /// Merges the point that `h` leaves into the one it reaches, which moves to a share `t` of the way
-/// along `h` and is returned. The first point, the edge, its triangles and their other edges go
-/// stale, as may vertices at their corners. Corner values move along with the point on each side of
-/// a seam, and the flags of merged edges are ORed. A cut edge collapses with its one mate.
+/// along `h` and is returned. The first point, the edge, its triangles and one other edge of each
+/// go stale, as may vertices at their corners. Corner values move along with the point on each side
+/// of a seam, and the flags of merged edges are ORed. A cut edge collapses with its one mate.
 ///
 /// Refuses whatever would change the surface's topology, and edges where it branches or changes its
 /// winding. It does not look for faces that would turn over.

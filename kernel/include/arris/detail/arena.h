@@ -101,6 +101,25 @@ class Arena {
     slots_ = count;
   }
 
+  /// Gives every live slot the present generation.
+  void restamp(const GenerationClock& clock) {
+    for (std::uint32_t& generation : generations_) {
+      generation = generation == 0 ? 0 : clock.now();
+    }
+  }
+
+  /// Adds another arena's slots, live and free, after the last of these.
+  void append(const Arena& other, const GenerationClock& clock) {
+    generations_.resize(slots_ + other.slots_);
+    for (std::uint32_t slot = 0; slot < other.slots_; ++slot) {
+      generations_[slots_ + slot] = other.is_live(slot) ? clock.now() : 0;
+    }
+    for (const std::uint32_t slot : other.free_) {
+      free_.push_back(slots_ + slot);
+    }
+    slots_ += other.slots_;
+  }
+
  private:
   Array<std::uint32_t> generations_;
   std::vector<std::uint32_t> free_;

@@ -1,0 +1,129 @@
+#include <arris/mates.h>
+
+#include <algorithm>
+
+namespace arris {
+namespace {
+
+/// Calls `visitor` with each half-edge from one point to the other.
+template <class Visitor>
+void for_each_between(RawMesh raw, PointIndex from, PointIndex to, const Visitor& visitor) {
+  // Most points are quiet, so only after many steps is it worth asking if the other end is quieter.
+  constexpr int kQuiet = 32;
+  const auto round_from = raw.outgoing(from);
+  const auto round_to = raw.outgoing(to);
+  auto a = round_from.begin();
+  std::ranges::advance(a, kQuiet, round_from.end());
+  for (auto b = round_to.begin(); a != round_from.end() && b != round_to.end(); ++b) {
+    ++a;
+  }
+  const bool forward = a == round_from.end();
+  for (const HalfEdgeIndex h : forward ? round_from : round_to) {
+    if (raw.point(twin(h)) == (forward ? to : from)) {
+      visitor(forward ? h : twin(h));
+    }
+  }
+}
+
+/// The side of `mate` that continues the surface across `h`, or null.
+HalfEdgeIndex facing_side(RawMesh raw, HalfEdgeIndex h, EdgeIndex mate) {
+  const HalfEdgeIndex side =
+      half_edge_of(mate, raw.point(half_edge_of(mate)) == raw.point(h) ? 1 : 0);
+  return raw.is_border(twin(side)) ? side : HalfEdgeIndex{};
+}
+
+}  // namespace
+
+void find_half_edges(RawMesh raw, PointIndex from, PointIndex to,
+                     std::vector<HalfEdgeIndex>& found) {
+  for_each_between(raw, from, to, [&](HalfEdgeIndex h) { found.push_back(h); });
+}
+
+HalfEdgeIndex find_half_edge(RawMesh raw, PointIndex from, PointIndex to) {
+  HalfEdgeIndex found;
+  for_each_between(raw, from, to,
+                   [&](HalfEdgeIndex h) { found = !found || raw.is_border(found) ? h : found; });
+  return found;
+}
+
+HalfEdge find_half_edge(const Mesh& mesh, Point from, Point to) {
+  return mesh.handle(find_half_edge(mesh.raw(), mesh.index(from), mesh.index(to)));
+}
+
+std::vector<Edge> mates(const Mesh& mesh, Edge edge) {
+  const RawMesh raw = mesh.raw();
+  const HalfEdgeIndex own = half_edge_of(mesh.index(edge));
+  std::vector<Edge> found;
+  for_each_between(raw, raw.point(own), raw.point(twin(own)), [&](HalfEdgeIndex h) {
+    if (h != own) {
+      found.push_back(mesh.handle(edge_of(h)));
+    }
+  });
+  return found;
+}
+
+bool is_open(const Mesh& mesh, Edge edge) {
+  return mesh.is_border(edge) && mates(mesh, edge).empty();
+}
+
+bool is_cut(const Mesh& mesh, Edge edge) {
+  return mesh.is_border(edge) && !mates(mesh, edge).empty();
+}
+
+HalfEdgeIndex across(RawMesh raw, HalfEdgeIndex h) {
+  if (!raw.is_border(edge_of(h))) {
+    return twin(h);
+  }
+  if (raw.is_border(h)) {
+    return {};
+  }
+  int others = 0;
+  EdgeIndex mate;
+  for_each_between(raw, raw.point(h), raw.point(twin(h)), [&](HalfEdgeIndex other) {
+    if (other != h) {
+      ++others;
+      mate = edge_of(other);
+    }
+  });
+  return others == 1 ? facing_side(raw, h, mate) : HalfEdgeIndex{};
+}
+
+HalfEdge across(const Mesh& mesh, HalfEdge h) {
+  return mesh.handle(across(mesh.raw(), mesh.index(h)));
+}
+
+MateTable::MateTable(const Mesh& mesh, Scope scope) : raw_(mesh.raw()) {
+  IndexedArray<PointIndex, HalfEdgeIndex> last_into;
+  for (const PointIndex p : raw_.points()) {
+    if (scope == Scope::borders &&
+        std::ranges::none_of(raw_.vertices(p), [&](VertexIndex v) { return raw_.is_border(v); })) {
+      continue;
+    }
+    if (last_into.empty()) {
+      last_into.assign(raw_.point_slots(), {});
+    }
+    for (const HalfEdgeIndex h : raw_.outgoing(p)) {
+      const PointIndex q = raw_.point(twin(h));
+      if (q < p) {
+        continue;
+      }
+      const HalfEdgeIndex earlier = std::exchange(last_into[q], h);
+      if (!earlier || raw_.point(earlier) != p) {
+        continue;
+      }
+      next_.reserve(raw_.edge_slots());
+      while (next_.size() < raw_.edge_slots()) {
+        next_.push_back({static_cast<std::uint32_t>(next_.size())});
+      }
+      std::swap(next_[edge_of(earlier)], next_[edge_of(h)]);
+    }
+  }
+}
+
+HalfEdgeIndex MateTable::across_cut(HalfEdgeIndex h) const {
+  const EdgeIndex mate = next(edge_of(h));
+  return mate != edge_of(h) && next(mate) == edge_of(h) ? facing_side(raw_, h, mate)
+                                                        : HalfEdgeIndex{};
+}
+
+}  // namespace arris

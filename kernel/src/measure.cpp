@@ -1,0 +1,73 @@
+#include <arris/measure.h>
+#include <arris/units.h>
+
+namespace arris {
+
+double Length::resolve(const Mesh& mesh) const {
+  return is_percent_ ? resolve(bounds(mesh).diagonal()) : value_;
+}
+
+Bounds bounds(const Mesh& mesh) {
+  const RawMesh raw = mesh.raw();
+  Bounds box;
+  for (const PointIndex p : raw.points()) {
+    box.add(raw.position(p));
+  }
+  return box;
+}
+
+Vec3 vector_area(RawMesh raw, FaceIndex face) {
+  // Offsets from a corner keep their digits far from the origin.
+  const HalfEdgeIndex first = raw.half_edge(face);
+  const Vec3 base = raw.position(first);
+  Vec3 before = raw.position(raw.next(first)) - base;
+  Vec3 sum;
+  for (HalfEdgeIndex h = raw.next(raw.next(first)); h != first; h = raw.next(h)) {
+    const Vec3 offset = raw.position(h) - base;
+    sum += cross(before, offset);
+    before = offset;
+  }
+  return 0.5 * sum;
+}
+
+Vec3 vector_area(const Mesh& mesh, Face face) { return vector_area(mesh.raw(), mesh.index(face)); }
+
+Vec3 face_normal(const Mesh& mesh, Face face) { return normalized(vector_area(mesh, face)); }
+
+double face_area(const Mesh& mesh, Face face) { return length(vector_area(mesh, face)); }
+
+Vec3 face_center(const Mesh& mesh, Face face) {
+  const RawMesh raw = mesh.raw();
+  const Vec3 base = raw.position(raw.half_edge(mesh.index(face)));
+  Vec3 sum;
+  double corners = 0;
+  for (const CornerIndex corner : raw.corners(face.index())) {
+    sum += raw.position(corner) - base;
+    ++corners;
+  }
+  return base + sum / corners;
+}
+
+double edge_length(const Mesh& mesh, Edge edge) {
+  const HalfEdgeIndex h = half_edge_of(mesh.index(edge));
+  return length(mesh.raw().position(twin(h)) - mesh.raw().position(h));
+}
+
+double area(const Mesh& mesh) {
+  double sum = 0;
+  for (const FaceIndex face : mesh.raw().faces()) {
+    sum += length(vector_area(mesh.raw(), face));
+  }
+  return sum;
+}
+
+double volume(const Mesh& mesh) {
+  const Vec3 apex = bounds(mesh).center();
+  double sum = 0;
+  for (const Face face : mesh.faces()) {
+    sum += dot(face_center(mesh, face) - apex, vector_area(mesh, face));
+  }
+  return sum / 3;
+}
+
+}  // namespace arris
