@@ -3,16 +3,24 @@
 #include <arris/io/files.h>
 
 #include <filesystem>
+#include <stdexcept>
 #include <string_view>
 
 /// @file
 /// What a format's reader and writer are given. Their errors and warnings leave out the file's
-/// name, which the caller puts in front. The caller also turns `std::bad_alloc` into an error.
+/// name, which the caller puts in front. The caller also turns `BadInput` and `std::bad_alloc` into
+/// errors.
 
 namespace arris::io {
 
 class Losses;
 class OutputFiles;
+
+/// Leaves a parser's inner loops, which are too hot to hand back a status for every number.
+class BadInput : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
 
 struct Source {
   /// The whole file, never empty, with `FileBytes::kPadding` zero bytes after it.

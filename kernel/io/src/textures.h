@@ -11,11 +11,6 @@
 
 namespace arris::io {
 
-/// The texture that a text file names, as people type it: with backslashes, another letter case,
-/// or a path from another machine. Warns if the file is missing or off limits.
-Texture find_texture(std::string_view name, const std::filesystem::path& folder,
-                     const Source& source);
-
 /// The encoded image. Fails, naming the file, if that is missing or off limits.
 absl::StatusOr<std::string> texture_bytes(const Texture& texture);
 

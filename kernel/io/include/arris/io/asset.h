@@ -30,7 +30,8 @@ struct Texture {
   friend bool operator==(const Texture&, const Texture&) = default;
 };
 
-/// A line of an MTL material that no field of `Material` stands for alone, kept to be written back.
+/// A line of an MTL material, kept to be written back. Where a field of `Material` no longer agrees
+/// with it, the field wins.
 struct MtlStatement {
   std::string keyword = {};
   /// What follows the keyword, less any texture's file name.
@@ -70,6 +71,15 @@ struct Instance {
   std::string name = {};
 };
 
+/// The type that a PLY file gave a property, such as "uchar". It is written back with that type if
+/// its values still fit.
+struct PlyPropertyType {
+  /// "vertex" or "face".
+  std::string element = {};
+  std::string property = {};
+  std::string type = {};
+};
+
 /// All that a file holds.
 struct Asset {
   std::vector<NamedMesh> meshes = {};
@@ -83,6 +93,7 @@ struct Asset {
   /// The rest of a glTF file: nodes, skins, animations, extensions. It refers to meshes, materials
   /// and textures by position, so while it is set, add to those lists only at the end.
   std::shared_ptr<const detail::GltfDocument> gltf = {};
+  std::vector<PlyPropertyType> ply_types = {};
 };
 
 }  // namespace arris

@@ -41,14 +41,18 @@ struct WriteOptions {
 /// The report warns of whatever the format cannot hold.
 absl::StatusOr<Report> write_asset(const Asset& asset, const std::filesystem::path& path,
                                    const WriteOptions& options = {}, const Context& context = {});
+/// The same for a mesh with no materials or names.
 absl::StatusOr<Report> write_mesh(const Mesh& mesh, const std::filesystem::path& path,
                                   const WriteOptions& options = {}, const Context& context = {});
 
+/// Fails, naming the formats that there are, unless `read_asset` knows the path's extension.
+absl::Status check_readable_format(const std::filesystem::path& path);
 /// Fails, naming the formats that there are, unless `write_asset` knows the path's extension.
 absl::Status check_writable_format(const std::filesystem::path& path);
 
 /// Reads a PNG (8 or 16 bits), JPEG, TGA or BMP.
 absl::StatusOr<Image> read_image(const std::filesystem::path& path);
+/// The same for a texture, from its bytes or its file.
 absl::StatusOr<Image> decode_image(const Texture& texture);
 /// An 8-bit PNG held in memory.
 absl::StatusOr<Texture> encode_png(const Image& image);
@@ -57,6 +61,7 @@ absl::Status write_png(const Image& image, const std::filesystem::path& path);
 
 /// Replaces a file's contents all at once. On failure, no file is made or harmed.
 absl::Status write_file(std::string_view contents, const std::filesystem::path& path);
+/// The whole of a regular file.
 absl::StatusOr<std::string> read_file(const std::filesystem::path& path);
 
 }  // namespace arris
