@@ -1,0 +1,230 @@
+#include <algorithm>
+#include <array>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "block_output.h"
+#include "losses.h"
+#include "obj/mtl.h"
+#include "obj/obj.h"
+#include "output_files.h"
+#include "point_tables.h"
+#include "text_scanner.h"
+
+namespace arris::io {
+namespace {
+
+/// What `usemtl` names to end a material, by Blender's custom.
+constexpr std::string_view kNoMaterial = "(null)";
+
+/// Names that OBJ can hold and tell apart.
+std::vector<std::string> writable_names(const std::vector<std::string>& given,
+                                        const std::string& kind, Report& report) {
+  // For each name that is taken, the last number that was tried after it.
+  std::map<std::string, std::size_t> taken = {{std::string(kNoMaterial), 1}};
+  std::vector<std::string> names;
+  std::size_t changed = 0;
+  std::string example;
+  for (const std::string& original : given) {
+    std::string stem = single_line(original);
+    stem = stem.empty() ? kind : stem;
+    std::string name = stem;
+    while (!taken.try_emplace(name, 1).second) {
+      name = stem + "_" + std::to_string(++taken[stem]);
+    }
+    if (name != original && !original.empty() && changed++ == 0) {
+      example = excerpt(original) + " to " + excerpt(name);
+    }
+    names.push_back(std::move(name));
+  }
+  if (changed != 0) {
+    report.warn("renamed " + count_of(changed, kind) + " to suit OBJ, such as " + example);
+  }
+  return names;
+}
+
+/// A face attribute that a statement sets for the faces that follow.
+struct NamedState {
+  std::string_view keyword;
+  Column<FaceIndex, const std::int32_t> values;
+  std::vector<std::string> names;
+  /// What follows the keyword for a face that has none.
+  std::string none = {};
+
+  [[nodiscard]] std::int32_t at(FaceIndex face) const {
+    return face && !values.empty() ? std::max(values[face], -1) : -1;
+  }
+
+  void write(FaceIndex face, Block& out) const {
+    const std::int32_t value = at(face);
+    out << keyword;
+    if (value < 0) {
+      out << none;
+    } else if (static_cast<std::size_t>(value) < names.size()) {
+      out << ' ' << names[value];
+    } else {
+      out << " unnamed_" << value;
+    }
+    out << '\n';
+  }
+};
+
+class ObjWriter {
+ public:
+  ObjWriter(const Mesh& mesh, const Asset& asset, const Target& target)
+      : mesh_(mesh),
+        asset_(asset),
+        target_(target),
+        tables_(mesh, target.context),
+        smoothing_groups_(mesh.raw_values(attributes::kSmoothingGroup)) {
+    std::vector<std::string> material_names;
+    material_names.reserve(asset.materials.size());
+    for (const Material& material : asset.materials) {
+      material_names.push_back(material.name);
+    }
+    states_ = {{
+        {"o", mesh.raw_values(attributes::kObject),
+         writable_names(asset.objects, "object", target.report)},
+        {"g", mesh.raw_values(attributes::kGroup),
+         writable_names(asset.groups, "group", target.report)},
+        {"usemtl", mesh.raw_values(attributes::kMaterial),
+         writable_names(material_names, "material", target.report), " " + std::string(kNoMaterial)},
+    }};
+  }
+
+  absl::Status write() {
+    note_losses();
+    const std::size_t face_slots = mesh_.raw().face_slots();
+    ARRIS_ASSIGN(BlockOutput file,
+                 BlockOutput::open(target_, mesh_.point_count() + tables_.uvs.values.size() +
+                                                tables_.normals.values.size() + face_slots));
+    file.write("# Written by arris\n");
+    if (!asset_.materials.empty()) {
+      const std::string name = single_line(target_.path.stem().string() + ".mtl");
+      ARRIS_ASSIGN(const std::string library, format_mtl(asset_, states_.back().names, target_));
+      ARRIS_TRY(target_.files.add(target_.path.parent_path() / name, library));
+      file.write("mtllib " + name + "\n");
+    }
+    ARRIS_TRY(file.write_rows(mesh_.point_count(), [&](auto begin, auto end, Block& out) {
+      write_points(begin, end, out);
+    }));
+    ARRIS_TRY(write_list(file, "vt ", tables_.uvs.values));
+    ARRIS_TRY(write_list(file, "vn ", tables_.normals.values));
+    return file.write_rows(face_slots,
+                           [&](auto begin, auto end, Block& out) { write_faces(begin, end, out); });
+  }
+
+ private:
+  void note_losses() const {
+    target_.losses.add_attributes(mesh_, [&](Element element, const AttributeColumn& column) {
+      const std::string& name = column.name();
+      if (element == Element::edge && name == attributes::kSharp.name) {
+        return !tables_.normals.empty() || !smoothing_groups_.empty();
+      }
+      return StandardTables::covers(element, column) ||
+             (element == Element::face &&
+              (name == attributes::kMaterial.name || name == attributes::kGroup.name ||
+               name == attributes::kObject.name || name == attributes::kSmoothingGroup.name));
+    });
+    const Array<Vec4f>& colors = tables_.colors.values;
+    if (tables_.colors.has_seams) {
+      target_.losses.add("several colours at one point");
+    }
+    if (std::any_of(colors.begin(), colors.end(), [](const Vec4f& c) { return c.w != 1; })) {
+      target_.losses.add("the alpha of colours");
+    }
+  }
+
+  template <class T>
+  static absl::Status write_list(BlockOutput& file, std::string_view keyword,
+                                 const Array<T>& values) {
+    return file.write_rows(values.size(), [&](std::uint32_t begin, std::uint32_t end, Block& out) {
+      for (std::uint32_t n = begin; n < end; ++n) {
+        out << keyword << values[n] << '\n';
+      }
+    });
+  }
+
+  void write_points(std::uint32_t begin, std::uint32_t end, Block& out) const {
+    for (std::uint32_t n = begin; n < end; ++n) {
+      out << "v " << mesh_.raw().position(tables_.numbers.point(n));
+      if (!tables_.colors.empty()) {
+        out << ' ' << tables_.colors.values[n].xyz();
+      }
+      out << '\n';
+    }
+  }
+
+  void write_faces(std::uint32_t begin, std::uint32_t end, Block& out) const {
+    const RawMesh raw = mesh_.raw();
+    // Gathering first lets the cache misses overlap, which formatting between them would prevent.
+    std::vector<FaceIndex> faces;
+    std::vector<std::size_t> ends;
+    std::vector<std::array<std::uint32_t, 3>> corners;
+    corners.reserve(4 * (end - begin));
+    for (FaceIndex face{begin}; face.value < end; ++face.value) {
+      if (!raw.is_live(face)) {
+        continue;
+      }
+      for (const CornerIndex c : raw.corners(face)) {
+        corners.push_back({tables_.numbers.of(c) + 1,
+                           tables_.uvs.empty() ? 0 : tables_.uvs.positions[c] + 1,
+                           tables_.normals.empty() ? 0 : tables_.normals.positions[c] + 1});
+      }
+      faces.push_back(face);
+      ends.push_back(corners.size());
+    }
+    for (std::size_t i = 0, c = 0; i < faces.size(); ++i) {
+      write_states(i == 0 ? face_before(faces[0]) : faces[i - 1], faces[i], out);
+      out << 'f';
+      for (; c < ends[i]; ++c) {
+        const auto [position, uv, normal] = corners[c];
+        out << ' ' << position;
+        if (uv != 0) {
+          out << '/' << uv;
+        }
+        if (normal != 0) {
+          (uv != 0 ? out : out << '/') << '/' << normal;
+        }
+      }
+      out << '\n';
+    }
+  }
+
+  /// Null for the first face.
+  [[nodiscard]] FaceIndex face_before(FaceIndex face) const {
+    do {
+      --face.value;
+    } while (face && !mesh_.raw().is_live(face));
+    return face;
+  }
+
+  void write_states(FaceIndex before, FaceIndex face, Block& out) const {
+    for (const NamedState& state : states_) {
+      if (state.at(before) != state.at(face)) {
+        state.write(face, out);
+      }
+    }
+    if (!smoothing_groups_.empty() &&
+        (!before || smoothing_groups_[before] != smoothing_groups_[face])) {
+      const std::uint32_t group = smoothing_groups_[face];
+      (group == 0 ? out << "s off" : out << "s " << group) << '\n';
+    }
+  }
+
+  const Mesh& mesh_;
+  const Asset& asset_;
+  const Target& target_;
+  StandardTables tables_;
+  Column<FaceIndex, const std::uint32_t> smoothing_groups_;
+  std::array<NamedState, 3> states_;
+};
+
+}  // namespace
+
+absl::Status write_obj(const Mesh& mesh, const Asset& asset, const Target& target) {
+  return ObjWriter(mesh, asset, target).write();
+}
+
+}  // namespace arris::io
