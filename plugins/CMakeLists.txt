@@ -25,6 +25,12 @@ endforeach()
 configure_file(builtin/modules.cpp.in modules.cpp @ONLY)
 target_sources(arris_plugins PRIVATE ${modules} ${CMAKE_CURRENT_BINARY_DIR}/modules.cpp)
 
+# A project that only links arris needs neither the program nor CLI11.
+option(ARRIS_BUILD_PROGRAM "Build the arris program" ${PROJECT_IS_TOP_LEVEL})
+if(ARRIS_BUILD_PROGRAM OR ARRIS_BUILD_TESTS)
+  add_subdirectory(cli)
+endif()
+
 # Each examples/<name>/CMakeLists.txt makes a plugin called <name>.
 if(ARRIS_BUILD_TESTS)
   file(GLOB examples CONFIGURE_DEPENDS examples/*/CMakeLists.txt)

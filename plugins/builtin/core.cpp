@@ -188,8 +188,7 @@ void add_displace(Registry& registry) {
       .manages_shading()
       .details(
           "A point moves by amount * value + bias. With neither noise nor map, the value is 1. "
-          "Weld "
-          "first, or the surface parts wherever the file repeats a point.")
+          "Weld first, or the surface parts wherever the file repeats a point.")
       .example("noise=fbm:amount=1%")
       .example("noise=fbm:amount=0.1:seed=7:band=0.1,0.3");
 }

@@ -14,9 +14,6 @@
 namespace arris {
 namespace {
 
-/// Beyond this a double, which carries every value, skips integers.
-constexpr double kLargestInteger = 0x1p53 - 1;
-
 std::string format_number(double number) {
   const double size = std::abs(number);
   const bool plain = size == 0 || (size >= 1e-6 && size < 1e16);
@@ -68,10 +65,23 @@ std::string noun_of(const Parameter& parameter) {
   return "an image file";
 }
 
+/// A value that runs on after a space has most likely swallowed what was meant to follow it.
+std::string run_on_hint(std::string_view text) {
+  const std::size_t space = text.find_last_of(" \t");
+  if (space == std::string_view::npos) {
+    return "";
+  }
+  const std::string_view tail = text.substr(space + 1);
+  if (tail.find('=') != std::string_view::npos) {
+    return "; put ':' between parameters";
+  }
+  return tail.size() > 3 && detail::is_valid_name(tail) ? "; give one step at a time" : "";
+}
+
 absl::Status refusal(const std::string& expected, std::string_view text,
                      const std::string& hint = {}) {
   return absl::InvalidArgumentError("expected " + expected + ", not '" + std::string(text) + "'" +
-                                    hint);
+                                    (hint.empty() ? run_on_hint(text) : hint));
 }
 
 std::optional<double> parse_number(absl::string_view text) {
@@ -107,17 +117,13 @@ absl::StatusOr<detail::Value> parse_numbers(const Parameter& parameter, std::str
     return refusal(accepted_values(parameter), text,
                    value.numbers.size() == 2 ? "; the decimal sign is '.'" : "");
   }
-  Parameter limits = parameter;
-  if (parameter.type == ParameterType::integer) {
-    limits.low = std::max(limits.low, -kLargestInteger);
-    limits.high = std::min(limits.high, kLargestInteger);
-  }
   for (const double number : value.numbers) {
-    const bool too_low = number < limits.low || (number == limits.low && limits.low_is_excluded);
-    const bool too_high = number > limits.high;
+    const bool too_low =
+        number < parameter.low || (number == parameter.low && parameter.low_is_excluded);
+    const bool too_high = number > parameter.high;
     if (too_low || too_high) {
-      return refusal(noun_of(limits) + limits_of(limits, too_low || is_notable(limits.low),
-                                                 too_high || is_notable(limits.high)),
+      return refusal(noun_of(parameter) + limits_of(parameter, too_low || is_notable(parameter.low),
+                                                    too_high || is_notable(parameter.high)),
                      text);
     }
   }
@@ -162,12 +168,22 @@ absl::StatusOr<detail::Value> detail::parse_value(const Parameter& parameter, st
       if (text.empty()) {
         return refusal(accepted_values(parameter), text);
       }
-      ARRIS_ASSIGN(Image image, read_image(folder / text));
-      return Value{.image = std::make_shared<const Image>(std::move(image))};
+      absl::StatusOr<Image> image = read_image(folder / text);
+      if (!image.ok()) {
+        return absl::FailedPreconditionError(image.status().message());
+      }
+      return Value{.image = std::make_shared<const Image>(*std::move(image))};
     }
     default:
       return parse_numbers(parameter, text);
   }
+}
+
+double detail::widen(float number) {
+  std::array<char, 32> digits{};
+  double wide = number;
+  std::from_chars(digits.begin(), std::to_chars(digits.begin(), digits.end(), number).ptr, wide);
+  return wide;
 }
 
 std::string detail::format_value(const Parameter& parameter, const Value& value) {

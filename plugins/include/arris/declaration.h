@@ -38,7 +38,9 @@ class Declaration {
   Declaration& integer(std::string name, Field field, std::string help) {
     static_assert(std::is_integral_v<TypeOf<Field>>, "an integer's field has an integer type");
     using Limits = std::numeric_limits<TypeOf<Field>>;
+    constexpr double kMost = 0x1p53 - 1;  // Beyond this a double, which carries it, skips integers.
     return bind({std::move(name), std::move(help), ParameterType::integer}, field)
+        .range(-kMost, kMost)
         .range(static_cast<double>(Limits::min()), static_cast<double>(Limits::max()));
   }
 

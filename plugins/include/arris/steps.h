@@ -37,6 +37,7 @@ absl::StatusOr<Step> parse_step(std::string_view text);
 absl::StatusOr<std::vector<Step>> parse_steps(std::string_view text,
                                               const std::filesystem::path& file = {});
 
+/// The error is `kFailedPrecondition` if the file cannot be read, and otherwise `kInvalidArgument`.
 absl::StatusOr<std::vector<Step>> read_steps(const std::filesystem::path& file);
 
 /// The text that `parse_step` reads back as the same name and arguments.

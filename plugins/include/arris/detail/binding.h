@@ -55,6 +55,9 @@ struct Operator {
 void add_parameter(Operator& to, Parameter parameter, const Value& initial, Binding binding);
 Parameter& last_parameter(Operator& of);
 
+/// The double with the same shortest digits, so that 0.1F is shown as 0.1.
+double widen(float number);
+
 template <class T>
 struct Unwrap {
   using Type = T;
@@ -70,7 +73,9 @@ using FieldType = typename Unwrap<std::remove_cvref_t<std::invoke_result_t<Field
 
 template <class T>
 Value to_value(const T& field) {
-  if constexpr (std::is_arithmetic_v<T>) {
+  if constexpr (std::is_same_v<T, float>) {
+    return {.numbers = {widen(field)}};
+  } else if constexpr (std::is_arithmetic_v<T>) {
     return {.numbers = {static_cast<double>(field)}};
   } else if constexpr (std::is_same_v<T, Length>) {
     return {.numbers = {field.value()}, .is_percent = field.is_percent()};

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <arris/registry.h>
+
+#include <filesystem>
+
+/// @file
+/// Loading plugins at run time. A plugin is native code with all the host's rights, and stays in
+/// memory until the process ends.
+
+namespace arris {
+
+/// Adds all of a plugin's operators, or none. It fails, naming the cause, on a file that is no
+/// plugin, one built for another minor version or ABI, and whatever `Registry::install` refuses.
+/// No folder is searched. Loading one file twice into a registry does nothing more.
+absl::Status load_plugin(Registry& registry, const std::filesystem::path& file);
+
+/// Loads each `.so` file, in order of name, in the folders that `ARRIS_PLUGIN_PATH` lists between
+/// colons. One that fails becomes a warning. Counts "plugins_loaded".
+Report load_plugin_path(Registry& registry);
+
+}  // namespace arris

@@ -1,0 +1,166 @@
+#include "step_runner.h"
+
+#include <arris/operators/normals.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "contain.h"
+
+namespace arris::detail {
+namespace {
+
+/// A hash of every position. Fails if one is not finite.
+absl::StatusOr<std::uint64_t> fingerprint(const Mesh& mesh) {
+  const auto mix = [](std::uint64_t hash, double coordinate) {
+    constexpr std::uint64_t kOdd = 0x9E37'79B9'7F4A'7C15;
+    return std::rotl((hash ^ std::bit_cast<std::uint64_t>(coordinate)) * kOdd, 29);
+  };
+  const RawMesh raw = mesh.raw();
+  std::uint64_t x = 1;
+  std::uint64_t y = 2;
+  std::uint64_t z = 3;
+  for (const PointIndex point : raw.points()) {
+    const Vec3 position = raw.position(point);
+    if (!is_finite(position)) {
+      return absl::OutOfRangeError("the position of " + to_string(Element::point, point.value) +
+                                   " is not finite");
+    }
+    x = mix(x, position.x);
+    y = mix(y, position.y);
+    z = mix(z, position.z);
+  }
+  return x ^ std::rotl(y, 21) ^ std::rotl(z, 42);
+}
+
+std::string mesh_label(const Asset& asset, std::size_t position) {
+  const std::string& name = asset.meshes[position].name;
+  return "mesh " + (name.empty() ? std::to_string(position) : "'" + name + "'");
+}
+
+absl::Status check_instances(const Asset& asset) {
+  for (const Instance& instance : asset.instances) {
+    if (instance.mesh >= asset.meshes.size()) {
+      return absl::InternalError("it left an instance of mesh " + std::to_string(instance.mesh) +
+                                 ", which does not exist");
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Context part_of(const Context& whole, double start, double end) {
+  Context part = whole;
+  if (whole.on_progress) {
+    part.on_progress = [&whole, start, end](double share) {
+      whole.on_progress(start + ((end - start) * (share > 0 ? std::min(share, 1.0) : 0)));
+    };
+  }
+  return part;
+}
+
+absl::StatusOr<Report> StepRunner::run(const BoundStep& step, const Context& context) {
+  const std::string blended_earlier = blended_by_;
+  const OperatorKind kind = step.descriptor().kind;
+  absl::StatusOr<Report> report = kind == OperatorKind::shape   ? add_shape(step, context)
+                                  : kind == OperatorKind::asset ? edit_asset(step, context)
+                                                                : edit_each_mesh(step, context);
+  if (report.ok() && has(step.needs, Need::unblended_uvs) && !blended_earlier.empty()) {
+    report->warn("this should come before " + blended_earlier +
+                 ", which has already interpolated the UVs");
+  }
+  return report;
+}
+
+absl::StatusOr<Report> StepRunner::add_shape(const BoundStep& step, const Context& context) {
+  NamedMesh shape{.name = step.descriptor().name};
+  ARRIS_ASSIGN(Report report, call(step, shape.mesh, context));
+  ARRIS_TRY(fingerprint(shape.mesh));
+  if (!asset_.instances.empty()) {
+    asset_.instances.push_back({.mesh = asset_.meshes.size(), .name = shape.name});
+  }
+  asset_.meshes.push_back(std::move(shape));
+  return report;
+}
+
+absl::StatusOr<Report> StepRunner::edit_each_mesh(const BoundStep& step, const Context& context) {
+  const auto work_of = [](const Mesh& mesh) { return static_cast<double>(mesh.face_count() + 1); };
+  double work = 0;
+  for (const NamedMesh& named : asset_.meshes) {
+    work += work_of(named.mesh);
+  }
+  Report total;
+  double done = 0;
+  for (std::size_t i = 0; i < asset_.meshes.size(); ++i) {
+    Mesh& mesh = asset_.meshes[i].mesh;
+    const double start = done / work;
+    done += work_of(mesh);
+    ARRIS_TRY(context.checkpoint(start));
+    const absl::StatusOr<Report> report =
+        edit_mesh(step, mesh, part_of(context, start, done / work));
+    if (!report.ok()) {
+      return asset_.meshes.size() > 1 ? located(mesh_label(asset_, i), report.status())
+                                      : report.status();
+    }
+    total.merge(*report);
+  }
+  return total;
+}
+
+absl::StatusOr<Report> StepRunner::edit_mesh(const BoundStep& step, Mesh& mesh,
+                                             const Context& context) {
+  ARRIS_ASSIGN(const Before before, prepare(step, mesh, context));
+  ARRIS_ASSIGN(Report report, call(step, mesh, context));
+  ARRIS_TRY(finish(step, mesh, before, context));
+  return report;
+}
+
+absl::StatusOr<Report> StepRunner::edit_asset(const BoundStep& step, const Context& context) {
+  std::vector<Before> before;
+  for (NamedMesh& named : asset_.meshes) {
+    ARRIS_ASSIGN(before.emplace_back(), prepare(step, named.mesh, context));
+  }
+  ARRIS_ASSIGN(Report report, call(step, asset_, context));
+  ARRIS_TRY(check_instances(asset_));
+  before.resize(asset_.meshes.size());
+  for (std::size_t i = 0; i < asset_.meshes.size(); ++i) {
+    ARRIS_TRY(
+        located(mesh_label(asset_, i), finish(step, asset_.meshes[i].mesh, before[i], context)));
+  }
+  return report;
+}
+
+absl::StatusOr<StepRunner::Before> StepRunner::prepare(const BoundStep& step, Mesh& mesh,
+                                                       const Context& context) const {
+  ARRIS_TRY(meet_needs(step, mesh, context));
+  Before before{.positions = {}, .points = mesh.point_count()};
+  const bool is_shaded =
+      mesh.find_attribute(attributes::kNormal) || mesh.find_attribute(attributes::kTangent);
+  if (is_shaded && !keep_normals_ && !step.descriptor().manages_shading) {
+    ARRIS_ASSIGN(before.positions, fingerprint(mesh));
+  }
+  return before;
+}
+
+absl::Status StepRunner::finish(const BoundStep& step, Mesh& mesh, const Before& before,
+                                const Context& context) {
+  const Change changes = step.descriptor().changes;
+  const bool reshapes = has(changes, Change::positions);
+  const std::size_t points = mesh.point_count();
+  if (has(changes, Change::uvs)) {
+    blended_by_.clear();
+  } else if (mesh.find_attribute(attributes::kUv) &&
+             (points > before.points || (reshapes && points < before.points))) {
+    blended_by_ = step.descriptor().name;
+  }
+
+  ARRIS_ASSIGN(const std::uint64_t positions, fingerprint(mesh));
+  // An edit of topology changes the hash even where the shape stays, and a flipped edge changes the
+  // shape but not the hash: there, only the declaration can tell.
+  const bool moved = has(changes, Change::topology) ? reshapes : positions != before.positions;
+  return before.positions && moved ? refresh_shading(mesh, part_of(context, 1, 1))
+                                   : absl::OkStatus();
+}
+
+}  // namespace arris::detail
