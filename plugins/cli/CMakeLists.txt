@@ -1,0 +1,31 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+foreach(file CMakeLists.txt plugin.cpp plugin_test.cpp README.md)
+  file(READ new_plugin/${file}.in ${file})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS new_plugin/${file}.in)
+endforeach()
+configure_file(new_plugin/project_files.h.in project_files.h @ONLY)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(arris_program ${sources})
+add_executable(arris::program ALIAS arris_program)
+arris_set_options(arris_program)
+target_include_directories(arris_program PRIVATE ../src ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(arris_program PRIVATE
+  arris::plugins absl::cord absl::strings absl::str_format CLI11::CLI11 nlohmann_json::nlohmann_json)
+# These two are slow to optimise, and take no time to run.
+set_source_files_properties(command_line.cpp json.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(arris_program PROPERTIES
+  OUTPUT_NAME arris
+  EXPORT_NAME program
+  INSTALL_RPATH $ORIGIN/${to_libraries})
+if(NOT ARRIS_SHARED)
+  # A plugin then shares the program's kernel, with its counters, instead of using its own copy.
+  set_target_properties(arris_program PROPERTIES ENABLE_EXPORTS ON)
+endif()
+if(ARRIS_INSTALL)
+  install(TARGETS arris_program EXPORT arris-targets)
+endif()

@@ -1,0 +1,235 @@
+#include "command_line.h"
+
+#include <arris/version.h>
+
+#include <CLI/CLI.hpp>
+#include <memory>
+
+#include "commands.h"
+#include "names.h"
+
+namespace arris::cli {
+namespace {
+
+constexpr int kMostThreads = 1024;
+
+constexpr const char* kStepsHelp =
+    "A step is name or name:key=value:key=value. `arris ops` lists them. For example:\n"
+    "  arris run crate.glb -o rough.glb weld mark-sharp normals subdivide:max-edge=1% \\\n"
+    "      displace:noise=fbm:amount=1% split-fans split-seams tangents\n"
+    "  arris make icosphere:level=5 -o rock.glb displace:noise=fbm:amount=5%";
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", "arris " ARRIS_VERSION);
+    app_.require_subcommand(0, 1);
+    app_.footer(kStepsHelp);
+    add_plugins(app_);
+    add_run();
+    add_make();
+    add_info();
+    add_check();
+    add_ops();
+    add_view();
+    add_new_plugin();
+  }
+
+  Invocation parse(int count, const char* const* words) {
+    try {
+      app_.parse(count, words);
+      if (!invocation_.command) {
+        refuse("give a command: " + detail::one_of(command_names()));
+      }
+    } catch (const CLI::CallForVersion& version) {
+      show(std::string(version.what()) + '\n');
+    } catch (const CLI::Success&) {
+      show(app_.help());
+    } catch (const CLI::ParseError& error) {
+      refuse(explain(error));
+    }
+    return invocation_;
+  }
+
+ private:
+  void add_run() {
+    const auto arguments = std::make_shared<RunArguments>();
+    CLI::App& run =
+        add("run", "Read files, apply steps and write the result", run_command, arguments);
+    add_job(run, arguments, "INPUT... [STEP...]", "Files or folders, and then steps");
+    run.add_option("--format", arguments->format, "With -o FOLDER/, the extension to write")
+        ->type_name("EXT");
+    add_reading(run);
+  }
+
+  void add_make() {
+    const auto arguments = std::make_shared<RunArguments>();
+    CLI::App& make =
+        add("make", "Make a shape, apply steps and write the result", make_command, arguments);
+    add_job(make, arguments, "SHAPE [STEP...]", "A shape such as torus:sides=8, and then steps");
+  }
+
+  void add_info() {
+    const auto arguments = std::make_shared<InfoArguments>();
+    CLI::App& info =
+        add("info", "Show counts, bounds, attributes and materials", info_command, arguments);
+    info.add_option("FILE", arguments->file, "The file to describe")->required();
+    info.add_flag("--json", arguments->json, "Print JSON");
+    add_reading(info);
+    add_running(info);
+  }
+
+  void add_check() {
+    const auto arguments = std::make_shared<CheckArguments>();
+    CLI::App& check =
+        add("check", "List defects, and exit with 1 if there are any", check_command, arguments);
+    check.add_option("FILE", arguments->file, "The file to check")->required();
+    check.add_flag("--closed", arguments->closed, "Count open borders as defects");
+    check.add_flag("--json", arguments->json, "Print JSON");
+    add_reading(check);
+    add_running(check);
+  }
+
+  void add_ops() {
+    const auto arguments = std::make_shared<OpsArguments>();
+    CLI::App& ops =
+        add("ops", "List operators and shapes with their parameters", ops_command, arguments);
+    ops.add_option("NAME", arguments->name, "Describe this one in full");
+    CLI::Option* json = ops.add_flag("--json", arguments->json, "Print JSON");
+    ops.add_flag("--markdown", arguments->markdown, "Print a reference page")->excludes(json);
+    add_plugins(ops);
+  }
+
+  void add_view() {}
+
+  void add_new_plugin() {
+    const auto arguments = std::make_shared<NewPluginArguments>();
+    add("new-plugin", "Start a plugin project in ./NAME", new_plugin_command, arguments)
+        .add_option("NAME", arguments->name, "The operator's name, such as my-op")
+        ->required();
+  }
+
+  template <class Arguments>
+  CLI::App& add(const char* name, const char* summary,
+                absl::Status (*command)(const Arguments&, const Session&),
+                const std::shared_ptr<Arguments>& arguments) {
+    return *app_.add_subcommand(name, summary)->footer("")->callback([this, command, arguments] {
+      invocation_.command = [command, arguments](const Session& session) {
+        return command(*arguments, session);
+      };
+    });
+  }
+
+  void add_job(CLI::App& command, const std::shared_ptr<RunArguments>& arguments,
+               const char* words_shape, const std::string& words_help) {
+    command.footer(kStepsHelp);
+    CLI::Option* words = command.add_option("WORDS", words_help)->type_name(words_shape);
+    words->expected(0, -1)->take_all()->allow_extra_args();
+    command.add_option("-o,--output", arguments->output, "A file, or FOLDER/ for one per input")
+        ->type_name("OUTPUT")
+        ->required();
+    CLI::Option* files = command.add_option("--steps", "Take steps from a file, one a line");
+    files->type_name("FILE")->take_all();
+    // Steps run in the order written, wherever each comes from.
+    command.parse_complete_callback([&command, arguments, words, files] {
+      std::size_t next_word = 0;
+      std::size_t next_file = 0;
+      for (const CLI::Option* option : command.parse_order()) {
+        if (option == words || option == files) {
+          const std::size_t next = option == files ? next_file++ : next_word++;
+          arguments->words.push_back({option->results().at(next), option == files});
+        }
+      }
+    });
+    add_plugins(command);
+    command.add_flag("--flatten", arguments->flatten,
+                     "First bake node transforms and join everything into one mesh");
+    command.add_flag("--keep-normals", arguments->keep_normals,
+                     "Do not recompute normals after steps that leave them stale");
+    command.add_option("--report", arguments->report, "Write what each step did, as JSON")
+        ->type_name("FILE");
+    CLI::Option* text =
+        command.add_flag("--text", arguments->write.text, "Write STL and PLY as text");
+    command.add_flag("--big-endian", arguments->write.big_endian, "Write binary PLY big-endian")
+        ->excludes(text);
+    add_running(command);
+  }
+
+  void add_plugins(CLI::App& command) {
+    command.add_option("--plugin", "Load a plugin, besides those in ARRIS_PLUGIN_PATH")
+        ->type_name("FILE")
+        ->take_all()
+        ->each([this](const std::string& file) { invocation_.shared.plugins.push_back(file); });
+  }
+
+  void add_reading(CLI::App& command) {
+    command.add_flag("--allow-outside-files", invocation_.shared.read.allow_outside_files,
+                     "Let a file use buffers and images outside its own folder");
+  }
+
+  void add_running(CLI::App& command) {
+    SharedArguments& shared = invocation_.shared;
+    command.add_option("--threads", shared.threads, "The most threads; 0 is one per core")
+        ->type_name("N")
+        ->check(CLI::Range(0, kMostThreads).description(""));
+    CLI::Option* quiet =
+        command.add_flag("-q,--quiet", shared.quiet, "Show only errors and results");
+    command.add_flag("-v,--verbose", shared.verbose, "Show what each step did")->excludes(quiet);
+  }
+
+  [[nodiscard]] std::vector<std::string> command_names() const {
+    std::vector<std::string> names;
+    for (const CLI::App* command : app_.get_subcommands({})) {
+      names.push_back(command->get_name());
+    }
+    return names;
+  }
+
+  [[nodiscard]] const CLI::App& chosen() const {
+    return app_.get_subcommands().empty() ? app_ : *app_.get_subcommands().front();
+  }
+
+  /// A mistyped word is the likeliest cause of any other complaint, so it comes first.
+  [[nodiscard]] std::string explain(const CLI::ParseError& error) const {
+    for (const std::string& word : app_.remaining(true)) {
+      if (word.starts_with('-') && word != "--") {
+        std::vector<std::string> options;
+        for (const CLI::Option* option : chosen().get_options()) {
+          options.push_back(option->get_name());
+        }
+        const std::string typed = word.substr(0, word.find('='));
+        return std::ranges::count(options, typed) > 0
+                   ? "put '" + typed + "' after the command"
+                   : "no option is called '" + typed + "'" + detail::suggestion(typed, options);
+      }
+      if (&chosen() == &app_) {
+        return "no command is called '" + word + "'" + detail::suggestion(word, command_names());
+      }
+    }
+    return error.what();
+  }
+
+  void show(const std::string& text) {
+    invocation_.command = [text](const Session& session) {
+      session.console.print(text);
+      return absl::OkStatus();
+    };
+  }
+
+  void refuse(const std::string& message) {
+    const std::string help = &chosen() == &app_ ? "arris" : "arris " + chosen().get_name();
+    invocation_.command = [status = wrong_usage(message + " (see `" + help + " --help`)")](
+                              const Session& /*session*/) { return status; };
+  }
+
+  CLI::App app_{"arris reads, repairs, refines and writes polygon meshes.", "arris"};
+  Invocation invocation_;
+};
+
+}  // namespace
+
+Invocation parse_command_line(int count, const char* const* words) {
+  return CommandLine().parse(count, words);
+}
+
+}  // namespace arris::cli

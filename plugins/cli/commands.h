@@ -1,0 +1,72 @@
+#pragma once
+
+#include <arris/io/files.h>
+
+#include <string>
+#include <vector>
+
+#include "session.h"
+
+/// @file
+/// One function for each command. Its error is shown, and sets the exit status: see `wrong_usage`.
+
+namespace arris::cli {
+
+/// A word of the command line that is an input, a step or, after `--steps`, a file of steps.
+struct Word {
+  std::string text;
+  bool is_steps_file = false;
+};
+
+struct RunArguments {
+  std::vector<Word> words;
+  std::string output;
+  std::string format;
+  std::string report;
+  WriteOptions write;
+  bool flatten = false;
+  bool keep_normals = false;
+};
+
+absl::Status run_command(const RunArguments& arguments, const Session& session);
+absl::Status make_command(const RunArguments& arguments, const Session& session);
+
+struct InfoArguments {
+  std::string file;
+  bool json = false;
+};
+
+absl::Status info_command(const InfoArguments& arguments, const Session& session);
+
+struct CheckArguments {
+  std::string file;
+  bool closed = false;
+  bool json = false;
+};
+
+/// Fails with an empty message, of which nothing is shown, once it has listed any defects.
+absl::Status check_command(const CheckArguments& arguments, const Session& session);
+
+struct OpsArguments {
+  std::string name;
+  bool json = false;
+  bool markdown = false;
+};
+
+absl::Status ops_command(const OpsArguments& arguments, const Session& session);
+
+struct ViewArguments {
+  std::string file;
+  std::string output;
+  std::string show;
+};
+
+absl::Status view_command(const ViewArguments& arguments, const Session& session);
+
+struct NewPluginArguments {
+  std::string name;
+};
+
+absl::Status new_plugin_command(const NewPluginArguments& arguments, const Session& session);
+
+}  // namespace arris::cli

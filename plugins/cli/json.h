@@ -1,0 +1,23 @@
+#pragma once
+
+#include <arris/descriptor.h>
+
+#include <string>
+#include <vector>
+
+#include "job.h"
+#include "summary.h"
+
+/// @file
+/// Every JSON document that the program writes. Bytes that are not UTF-8 become U+FFFD.
+
+namespace arris::cli {
+
+std::string to_json(const Descriptor& descriptor);
+std::string to_json(const std::vector<const Descriptor*>& descriptors);
+std::string to_json(const JobReport& report);
+std::string to_json(const std::vector<JobReport>& batch);
+std::string to_json(const std::string& file, const Asset& asset, const AssetSummary& summary);
+std::string to_json(const std::string& file, const Report& defects);
+
+}  // namespace arris::cli

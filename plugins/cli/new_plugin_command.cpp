@@ -1,0 +1,87 @@
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_format.h>
+#include <absl/strings/str_replace.h>
+#include <arris/version.h>
+
+#include <algorithm>
+
+#include "commands.h"
+#include "names.h"
+#include "project_files.h"
+
+namespace arris::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The name also becomes a CMake target's. It is never a C++ identifier, so keywords do no harm.
+absl::Status check_name(const std::string& name) {
+  constexpr std::size_t kLongestName = 64;
+  constexpr std::array kTargetsAndLibraries = {"all",     "clean",      "depend", "help", "install",
+                                               "package", "preinstall", "test",   "dl",   "m",
+                                               "pthread", "rt",         "atomic", "stb"};
+  if (!detail::is_valid_name(name) || name.size() > kLongestName) {
+    const std::string mended =
+        absl::StrReplaceAll(absl::AsciiStrToLower(name), {{"_", "-"}, {" ", "-"}});
+    return wrong_usage(
+        "'" + name +
+        "' cannot name an operator: use up to 64 lower-case letters, digits and "
+        "hyphens, and start with a letter" +
+        (mended != name && detail::is_valid_name(mended) ? ", as in '" + mended + "'" : ""));
+  }
+  if (builtin_registry().find(name).ok()) {
+    return wrong_usage("'" + name + "' is the name of a built-in; choose another");
+  }
+  if (std::ranges::count(kTargetsAndLibraries, name) > 0) {
+    return wrong_usage("'" + name + "' already means something to CMake; choose another name");
+  }
+  return absl::OkStatus();
+}
+
+absl::Status write_project(const std::string& name) {
+  const std::string version = absl::StrFormat("%d.%d", ARRIS_VERSION_MAJOR, ARRIS_VERSION_MINOR);
+  const auto fill = [&](const char* text) {
+    return absl::StrReplaceAll(text, {{"%NAME%", name}, {"%VERSION%", version}});
+  };
+  for (const auto& [file, contents] : kProjectFiles) {
+    ARRIS_TRY(write_file(fill(contents), fs::path(name) / fill(file)));
+  }
+  return absl::OkStatus();
+}
+
+/// The option that leads CMake to the arris that this program is part of, where it needs one.
+std::string package_option() {
+  std::error_code error;
+  const fs::path prefix = fs::canonical("/proc/self/exe", error).parent_path().parent_path();
+  if (error || prefix == "/usr" || prefix == "/usr/local") {
+    return "";
+  }
+  return " -DCMAKE_PREFIX_PATH='" + absl::StrReplaceAll(prefix.string(), {{"'", "'\\''"}}) + "'";
+}
+
+}  // namespace
+
+absl::Status new_plugin_command(const NewPluginArguments& arguments, const Session& session) {
+  const std::string& name = arguments.name;
+  ARRIS_TRY(check_name(name));
+  std::error_code error;
+  if (!fs::create_directory(name, error)) {
+    return absl::AlreadyExistsError("cannot make ./" + name + ": " +
+                                    (error ? error.message() : "it already exists"));
+  }
+  if (absl::Status status = write_project(name); !status.ok()) {
+    fs::remove_all(name, error);
+    return status;
+  }
+  session.console.print(
+      absl::StrFormat("Made ./%1$s, with the operator in %1$s.cpp. To build, test and try it:\n\n"
+                      "  cd %1$s\n"
+                      "  cmake -B build%2$s\n"
+                      "  cmake --build build\n"
+                      "  ctest --test-dir build --output-on-failure\n"
+                      "  arris make cube -o out.glb --plugin build/%1$s.so %1$s\n",
+                      name, package_option()));
+  return absl::OkStatus();
+}
+
+}  // namespace arris::cli

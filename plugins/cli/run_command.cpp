@@ -1,0 +1,192 @@
+#include <absl/strings/str_format.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "commands.h"
+#include "job.h"
+#include "json.h"
+#include "names.h"
+
+namespace arris::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Request {
+  std::vector<fs::path> inputs;
+  std::vector<Step> steps;
+};
+
+/// Wrong steps are wrong usage; a file that they name and that cannot be read is a failure.
+absl::Status blame_steps(const absl::Status& status) {
+  return absl::IsInvalidArgument(status) ? wrong_usage(std::string(status.message())) : status;
+}
+
+/// No step's name has a '.' or a '/'. A bare word is an operator first, and only then a folder.
+bool names_an_input(const std::string& word, const Registry& registry) {
+  std::error_code ignored;
+  return word.find_first_of("./") < word.find_first_of(":=") ||
+         (!registry.find(word).ok() && fs::exists(word, ignored));
+}
+
+absl::StatusOr<Request> sort_words(const std::vector<Word>& words, const Registry& registry) {
+  Request request;
+  for (const Word& word : words) {
+    if (word.is_steps_file) {
+      const auto steps = read_steps(word.text);
+      ARRIS_TRY(blame_steps(steps.status()));
+      request.steps.insert(request.steps.end(), steps->begin(), steps->end());
+    } else if (names_an_input(word.text, registry)) {
+      request.inputs.emplace_back(word.text);
+    } else {
+      auto step = parse_step(word.text);
+      ARRIS_TRY(blame_steps(step.status()));
+      request.steps.push_back(*std::move(step));
+    }
+  }
+  return request;
+}
+
+bool names_a_folder(const fs::path& output) {
+  std::error_code ignored;
+  return !output.empty() && (!output.has_filename() || fs::is_directory(output, ignored));
+}
+
+absl::Status check_format(const fs::path& file) {
+  const absl::Status status = check_writable_format(file);
+  return status.ok() ? status : wrong_usage(std::string(status.message()));
+}
+
+/// Finds out before a long job what would only show at its end.
+absl::Status check_folder_of(const fs::path& file) {
+  const fs::path folder = file.has_parent_path() ? file.parent_path() : ".";
+  if (names_a_folder(file)) {
+    return wrong_usage(file.string() + " is a folder, where a file is needed");
+  }
+  if (access((folder / "").c_str(), W_OK) != 0) {
+    return absl::FailedPreconditionError(file.string() + ": cannot write in " + folder.string() +
+                                         ": " + std::generic_category().message(errno));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status check_report_path(const fs::path& report, const std::vector<Job>& jobs) {
+  if (report.empty()) {
+    return absl::OkStatus();
+  }
+  const auto is_report = [wanted = identity_of(report)](const fs::path& file) {
+    return identity_of(file) == wanted;
+  };
+  for (const Job& job : jobs) {
+    if (is_report(job.output) || std::ranges::any_of(job.inputs, is_report)) {
+      return wrong_usage("--report " + report.string() + " would replace an input or an output");
+    }
+  }
+  return check_folder_of(report);
+}
+
+absl::Status run_one(const Job& job, const JobSettings& settings) {
+  const RunArguments& arguments = settings.arguments;
+  if (!arguments.format.empty()) {
+    return wrong_usage("--format goes with -o FOLDER/; a file's extension gives its format");
+  }
+  if (!job.output.has_extension()) {
+    return wrong_usage("-o " + job.output.string() + " needs an extension such as .glb" +
+                       (job.inputs.empty() ? "" : ", or a final '/' to name a folder"));
+  }
+  ARRIS_TRY(check_format(job.output));
+  ARRIS_TRY(check_folder_of(job.output));
+  ARRIS_TRY(check_report_path(arguments.report, {job}));
+  const JobReport report = do_job(job, settings);
+  ARRIS_TRY(report.status);
+  return arguments.report.empty() ? absl::OkStatus()
+                                  : write_file(to_json(report), arguments.report);
+}
+
+absl::Status run_jobs(const std::vector<Job>& jobs, const JobSettings& settings) {
+  const std::string& report_file = settings.arguments.report;
+  ARRIS_TRY(check_report_path(report_file, jobs));
+  const std::vector<JobReport> reports = do_batch(jobs, settings);
+  ARRIS_TRY(settings.session.context.checkpoint(1));
+  if (!report_file.empty()) {
+    ARRIS_TRY(write_file(to_json(reports), report_file));
+  }
+  const auto failures =
+      std::ranges::count_if(reports, [](const JobReport& report) { return !report.status.ok(); });
+  return failures == 0
+             ? absl::OkStatus()
+             : absl::AbortedError(absl::StrFormat("%d of %d files failed", failures, jobs.size()));
+}
+
+absl::Status run_batch(const std::vector<Input>& inputs, const JobSettings& settings) {
+  const fs::path folder = settings.arguments.output;
+  const std::string& format = settings.arguments.format;
+  if (!format.empty()) {
+    ARRIS_TRY(check_format(fs::path("*").replace_extension(format)));
+  }
+  ARRIS_ASSIGN(const std::vector<Job> jobs, plan_batch(inputs, folder, format));
+  std::error_code error;
+  const bool is_new = fs::create_directories(folder, error);
+  if (error) {
+    return absl::FailedPreconditionError(folder.string() + ": " + error.message());
+  }
+  absl::Status status = run_jobs(jobs, settings);
+  if (!status.ok() && is_new) {
+    fs::remove(folder, error);  // Only if it is still empty.
+  }
+  return status;
+}
+
+absl::Status check_first_is_shape(const Request& request, const Registry& registry) {
+  std::vector<std::string> shapes;
+  for (const Descriptor* descriptor : registry.descriptors()) {
+    if (descriptor->kind != OperatorKind::mesh) {
+      shapes.push_back(descriptor->name);
+    }
+  }
+  if (!request.inputs.empty()) {
+    return wrong_usage("make reads no file, but was given " + request.inputs.front().string() +
+                       "; use `arris run`");
+  }
+  const std::string name = request.steps.empty() ? "" : request.steps.front().name;
+  if (std::ranges::count(shapes, name) > 0) {
+    return absl::OkStatus();
+  }
+  const std::string hint = detail::suggestion(name, shapes);
+  return wrong_usage((name.empty() ? "give a shape" : "no shape is called '" + name + "'") +
+                     (hint.empty() ? "; there is " + detail::one_of(shapes) : hint));
+}
+
+}  // namespace
+
+absl::Status run_command(const RunArguments& arguments, const Session& session) {
+  ARRIS_ASSIGN(const Registry registry, session.registry());
+  ARRIS_ASSIGN(const Request request, sort_words(arguments.words, registry));
+  if (request.inputs.empty()) {
+    return wrong_usage("give an input: a file such as crate.glb, or a folder");
+  }
+  const absl::StatusOr<Pipeline> pipeline = Pipeline::create(registry, request.steps);
+  ARRIS_TRY(blame_steps(pipeline.status()));
+  const JobSettings settings{*pipeline, arguments, session};
+  ARRIS_ASSIGN(const std::vector<Input> inputs, list_inputs(request.inputs, arguments.output));
+  if (names_a_folder(arguments.output)) {
+    return run_batch(inputs, settings);
+  }
+  Job job{.output = arguments.output};
+  for (const Input& input : inputs) {
+    job.inputs.push_back(input.file);
+  }
+  return run_one(job, settings);
+}
+
+absl::Status make_command(const RunArguments& arguments, const Session& session) {
+  ARRIS_ASSIGN(const Registry registry, session.registry());
+  ARRIS_ASSIGN(const Request request, sort_words(arguments.words, registry));
+  ARRIS_TRY(check_first_is_shape(request, registry));
+  const absl::StatusOr<Pipeline> pipeline = Pipeline::create(registry, request.steps);
+  ARRIS_TRY(blame_steps(pipeline.status()));
+  return run_one({.output = arguments.output}, {*pipeline, arguments, session});
+}
+
+}  // namespace arris::cli

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <arris/io/asset.h>
+#include <arris/measure.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace arris::cli {
+
+/// The figures of one mesh, or the sums over several.
+struct Figures {
+  std::size_t points = 0;
+  std::size_t vertices = 0;
+  Topology topology = {};
+  Bounds bounds = {};
+  double area = 0;
+  /// Unset unless the surface is closed and consistently wound.
+  std::optional<double> volume = {};
+};
+
+struct AttributeSummary {
+  std::string element;
+  std::string name;
+  std::string type;
+};
+
+struct MeshSummary {
+  std::string name;
+  Figures figures;
+  std::vector<AttributeSummary> attributes;
+};
+
+/// What `arris info` shows beside the asset's own lists.
+struct AssetSummary {
+  /// Each mesh counts once, in its own space, but the bounds are round the instances.
+  Figures total;
+  std::vector<MeshSummary> meshes;
+};
+
+}  // namespace arris::cli
