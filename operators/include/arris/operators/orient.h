@@ -1,0 +1,24 @@
+#pragma once
+
+#include <arris/context.h>
+#include <arris/mesh.h>
+#include <arris/report.h>
+
+namespace arris {
+
+struct OrientOptions {};
+
+/// Turns faces over until each component is wound one way: outward if it is closed, and otherwise
+/// as most of its area was. Weld first, as faces that share no points do not hang together.
+///
+/// Where three or more faces meet, sheets are turned so that as many run each way as can; so a
+/// double-sided surface stays as it is. A cavity's wall is a closed component like any other, and
+/// ends up facing away from its own inside. Shading normals follow a turned face, unless they
+/// already pointed the new way. A surface with one side, such as a Moebius strip, gets a warning.
+///
+/// If any face turns, every element handle goes stale, and cuts close as in `weld`. Counts
+/// "components" and "faces_flipped".
+absl::StatusOr<Report> orient(Mesh& mesh, const OrientOptions& options = {},
+                              const Context& context = {});
+
+}  // namespace arris
