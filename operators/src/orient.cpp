@@ -31,6 +31,7 @@ struct Volume {
 };
 
 struct Sheet {
+  double area = 0;
   /// The area that keeps its winding, less the area that is turned.
   double kept_area = 0;
   /// About the first point of the sheet's component.
@@ -123,6 +124,7 @@ class Orientation {
       const Vec3 area = vector_area(raw_, f);
       const Vec3 arm = face_center(mesh_, mesh_.handle(f)) - raw_.position(origin);
       sheet.facing += sign_of_[f] * area;
+      sheet.area += length(area);
       sheet.kept_area += sign_of_[f] * length(area);
       sheet.volume.add({dot(area, arm), length(area) * length(arm)}, sign_of_[f]);
       sheet.has_open_edge |= !std::ranges::all_of(
@@ -214,7 +216,7 @@ class Orientation {
         branching.push_back(&sheet);
       }
     }
-    std::ranges::stable_sort(branching, {}, [](const Sheet* s) { return std::abs(s->kept_area); });
+    std::ranges::sort(branching, {}, [](const Sheet* s) { return std::pair(s->area, s); });
     bool turned = true;
     for (int pass = 0; pass < kMostPasses && std::exchange(turned, false); ++pass) {
       for (Sheet* sheet : branching) {
