@@ -43,10 +43,15 @@ absl::Status BlockOutput::write_rows(std::size_t count, const Format& format) {
 
 std::string single_line(std::string_view text) {
   std::string line(text);
-  std::replace_if(
-      line.begin(), line.end(),
-      [](char c) { return absl::ascii_iscntrl(c) || c == '#' || c == '\\'; }, '_');
+  std::replace_if(line.begin(), line.end(), absl::ascii_iscntrl, '_');
   absl::StripAsciiWhitespace(&line);
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    const bool is_last = i + 1 == line.size();
+    const bool is_alone = (i == 0 || line[i - 1] == ' ') && (is_last || line[i + 1] == ' ');
+    if ((line[i] == '#' && is_alone) || (line[i] == '\\' && is_last)) {
+      line[i] = '_';
+    }
+  }
   return line;
 }
 

@@ -91,8 +91,8 @@ class BlockOutput {
   std::size_t rows_written_ = 0;
 };
 
-/// Text that stays one name on one line in any reader: control characters, '#' and backslashes
-/// become '_', and blanks at the ends go.
+/// Text that stays one name on one line. Blanks at the ends go; control characters, a '#' that
+/// stands alone and a final backslash become '_'. 3ds Max's "Material #25" stays as it is.
 std::string single_line(std::string_view text);
 
 /// A colour channel from 0 to 1 as the nearest of 0 to 255.

@@ -2,7 +2,22 @@
 
 #include <arris/parallel.h>
 
+#include <algorithm>
+#include <string>
+
+#include "format.h"
+
 namespace arris::io {
+namespace {
+
+template <class T>
+void check_finite(const Array<T>& values, const std::string& what) {
+  if (!std::all_of(values.begin(), values.end(), [](const T& v) { return is_finite(v); })) {
+    throw BadInput(what + " is not finite");
+  }
+}
+
+}  // namespace
 
 StandardTables::StandardTables(const Mesh& mesh, const Context& context) : numbers(mesh) {
   const auto make = [&](std::size_t begin, std::size_t end) {
@@ -17,6 +32,8 @@ StandardTables::StandardTables(const Mesh& mesh, const Context& context) : numbe
     }
   };
   parallel_for(context, 3, make, mesh.face_count() < kDefaultBlockSize ? 3 : 1);
+  check_finite(uvs.values, "a UV");
+  check_finite(colors.values, "a colour");
 }
 
 bool StandardTables::covers(Element element, const AttributeColumn& column) {

@@ -113,6 +113,7 @@ CornerTable<T> corner_table(const Mesh& mesh, const PointNumbers& numbers,
 
 /// The normals, UVs and colours of a mesh.
 struct StandardTables {
+  /// Throws `BadInput` for a UV or colour that is not finite, which no reader would take back.
   StandardTables(const Mesh& mesh, const Context& context);
 
   /// Whether a column is one of these three.

@@ -105,7 +105,7 @@ void mark_smoothing_borders(Mesh& mesh) {
 
 class ObjReader {
  public:
-  ObjReader(const Source& source, std::string_view text) : source_(source), text_(text) {}
+  ObjReader(const Source& source, std::string_view text) : source_(source), text_(text), ends_its_last_line_(text.ends_with('\n') || text.ends_with('\r')) {}
 
   absl::StatusOr<Asset> read() {
     // Guesses at a typical file: pages that stay untouched cost nothing, while growth copies.
@@ -120,6 +120,7 @@ class ObjReader {
     if (polygons_.positions.empty()) {
       return absl::InvalidArgumentError("not an OBJ mesh: the file has no \"v\" line");
     }
+    check_not_cut_short();
     check(position_reach_, polygons_.positions.size());
     check(uv_reach_, uvs_.size());
     check(normal_reach_, normals_.size());
@@ -265,10 +266,31 @@ class ObjReader {
         text_.fail_expecting("the end of a face's corner");
       }
     }
-    if (corners < 3 && text_.at_end()) {
+    if (text_.at_end() && (corners < 3 || stops_short(uv_indices_) || stops_short(normal_indices_))) {
       text_.fail("the file ends in the middle of a face");
     }
     polygons_.end_face(corners);
+  }
+
+  /// Whether the last corner lacks an index that the one before it has.
+  [[nodiscard]] bool stops_short(const Array<std::uint32_t>& indices) const {
+    return indices.size() + 1 == polygons_.indices.size();
+  }
+
+  /// OBJ declares no counts, so a file that stops before its faces would pass for a point cloud.
+  void check_not_cut_short() const {
+    if (polygons_.face_count + lines_.count + points_.count + curves_.count != 0) {
+      return;
+    }
+    const auto is_partial = [&](std::size_t count) {
+      return count != 0 && count != polygons_.positions.size();
+    };
+    if (is_partial(uvs_.size()) || is_partial(normals_.size())) {
+      text_.fail("the file seems cut short: it has no faces to use its UVs or normals");
+    }
+    if (!ends_its_last_line_) {
+      text_.fail("the file seems cut short: it has no faces, and its last line has no line end");
+    }
   }
 
   void set_last_corner(Array<std::uint32_t>& indices, std::uint32_t index) const {
@@ -377,6 +399,7 @@ class ObjReader {
 
   const Source& source_;
   TextScanner text_;
+  bool ends_its_last_line_;
   Asset asset_;
 
   Polygons polygons_;

@@ -101,7 +101,9 @@ class ObjWriter {
                                                 tables_.normals.values.size() + face_slots));
     file.write("# Written by arris\n");
     if (!asset_.materials.empty()) {
-      const std::string name = single_line(target_.path.stem().string() + ".mtl");
+      // Readers take a backslash in a file's name for a slash.
+      std::string name = single_line(target_.path.stem().string() + ".mtl");
+      std::replace(name.begin(), name.end(), '\\', '_');
       ARRIS_ASSIGN(const std::string library, format_mtl(asset_, states_.back().names, target_));
       ARRIS_TRY(target_.files.add(target_.path.parent_path() / name, library));
       file.write("mtllib " + name + "\n");

@@ -317,17 +317,18 @@ class PlyReader {
       return;
     }
     Companions companions(source_);
+    std::vector<std::size_t> textures;
     for (const std::string& name : file_.texture_files) {
-      const std::size_t texture =
-          companions.add_texture(name, companions.folder(), asset_.textures);
-      asset_.materials.push_back(
-          {.name = asset_.textures[texture].name, .base_color_texture = texture});
+      textures.push_back(companions.add_texture(name, companions.folder(), asset_.textures));
     }
-    const auto count = static_cast<double>(asset_.materials.size());
+    for (std::size_t n = 0; n < asset_.textures.size(); ++n) {
+      asset_.materials.push_back({.name = asset_.textures[n].name, .base_color_texture = n});
+    }
+    const auto count = static_cast<double>(textures.size());
     built.set(attributes::kMaterial, [&](std::size_t n) {
       const double number =
           texture_number_ != nullptr && n < faces_->count ? (*texture_number_)[n] : 0;
-      return number >= 0 && number < count ? static_cast<std::int32_t>(number) : -1;
+      return number >= 0 && number < count ? static_cast<std::int32_t>(textures[static_cast<std::size_t>(number)]) : -1;
     });
   }
 

@@ -189,13 +189,15 @@ class PlyWriter {
   absl::Status add_textures() {
     const auto materials = mesh_.raw_values(attributes::kMaterial);
     std::vector<std::int32_t> numbers;
+    std::vector<std::int32_t> texture_numbers(asset_.textures.size(), -1);
     for (const Material& material : asset_.materials) {
-      numbers.push_back(-1);
-      if (const std::optional<std::size_t> texture = material.base_color_texture) {
+      const std::optional<std::size_t> texture = material.base_color_texture;
+      if (texture && texture_numbers[*texture] < 0) {
         ARRIS_ASSIGN(const std::string path, place_texture(asset_.textures[*texture], target_));
-        numbers.back() = static_cast<std::int32_t>(texture_files_.size());
+        texture_numbers[*texture] = static_cast<std::int32_t>(texture_files_.size());
         texture_files_.push_back(single_line(path));
       }
+      numbers.push_back(texture ? texture_numbers[*texture] : -1);
       if (!material.base_color_texture ||
           material !=
               Material{.name = material.name, .base_color_texture = material.base_color_texture}) {

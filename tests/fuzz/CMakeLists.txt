@@ -1,0 +1,18 @@
+# Only the parsers steer the fuzzers. The kernel under them has the preset's sanitizers alone.
+target_compile_options(arris_io PRIVATE -fsanitize=fuzzer-no-link)
+
+add_custom_target(fuzzers)
+function(arris_add_fuzzer name)
+  add_executable(fuzz_${name})
+  arris_set_options(fuzz_${name})
+  target_link_libraries(fuzz_${name} PRIVATE ${ARGN})
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers fuzz_${name})
+endfunction()
+
+add_library(arris_fuzz_files OBJECT entry.cpp check_file.cpp)
+arris_set_options(arris_fuzz_files)
+target_link_libraries(arris_fuzz_files PUBLIC arris::io)
+foreach(extension obj mtl stl ply off gltf glb)
+  arris_add_fuzzer(${extension} arris_fuzz_files)
+endforeach()
