@@ -115,7 +115,9 @@ std::vector<std::vector<HalfEdge>> open_borders(const Mesh& mesh) {
     }
   }
   // A run that does not close must be entered at its beginning.
-  std::ranges::stable_sort(starts, {}, [&](HalfEdgeIndex h) -> bool { return follows[h.value]; });
+  std::ranges::sort(starts, {}, [&](HalfEdgeIndex h) {
+    return std::pair<bool, std::uint32_t>(follows[h.value], h.value);
+  });
   std::vector<std::vector<HalfEdge>> runs;
   std::vector<bool> taken(raw.half_edge_slots());
   for (const HalfEdgeIndex start : starts) {
