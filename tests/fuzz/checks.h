@@ -12,7 +12,8 @@
 namespace arris::fuzz {
 
 /// Reads the bytes as a file with that extension, such as "obj", in a scratch folder. What is read
-/// must be valid, must survive its own format with every face, and must come out readable in another.
+/// must be valid, must survive its own format with every face, and must come out readable in
+/// another.
 absl::Status check_file(std::string_view extension, std::string_view bytes,
                         const std::filesystem::path& folder);
 

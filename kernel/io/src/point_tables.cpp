@@ -2,7 +2,9 @@
 
 #include <arris/parallel.h>
 
-#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
 #include <string>
 
 #include "format.h"
@@ -12,8 +14,12 @@ namespace {
 
 template <class T>
 void check_finite(const Array<T>& values, const std::string& what) {
-  if (!std::all_of(values.begin(), values.end(), [](const T& v) { return is_finite(v); })) {
-    throw BadInput(what + " is not finite");
+  for (const T& value : values) {
+    for (const float part : std::bit_cast<std::array<float, sizeof(T) / sizeof(float)>>(value)) {
+      if (!std::isfinite(part)) {
+        throw BadInput(what + " is not finite");
+      }
+    }
   }
 }
 

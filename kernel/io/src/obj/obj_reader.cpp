@@ -105,7 +105,10 @@ void mark_smoothing_borders(Mesh& mesh) {
 
 class ObjReader {
  public:
-  ObjReader(const Source& source, std::string_view text) : source_(source), text_(text), ends_its_last_line_(text.ends_with('\n') || text.ends_with('\r')) {}
+  ObjReader(const Source& source, std::string_view text)
+      : source_(source),
+        text_(text),
+        ends_its_last_line_(text.ends_with('\n') || text.ends_with('\r')) {}
 
   absl::StatusOr<Asset> read() {
     // Guesses at a typical file: pages that stay untouched cost nothing, while growth copies.
@@ -266,7 +269,8 @@ class ObjReader {
         text_.fail_expecting("the end of a face's corner");
       }
     }
-    if (text_.at_end() && (corners < 3 || stops_short(uv_indices_) || stops_short(normal_indices_))) {
+    if (text_.at_end() &&
+        (corners < 3 || stops_short(uv_indices_) || stops_short(normal_indices_))) {
       text_.fail("the file ends in the middle of a face");
     }
     polygons_.end_face(corners);

@@ -328,7 +328,9 @@ class PlyReader {
     built.set(attributes::kMaterial, [&](std::size_t n) {
       const double number =
           texture_number_ != nullptr && n < faces_->count ? (*texture_number_)[n] : 0;
-      return number >= 0 && number < count ? static_cast<std::int32_t>(textures[static_cast<std::size_t>(number)]) : -1;
+      return number >= 0 && number < count
+                 ? static_cast<std::int32_t>(textures[static_cast<std::size_t>(number)])
+                 : -1;
     });
   }
 
