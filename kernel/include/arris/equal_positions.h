@@ -12,7 +12,8 @@ namespace arris {
 [[nodiscard]] Array<std::uint32_t> first_equal_positions(std::span<const Vec3> positions);
 [[nodiscard]] Array<std::uint32_t> first_equal_positions(std::span<const Vec3f> positions);
 
-/// For each position, the index of the first one in the same cell of a cubic grid.
+/// For each position, the index of the first one in the same cell of a cubic grid, whose cells are
+/// centred on multiples of their size.
 [[nodiscard]] Array<std::uint32_t> first_in_cell(std::span<const Vec3> positions, double cell_size);
 
 /// Given each position's earlier or equal stand-in, as above, returns the positions that stand for

@@ -11,8 +11,8 @@ namespace arris {
 /// Which texture coordinates are periodic, as u is round a sphere or a cylinder.
 enum class Wrap : std::uint8_t { none, u, v, uv };
 
-/// The axis, through the centre of the mesh's bounds, on which the periodic coordinate has no
-/// value.
+/// The axis on which the periodic coordinate has no value. It runs through the centre of the mesh's
+/// bounds, or through the mean of its points or the origin if the UVs fit that better.
 enum class Poles : std::uint8_t { none, x, y, z };
 
 struct SplitSeamsOptions {

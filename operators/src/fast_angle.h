@@ -1,0 +1,32 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numbers>
+
+namespace arris::detail {
+
+/// `atan2(sine, cosine)` for a sine that is not negative, within 3e-7. It has no branch and no
+/// call, so loops over it vectorise, and it is the same on every machine.
+inline float fast_angle(float sine, float cosine) {
+  constexpr float kPi = std::numbers::pi_v<float>;
+  const float run = std::abs(cosine);
+  const float larger = sine > run ? sine : run;
+  const float t = (sine > run ? run : sine) / (larger + std::numeric_limits<float>::min());
+  // Abramowitz and Stegun, 4.4.49.
+  const float s = t * t;
+  float series = 0.0028662257F;
+  series = (series * s) - 0.0161657367F;
+  series = (series * s) + 0.0429096138F;
+  series = (series * s) - 0.0752896400F;
+  series = (series * s) + 0.1065626393F;
+  series = (series * s) - 0.1420889944F;
+  series = (series * s) + 0.1999355085F;
+  series = (series * s) - 0.3333314528F;
+  const float octant = t + (t * s * series);
+  const float quadrant = sine > run ? (kPi / 2) - octant : octant;
+  return cosine < 0 ? kPi - quadrant : quadrant;
+}
+
+}  // namespace arris::detail

@@ -1,0 +1,131 @@
+#include "smooth_fans.h"
+
+#include <atomic>
+
+#include "corner_rings.h"
+#include "face_weights.h"
+
+namespace arris::detail {
+namespace {
+
+struct Wedge {
+  CornerIndex corner;
+  Vec3f normal;
+  float weight = 0;
+};
+
+Vec3f normal_of(std::span<const Wedge> fan) {
+  NormalSum total;
+  for (const Wedge& wedge : fan) {
+    total.add(wedge.normal, wedge.weight);
+  }
+  if (total.vanishes()) [[unlikely]] {
+    return normalized(fan.front().normal, kFallbackNormal);
+  }
+  return total.unit();
+}
+
+struct Weights {
+  Weights(const Mesh& mesh, NormalWeight weight, const Context& context)
+      : normals(mesh.raw().face_slots()), corners(mesh.raw().half_edge_slots()) {
+    const FaceWeigher::Rule rule(mesh, weight);
+    parallel_for(context, normals.size(), [&](std::size_t begin, std::size_t end) {
+      FaceWeigher(mesh, rule)
+          .weigh(begin, end,
+                 [&](FaceIndex face, CornerIndex corner, PointIndex /*point*/, Vec3f normal,
+                     float amount) {
+                   normals[face] = normal;
+                   corners[corner] = amount;
+                 });
+    });
+  }
+
+  IndexedArray<FaceIndex, Vec3f> normals;
+  IndexedArray<CornerIndex, float> corners;
+};
+
+}  // namespace
+
+absl::StatusOr<BendLimit> BendLimit::of(Angle angle) {
+  if (!(angle.degrees() >= 0 && angle.degrees() <= 180)) {
+    return absl::InvalidArgumentError("the angle must be from 0 to 180 degrees");
+  }
+  // The slack treats alike all the sides of a prism that meet at just the angle, rounding aside.
+  constexpr Angle kSlack = degrees(0.01);
+  const double chord = 2 * std::sin((angle.radians() + kSlack.radians()) / 2);
+  BendLimit limit;
+  limit.chord_ = std::min(limit.chord_, static_cast<float>(chord * chord));
+  return limit;
+}
+
+absl::StatusOr<std::size_t> shade_fans(Mesh& mesh, const FanRule& rule, const Context& context) {
+  ARRIS_TRY(context.checkpoint(0));
+  const RawMesh raw = mesh.raw();
+  const Weights weights(mesh, rule.weight, context);
+  ARRIS_TRY(context.checkpoint(0.5));
+
+  const bool reads_old = rule.keeps_old_breaks && mesh.find_attribute(attributes::kNormal);
+  const auto sharp = mesh.raw_values(attributes::kSharp);
+  const auto normals = mesh.raw_values(mesh.add_attribute(attributes::kNormal));
+  CornerRings rings(mesh);
+  const auto describe = [&](CornerIndex c) {
+    return Wedge{c, weights.normals[raw.face(c)], weights.corners[c]};
+  };
+  const auto is_flagged = [&](HalfEdgeIndex h) {
+    return sharp[edge_of(h)] || sharp[edge_of(rings.mates.across(h))];
+  };
+  const auto ends = [&, bend = rule.bend](const Wedge& a, const Wedge& b) {
+    return bend.is_exceeded(a.normal, b.normal) || (!sharp.empty() && is_flagged(a.corner)) ||
+           (reads_old && normals_break(normals[a.corner], normals[b.corner]));
+  };
+  std::atomic<std::size_t> total = 0;
+  parallel_for(context, raw.point_slots(), [&](std::size_t begin, std::size_t end) {
+    std::size_t fans = 0;
+    rings.visit(begin, end, describe, [&](std::span<Wedge> ring, bool closed) {
+      fill_blanks(
+          ring, closed, [](const Wedge& wedge) { return wedge.weight == 0; },
+          [](Wedge& to, const Wedge& from) { to.normal = from.normal; });
+      for_each_fan(ring, closed, ends, [&](std::span<Wedge> fan) {
+        const Vec3f normal = normal_of(fan);
+        for (const Wedge& wedge : fan) {
+          normals[wedge.corner] = normal;
+        }
+        ++fans;
+      });
+    });
+    total += fans;
+  });
+  return total.load();
+}
+
+void square_tangents(Mesh& mesh, const Context& context) {
+  const auto attribute = mesh.find_attribute(attributes::kTangent);
+  const auto normals = mesh.raw_values(attributes::kNormal);
+  if (!attribute || normals.empty()) {
+    return;
+  }
+  const RawMesh raw = mesh.raw();
+  const auto tangents = mesh.raw_values(attribute);
+  parallel_for_each<CornerIndex>(context, raw, [&](CornerIndex c) {
+    if (!raw.is_border(c)) {
+      const Vec3f along = cross(normals[c], cross(tangents[c].xyz(), normals[c]));
+      const Vec3f unit =
+          squared_length(along) > 1e-8F ? normalized(along) : perpendicular(normals[c]);
+      tangents[c] = {unit.x, unit.y, unit.z, tangents[c].w < 0 ? -1.0F : 1.0F};
+    }
+  });
+}
+
+IndexedArray<EdgeIndex, std::uint8_t> bent_edges(const Mesh& mesh, BendLimit limit,
+                                                 const Context& context) {
+  const RawMesh raw = mesh.raw();
+  const Weights weights(mesh, NormalWeight::uniform, context);
+  return test_edges(raw, MateTable(mesh, MateTable::Scope::borders), context,
+                    [&](HalfEdgeIndex h, HalfEdgeIndex other) {
+                      const Vec3f a = weights.normals[raw.face(h)];
+                      const Vec3f b = weights.normals[raw.face(other)];
+                      return limit.is_exceeded(a, b) && a != Vec3f{} && b != Vec3f{};
+                    });
+}
+
+}  // namespace arris::detail

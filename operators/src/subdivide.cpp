@@ -1,0 +1,327 @@
+#include <absl/strings/str_format.h>
+#include <arris/mates.h>
+#include <arris/measure.h>
+#include <arris/operators/subdivide.h>
+#include <arris/operators/triangulate.h>
+#include <arris/raw_edit.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "bisection_size.h"
+
+namespace arris {
+namespace {
+
+using detail::SizeLimit;
+
+absl::Status too_many_faces(std::size_t limit) {
+  return absl::ResourceExhaustedError(
+      absl::StrFormat("the result would have more faces than the limit of %d (max-faces)", limit));
+}
+
+/// The rings of mates, kept up to date while edges are split. Most meshes store nothing here.
+class MateRings {
+ public:
+  explicit MateRings(const Mesh& mesh) {
+    const MateTable table(mesh);
+    for (EdgeIndex e{0}; !table.empty() && e.value < mesh.raw().edge_slots(); ++e.value) {
+      next_.push_back(table.next(e));
+    }
+  }
+
+  [[nodiscard]] EdgeIndex next(EdgeIndex e) const { return e.value < next_.size() ? next_[e] : e; }
+
+  /// Adds an edge that has no mate yet to another's ring.
+  void join(EdgeIndex ring, EdgeIndex added) {
+    while (next_.size() <= std::max(ring, added).value) {
+      next_.push_back({static_cast<std::uint32_t>(next_.size())});
+    }
+    std::swap(next_[ring], next_[added]);
+  }
+
+ private:
+  IndexedArray<EdgeIndex, EdgeIndex> next_;
+};
+
+/// Longest-edge propagation, depth first and with no heap.
+class Bisector {
+ public:
+  Bisector(Mesh& mesh, const SubdivideOptions& options, SizeLimit limit, double resolution)
+      : mesh_(mesh),
+        raw_(mesh.raw()),
+        options_(options),
+        limit_(limit),
+        shortest_(resolution * resolution),
+        mates_(mesh),
+        settled_(raw_.face_slots(), 0) {
+    if (options.normals == NewNormals::edge) {
+      directions_ = mesh.find_attribute(attributes::kDisplacementNormal);
+    }
+  }
+
+  absl::Status run(double expected_faces, const Context& context) {
+    constexpr std::size_t kStepsPerCheckpoint = 1U << 14U;
+    std::size_t steps = 0;
+    for (; cursor_.value < raw_.face_slots(); ++cursor_.value) {
+      if (raw_.is_live(cursor_) && settled_[cursor_] == 0) {
+        pending_.push_back(cursor_);
+      }
+      while (!pending_.empty()) {
+        const FaceIndex face = pending_.back();
+        const Longest longest = longest_of(raw_.half_edge(face));
+        if (!is_too_large(face, longest.squared_length)) {
+          settled_[face] = 1;
+          pending_.pop_back();
+          continue;
+        }
+        if (longest.squared_length < shortest_) {
+          return absl::OutOfRangeError("an edge to split is too short for its coordinates' digits");
+        }
+        if (!propagate(face, edge_of(longest.side))) {
+          return too_many_faces(options_.max_faces);
+        }
+        if (++steps % kStepsPerCheckpoint == 0) {
+          const auto faces = static_cast<double>(mesh_.face_count());
+          ARRIS_TRY(context.checkpoint(faces / std::max(faces, expected_faces)));
+        }
+      }
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  struct Longest {
+    HalfEdgeIndex side;
+    double squared_length;
+  };
+  /// An edge that waits for longer ones, and the first of its ring that is yet to be cleared.
+  struct Waiting {
+    EdgeIndex edge;
+    EdgeIndex member;
+  };
+
+  /// Orders edges by length and then by points: one order for the whole mesh, so paths cannot
+  /// cycle.
+  [[nodiscard]] Longest longest_of(HalfEdgeIndex h) const {
+    const std::array sides = {h, raw_.next(h), raw_.next(raw_.next(h))};
+    const std::array points = {raw_.point(sides[0]), raw_.point(sides[1]), raw_.point(sides[2])};
+    const Vec3 a = raw_.position(points[0]);
+    const Vec3 b = raw_.position(points[1]);
+    const Vec3 c = raw_.position(points[2]);
+    const std::array lengths = {squared_length(b - a), squared_length(c - b),
+                                squared_length(a - c)};
+    // Two sides of a triangle share a point, so the one opposite the lower point has the higher
+    // pair.
+    const auto beats = [&](std::size_t i, std::size_t j) {
+      return lengths[i] != lengths[j] ? lengths[i] > lengths[j]
+                                      : points[(i + 2) % 3] < points[(j + 2) % 3];
+    };
+    std::size_t best = beats(1, 0) ? 1 : 0;
+    best = beats(2, best) ? 2 : best;
+    return {sides[best], lengths[best]};
+  }
+
+  [[nodiscard]] bool is_too_large(FaceIndex face, double squared_edge) const {
+    return squared_edge > limit_.squared_edge ||
+           (options_.max_area && squared_length(vector_area(raw_, face)) > limit_.squared_area) ||
+           (options_.should_split && options_.should_split(mesh_, mesh_.handle(face)));
+  }
+
+  /// A longer edge in one of an edge's faces, or null. `known` has no longer one.
+  [[nodiscard]] EdgeIndex longer_beside(EdgeIndex e, FaceIndex known) const {
+    for (const HalfEdgeIndex h : {half_edge_of(e, 0), half_edge_of(e, 1)}) {
+      if (const FaceIndex face = raw_.face(h); face && face != known) {
+        if (const HalfEdgeIndex longest = longest_of(h).side; longest != h) {
+          return edge_of(longest);
+        }
+      }
+    }
+    return {};
+  }
+
+  /// Splits a face's longest edge, and first every longer one on the way. False at `max_faces`.
+  bool propagate(FaceIndex face, EdgeIndex longest) {
+    path_.assign(1, {longest, longest});
+    while (!path_.empty()) {
+      Waiting& top = path_.back();
+      if (const EdgeIndex longer = longer_beside(top.member, face)) {
+        path_.push_back({longer, longer});
+      } else if (top.member = mates_.next(top.member); top.member == top.edge) {
+        split_ring(top.edge, face);
+        path_.pop_back();
+        if (mesh_.face_count() > options_.max_faces) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  void split_ring(EdgeIndex first, FaceIndex current) {
+    const PointIndex from = raw_.point(half_edge_of(first, 0));
+    const PointIndex point =
+        raw_add_point_between(mesh_, from, raw_.point(half_edge_of(first, 1)), 0.5);
+    EdgeIndex second_halves;
+    diagonals_.clear();
+    EdgeIndex e = first;
+    do {
+      const HalfEdgeIndex h = half_edge_of(e, raw_.point(half_edge_of(e)) == from ? 0 : 1);
+      const std::array halved = {raw_.face(h), raw_.face(twin(h))};
+      const RawSplit split = raw_split_edge(mesh_, h, point, 0.5, Triangles::bisect);
+      if (second_halves) {
+        mates_.join(second_halves, edge_of(split.second_half));
+      }
+      second_halves = edge_of(split.second_half);
+      for (std::size_t side = 0; side < 2; ++side) {
+        if (halved[side]) {
+          const HalfEdgeIndex diagonal = raw_.next(side == 0 ? h : twin(split.second_half));
+          diagonals_.emplace_back(raw_.point(twin(diagonal)), diagonal);
+          reopen(halved[side], false);
+          reopen(split.new_faces[side], halved[side] == current);
+        }
+      }
+      e = mates_.next(e);
+    } while (e != first);
+    join_diagonals();
+    if (directions_) {
+      take_normal_from_faces(point);
+    }
+  }
+
+  /// Diagonals that reach the same point, as in a front and a back face, are mates.
+  void join_diagonals() {
+    if (diagonals_.size() > 2) {
+      std::ranges::sort(diagonals_);
+    }
+    for (std::size_t i = 1; i < diagonals_.size(); ++i) {
+      if (diagonals_[i].first == diagonals_[i - 1].first) {
+        mates_.join(edge_of(diagonals_[i - 1].second), edge_of(diagonals_[i].second));
+      }
+    }
+  }
+
+  /// Where the faces cancel out, the interpolated normal stays.
+  void take_normal_from_faces(PointIndex point) {
+    Vec3 sum;
+    for (const auto& [apex, diagonal] : diagonals_) {
+      sum += normalized(vector_area(raw_, raw_.face(diagonal)));
+    }
+    if (squared_length(sum) > 1e-8) {
+      mesh_.raw_values(directions_)[point] = normalized(sum).as<Vec3f>();
+    }
+  }
+
+  /// Has a face looked at again: now, or when the sweep reaches it.
+  void reopen(FaceIndex face, bool now) {
+    if (face.value >= settled_.size()) {
+      settled_.resize(face.value + 4096, 0);
+    }
+    settled_[face] = 0;
+    if (now || face < cursor_) {
+      pending_.push_back(face);
+    }
+  }
+
+  Mesh& mesh_;
+  RawMesh raw_;
+  const SubdivideOptions& options_;
+  SizeLimit limit_;
+  double shortest_;
+  MateRings mates_;
+  Attribute<Point, Vec3f> directions_;
+  FaceIndex cursor_{0};
+  IndexedArray<FaceIndex, std::uint8_t> settled_;
+  std::vector<FaceIndex> pending_;
+  std::vector<Waiting> path_;
+  std::vector<std::pair<PointIndex, HalfEdgeIndex>> diagonals_;
+};
+
+/// The shortest length that the mesh's coordinates can still halve.
+double resolution_of(const Bounds& box) {
+  const double farthest =
+      box.empty() ? 0
+                  : std::max({-box.min.x, -box.min.y, -box.min.z, box.max.x, box.max.y, box.max.z});
+  return 4 * std::numeric_limits<double>::epsilon() * farthest;
+}
+
+absl::StatusOr<SizeLimit> limit_of(const SubdivideOptions& options, const Bounds& box) {
+  if (!options.max_edge && !options.max_area && !options.should_split) {
+    return absl::InvalidArgumentError("give a longest edge, a largest area or a predicate");
+  }
+  if ((options.max_edge && !(options.max_edge->value() > 0)) ||
+      (options.max_area && !(*options.max_area > 0))) {
+    return absl::InvalidArgumentError("the longest edge and the largest area must be above 0");
+  }
+  SizeLimit limit;
+  if (options.max_edge) {
+    const double edge = options.max_edge->resolve(box.diagonal());
+    limit.squared_edge = edge * edge;
+  }
+  if (options.max_area) {
+    limit.squared_area = *options.max_area * *options.max_area;
+  }
+  const double finest = std::min(std::sqrt(limit.squared_edge), std::pow(limit.squared_area, 0.25));
+  if (box.diagonal() > 0 && finest < resolution_of(box)) {
+    return absl::InvalidArgumentError(
+        absl::StrFormat("the target is finer than these coordinates can hold, which is about %.2g",
+                        resolution_of(box)));
+  }
+  return limit;
+}
+
+absl::Status check_size(const Mesh& mesh, double faces, std::size_t max_faces) {
+  constexpr double kEstimateError = 1.2;
+  const auto now = static_cast<double>(mesh.face_count());
+  if (faces <= now) {
+    return absl::OkStatus();
+  }
+  const std::size_t most = std::min(max_faces, kMaxElements / 2);
+  if (faces > kEstimateError * static_cast<double>(most)) {
+    return absl::ResourceExhaustedError(absl::StrFormat(
+        "the result would have about %.2g faces, and the limit is %d (max-faces)", faces, most));
+  }
+  // Per triangle: the links, and a row of each attribute for its share of each kind of element.
+  double bytes = 74;
+  constexpr std::array kPerTriangle = {0.5, 0.5, 1.5, 3.0, 1.0, 3.0};
+  for (std::size_t i = 0; i < kAllElements.size(); ++i) {
+    for (const AttributeColumn& column : mesh.attributes(kAllElements[i]).columns()) {
+      bytes += kPerTriangle[i] * static_cast<double>(column.bytes(0).size());
+    }
+  }
+  const auto memory = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  if (faces * bytes > memory) {
+    return absl::ResourceExhaustedError(absl::StrFormat(
+        "the result would have about %.2g faces and take %.0f GB, and this machine has %.0f GB",
+        faces, faces * bytes / 1e9, memory / 1e9));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<Report> subdivide(Mesh& mesh, const SubdivideOptions& options,
+                                 const Context& context) {
+  const Bounds box = bounds(mesh);
+  ARRIS_ASSIGN(const SizeLimit limit, limit_of(options, box));
+  const double expected = detail::estimate_triangles(mesh, limit);
+  ARRIS_TRY(check_size(mesh, expected, options.max_faces));
+  ARRIS_TRY(context.checkpoint(0));
+  const std::size_t points = mesh.point_count();
+  const std::size_t faces = mesh.face_count();
+  if (expected > static_cast<double>(faces)) {
+    // Spare capacity is never touched, so it costs addresses and no memory.
+    mesh.reserve(static_cast<std::size_t>((options.max_area ? 2 : 1.25) * expected));
+  }
+  ARRIS_ASSIGN(const Report triangulated, triangulate(mesh, {}, {.cancel = context.cancel}));
+  ARRIS_TRY(Bisector(mesh, options, limit, resolution_of(box)).run(expected, context));
+  Report report{{{"points_added", mesh.point_count() - points},
+                 {"faces_added", std::max(faces, mesh.face_count()) - faces}}};
+  if (const std::size_t dropped = triangulated.count("faces_dropped"); dropped > 0) {
+    report.add("faces_dropped", dropped);
+  }
+  return report;
+}
+
+}  // namespace arris

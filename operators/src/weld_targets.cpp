@@ -1,0 +1,221 @@
+// A k-d tree is slow beside a hash, so it is asked only where it must be. A coarse grid first
+// groups each position with the first in its cell. A group with no other near it is already the
+// answer; only the rest go through the rule one by one.
+
+#include "weld_targets.h"
+
+#include <absl/container/flat_hash_map.h>
+#include <arris/equal_positions.h>
+#include <arris/parallel.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <nanoflann.hpp>
+#include <numeric>
+
+namespace arris::detail {
+namespace {
+
+using Numbers = Array<std::uint32_t>;
+using Positions = std::span<const Vec3>;
+
+/// A k-d tree over some of the positions.
+class PointTree {
+ public:
+  PointTree(Positions positions, std::span<const std::uint32_t> members)
+      : cloud_(positions, members), tree_(3, cloud_, {kLeafSize}) {}
+
+  /// Calls `visitor(n)` for each n-th member within the radius, inclusive, while it returns true.
+  template <class Visitor>
+  void near(Vec3 center, double radius, const Visitor& visitor) const {
+    Search<Visitor> search{radius * radius, visitor};
+    const std::array query = {center.x, center.y, center.z};
+    tree_.findNeighbors(search, query.data(), {});
+  }
+
+ private:
+  static constexpr std::size_t kLeafSize = 16;
+
+  struct Cloud {
+    Cloud(Positions positions, std::span<const std::uint32_t> members) : points(members.size()) {
+      std::ranges::transform(members, points.begin(), [&](std::uint32_t i) {
+        return std::array{positions[i].x, positions[i].y, positions[i].z};
+      });
+    }
+    [[nodiscard]] std::size_t kdtree_get_point_count() const { return points.size(); }
+    [[nodiscard]] double kdtree_get_pt(std::size_t i, std::size_t axis) const {
+      return points[i][axis];
+    }
+    template <class Box>
+    bool kdtree_get_bbox(Box& /*unknown*/) const {
+      return false;
+    }
+
+    Array<std::array<double, 3>> points;
+  };
+
+  template <class Visitor>
+  struct Search {
+    using DistanceType = double;
+
+    // nanoflann's own test is strict, so it gets a wider radius.
+    [[nodiscard]] double worstDist() const {
+      return (limit * (1 + 1e-9)) + std::numeric_limits<double>::min();
+    }
+    [[nodiscard]] bool addPoint(double squared_distance, std::uint32_t member) const {
+      return squared_distance > limit || visitor(member);
+    }
+    [[nodiscard]] bool full() const { return true; }
+    void sort() const {}
+
+    double limit;
+    const Visitor& visitor;
+  };
+
+  Cloud cloud_;
+  nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<double, Cloud>, Cloud, 3> tree_;
+};
+
+/// The rule itself, on some positions in rising order. Only kept ones search, and as those are
+/// spaced apart, each position is found a bounded number of times. Returns how many are kept.
+std::size_t weld_one_by_one(Positions positions, std::span<const std::uint32_t> members,
+                            double distance, Numbers& into) {
+  constexpr std::uint32_t kUndecided = std::numeric_limits<std::uint32_t>::max();
+  if (members.size() < 2) {
+    std::ranges::for_each(members, [&](std::uint32_t i) { into[i] = i; });
+    return members.size();
+  }
+  std::ranges::for_each(members, [&](std::uint32_t i) { into[i] = kUndecided; });
+  const PointTree tree(positions, members);
+  std::size_t kept = 0;
+  for (const std::uint32_t i : members) {
+    if (into[i] == kUndecided) {
+      ++kept;
+      into[i] = i;
+      tree.near(positions[i], distance, [&](std::uint32_t n) {
+        into[members[n]] = std::min(into[members[n]], i);
+        return true;
+      });
+    }
+  }
+  return kept;
+}
+
+void part_classes(WeldTargets& targets, std::span<const std::uint32_t> classes) {
+  absl::flat_hash_map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> others;
+  for (std::uint32_t i = 0; i < classes.size(); ++i) {
+    if (std::uint32_t& first = targets.into[i]; classes[i] != classes[first]) {
+      first = others.try_emplace({first, classes[i]}, i).first->second;
+    }
+  }
+  targets.kept_apart = others.size();
+}
+
+class NearWeld {
+ public:
+  NearWeld(Positions positions, double distance, std::span<const std::uint32_t> classes)
+      : positions_(positions),
+        distance_(distance),
+        classes_(classes),
+        into_(first_in_cell(positions, kCellSize * distance)),
+        doubtful_(positions.size(), 0) {}
+
+  /// Leaves each position within the distance of its group's leader, and doubts the leaders that
+  /// share a cell or are near its wall.
+  void form_groups() {
+    for (std::uint32_t i = 0; i < into_.size(); ++i) {
+      const std::uint32_t leader = into_[i];
+      if (leader == i) {
+        doubtful_[i] = is_near_wall(positions_[i]) ? 1 : 0;
+      } else if (squared_length(positions_[i] - positions_[leader]) > distance_ * distance_ ||
+                 (!classes_.empty() && classes_[i] != classes_[leader])) {
+        into_[i] = i;
+        doubtful_[i] = doubtful_[leader] = 1;
+      }
+    }
+  }
+
+  void clear_lone_groups(const Context& context) {
+    const Numbers leaders = select([&](std::uint32_t i) { return doubtful_[i] != 0; });
+    if (leaders.empty()) {
+      return;
+    }
+    const PointTree tree(positions_, leaders);
+    parallel_for(context, leaders.size(), [&](std::size_t begin, std::size_t end) {
+      for (const std::uint32_t leader : std::span(leaders).subspan(begin, end - begin)) {
+        int found = 0;
+        tree.near(positions_[leader], kReach * distance_,
+                  [&](std::uint32_t /*member*/) { return ++found < 2; });
+        doubtful_[leader] = found < 2 ? 0 : 1;
+      }
+    });
+  }
+
+  WeldTargets settle_the_rest() {
+    Numbers rest = select([&](std::uint32_t i) { return doubtful_[into_[i]] != 0; });
+    const std::size_t kept_as_one = weld_one_by_one(positions_, rest, distance_, into_);
+    std::size_t kept = 0;
+    if (!classes_.empty()) {
+      const auto class_of = [&](std::uint32_t i) { return classes_[i]; };
+      std::ranges::stable_sort(rest, {}, class_of);
+      for (auto run = rest.begin(); run != rest.end();) {
+        const auto end = std::ranges::upper_bound(run, rest.end(), class_of(*run), {}, class_of);
+        kept += weld_one_by_one(positions_, {std::exchange(run, end), end}, distance_, into_);
+      }
+    }
+    return {std::move(into_), std::max(kept, kept_as_one) - kept_as_one};
+  }
+
+ private:
+  // Both are multiples of the distance. Groups whose leaders are three apart cannot touch.
+  static constexpr double kCellSize = 128;
+  static constexpr double kReach = 3.001;
+
+  [[nodiscard]] bool is_near_wall(Vec3 position) const {
+    const auto is_inside = [&](double coordinate) {
+      const double cells = coordinate / (kCellSize * distance_);
+      return std::abs(cells) < 0x1p32 &&
+             std::abs(cells - std::rint(cells)) < 0.5 - (1.01 * kReach / kCellSize);
+    };
+    return !(is_inside(position.x) && is_inside(position.y) && is_inside(position.z));
+  }
+
+  template <class Test>
+  [[nodiscard]] Numbers select(const Test& test) const {
+    Numbers chosen;
+    for (std::uint32_t i = 0; i < into_.size(); ++i) {
+      if (test(i)) {
+        chosen.push_back(i);
+      }
+    }
+    return chosen;
+  }
+
+  Positions positions_;
+  double distance_;
+  std::span<const std::uint32_t> classes_;
+  Numbers into_;
+  Array<std::uint8_t> doubtful_;
+};
+
+}  // namespace
+
+absl::StatusOr<WeldTargets> weld_targets(Positions positions, double distance,
+                                         std::span<const std::uint32_t> classes,
+                                         const Context& context) {
+  ARRIS_TRY(context.checkpoint(0));
+  if (distance == 0) {
+    WeldTargets targets{first_equal_positions(positions)};
+    part_classes(targets, classes);
+    return targets;
+  }
+  NearWeld weld(positions, distance, classes);
+  weld.form_groups();
+  ARRIS_TRY(context.checkpoint(0.2));
+  weld.clear_lone_groups(context);
+  ARRIS_TRY(context.checkpoint(0.4));
+  return weld.settle_the_rest();
+}
+
+}  // namespace arris::detail
