@@ -55,8 +55,10 @@ std::string paragraph(const std::string& label, std::size_t indent, const std::s
 std::string synopsis(const Parameter& parameter) {
   if (parameter.type == ParameterType::choice) {
     std::vector<std::string> choices = parameter.choices;
-    std::ranges::stable_partition(
-        choices, [&](const auto& word) { return word == parameter.default_value; });
+    if (const auto first = std::ranges::find(choices, parameter.default_value);
+        first != choices.end()) {
+      std::rotate(choices.begin(), first, first + 1);
+    }
     return parameter.name + '=' + absl::StrJoin(choices, "|");
   }
   if (!parameter.default_value.empty()) {
