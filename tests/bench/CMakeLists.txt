@@ -1,1 +1,21 @@
-# The benchmark.
+find_package(CGAL REQUIRED)
+find_package(meshoptimizer REQUIRED)
+find_package(nanoflann REQUIRED)
+find_package(tinyobjloader REQUIRED)
+find_library(OPENMESH_CORE OpenMeshCore REQUIRED)
+find_library(OPENMESH_TOOLS OpenMeshTools REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(arris_bench ${sources})
+arris_set_options(arris_bench)
+target_link_libraries(arris_bench PRIVATE
+  arris::operators arris::io absl::strings absl::str_format
+  CGAL::CGAL meshoptimizer::meshoptimizer nanoflann::nanoflann tinyobjloader::tinyobjloader
+  ${OPENMESH_CORE} ${OPENMESH_TOOLS})
+target_compile_definitions(arris_bench PRIVATE
+  ARRIS_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  ARRIS_BINARY_DIR="${PROJECT_BINARY_DIR}"
+  ARRIS_COMPILER="${CMAKE_CXX_COMPILER}")
+if(TARGET arris_cli)
+  add_dependencies(arris_bench arris_cli)
+endif()

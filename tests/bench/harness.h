@@ -1,0 +1,101 @@
+#pragma once
+
+#include <arris/context.h>
+#include <arris/mesh.h>
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace arris::bench {
+
+enum class Order : std::uint8_t { coherent, shuffled };
+inline constexpr std::array kOrders = {Order::coherent, Order::shuffled};
+
+/// Measures the part of a trial that counts, leaving out its set-up and its checks.
+class Timer {
+ public:
+  /// Adds the time that `work` takes, and returns what it returns.
+  template <class Work>
+  decltype(auto) time(const Work& work) {
+    struct Lap {
+      Timer& timer;
+      double start = now_ms();
+      ~Lap() { timer.ms += now_ms() - start; }
+    } const lap{*this};
+    return work();
+  }
+
+  double ms = 0;
+
+ private:
+  static double now_ms();
+};
+
+using PeerTrial = std::function<void(Timer&)>;
+using Trial = std::function<void(Timer&, const Context&)>;
+
+struct Row {
+  std::string job;
+  Order order = Order::coherent;
+  std::string peer;
+  /// The least that peer time over arris time should be; 0 for none.
+  double target = 0;
+  /// The least that one thread's time over two threads' should be; 0 for none.
+  double two_thread_target = 0;
+  int rounds = 5;
+};
+
+/// Runs the peer, arris on one thread and arris on two in turn, and records the best time of each.
+void compare(const Row& row, const PeerTrial& peer, const Trial& arris);
+
+/// The best time on one thread, for a job with no peer.
+double best_ms(const Trial& arris, int rounds = 3);
+
+/// Prints a figure that is no row of the table. With a limit, it also says if the figure is within
+/// it.
+void note(std::string_view what, double value, std::string_view unit, double at_most = 0);
+
+/// Stops the job, and fails the run, if a result is wrong.
+void require(bool holds, std::string_view what);
+void require(const absl::Status& status);
+template <class T>
+T take(absl::StatusOr<T> result) {
+  require(result.status());
+  return *std::move(result);
+}
+
+/// How far the process's resident memory rises during `work`, in bytes.
+double peak_bytes(const std::function<void()>& work);
+
+/// A folder for files, removed when the run ends.
+const std::filesystem::path& scratch_dir();
+/// The folder of real assets, which may be absent.
+std::filesystem::path meshes_dir();
+
+/// Define one at namespace scope to add a job: `const Job kSmooth("smooth", bench_smooth);`.
+/// Jobs run in order of rank, then of name; `arris_bench NAME...` runs only some.
+struct Job {
+  Job(const char* name, void (*body)(), int rank = 100) noexcept;
+};
+
+/// Indexed triangles.
+struct Input {
+  std::vector<Vec3> positions;
+  std::vector<std::uint32_t> indices;
+
+  [[nodiscard]] std::size_t triangle_count() const { return indices.size() / 3; }
+  [[nodiscard]] Mesh mesh() const;
+  /// Three positions per triangle, each coordinate moved by up to `jitter`.
+  [[nodiscard]] std::vector<Vec3> soup(double jitter = 0) const;
+};
+
+/// A unit icosphere of 20 * `cells`^2 triangles, so rough that 9 % of its edges bend by over 30
+/// degrees. The default has 1,310,720.
+Input noisy_icosphere(Order order, std::uint32_t cells = 256);
+
+}  // namespace arris::bench
