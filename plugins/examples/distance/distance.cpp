@@ -10,7 +10,8 @@ struct DistanceOptions {
 
 /// Stores how far each point is from a start, along edges; -1 where no path leads.
 absl::StatusOr<arris::Report> distance(arris::Mesh& mesh, const DistanceOptions& options,
-                                       arris::Context&) {
+                                       const arris::Context& context) {
+  ARRIS_TRY(context.checkpoint(0));
   if (mesh.point_count() == 0) {
     return arris::Report{};
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <arris/context.h>
+#include <arris/copy_attributes.h>
 #include <arris/detail/handshake.h>
 #include <arris/edit.h>
 #include <arris/mates.h>
