@@ -28,3 +28,31 @@ function(arris_add_plugin name)
   # Fused arithmetic would make results differ between machines.
   target_compile_options(${name} PRIVATE -ffp-contract=off)
 endfunction()
+
+# arris_add_plugin_tests(<plugin> <source>...)
+#
+# Makes the program <plugin>_tests, with arris::testing and a main function, and gives its tests to
+# CTest. For a loadable plugin, the macro PLUGIN_FILE is its path; a STATIC one is linked.
+function(arris_add_plugin_tests plugin)
+  if(NOT TARGET arris::testing)
+    message(FATAL_ERROR "arris_add_plugin_tests needs find_package(arris COMPONENTS testing), "
+                        "or ARRIS_BUILD_KIT=ON where arris is a subproject")
+  endif()
+  if(NOT TARGET GTest::gmock_main)
+    find_package(GTest REQUIRED CONFIG)
+  endif()
+  set(target ${plugin}_tests)
+  add_executable(${target} ${ARGN})
+  target_link_libraries(${target} PRIVATE arris::testing GTest::gmock_main)
+  get_target_property(type ${plugin} TYPE)
+  if(type STREQUAL "MODULE_LIBRARY")
+    add_dependencies(${target} ${plugin})
+    target_compile_definitions(${target} PRIVATE PLUGIN_FILE="$<TARGET_FILE:${plugin}>")
+    # With a static arris, the plugin then shares this program's kernel.
+    set_target_properties(${target} PROPERTIES ENABLE_EXPORTS ON)
+  else()
+    target_link_libraries(${target} PRIVATE ${plugin})
+  endif()
+  include(GoogleTest)
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endfunction()

@@ -282,9 +282,13 @@ std::vector<Fault> find_undeclared_changes(const Mesh& before, const Mesh& after
       faults.back().text += ", but Change::positions is not declared";
     }
   }
+  // A face that was removed and added again may well land in its old slots.
+  const bool same_elements =
+      !relinked && (!has(declared, Change::topology) ||
+                    std::ranges::all_of(after.faces(), [&](Face f) { return before.contains(f); }));
   for (const Element kind : kAllElements) {
     for (const AttributeColumn& old : before.attributes(kind).columns()) {
-      if (auto fault = column_difference(before, after, kind, old, declared, !relinked)) {
+      if (auto fault = column_difference(before, after, kind, old, declared, same_elements)) {
         faults.push_back(*std::move(fault));
       }
     }
