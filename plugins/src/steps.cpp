@@ -12,8 +12,8 @@ namespace {
 
 constexpr std::string_view kSpaces = " \t\r\n\f\v";
 /// An escape's letter, and at the same position what it stands for.
-constexpr std::string_view kEscapeLetters = "\"\\nt";
-constexpr std::string_view kEscaped = "\"\\\n\t";
+constexpr std::string_view kEscapeLetters = "\"\\nrt";
+constexpr std::string_view kEscaped = "\"\\\n\r\t";
 constexpr std::size_t kLargestFile = 16 << 20;
 
 bool is_space(char c) { return kSpaces.find(c) != std::string_view::npos; }

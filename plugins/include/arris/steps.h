@@ -9,7 +9,8 @@
 
 /// @file
 /// The syntax of steps: `name` or `name:key=value:key=value`. A value may stand in double quotes,
-/// within which `\"`, `\\`, `\n` and `\t` are escapes. Names and keys are read in any letter case.
+/// within which `\"`, `\\`, `\n`, `\r` and `\t` are escapes. Names and keys are read in any letter
+/// case.
 
 namespace arris {
 
