@@ -118,6 +118,17 @@ void poke_at_axis(Mesh& mesh, Face face, std::span<const Flat> outline) {
   }
 }
 
+/// Whether a face with a corner on the axis reaches half way round it, as one does whose edge was
+/// split there.
+bool spans_half_turn(std::span<const Flat> outline, const Axis& axis) {
+  double sweep = 0;
+  for (Flat before = outline.back(); const Flat at : outline) {
+    sweep += axis.holds(before) || axis.holds(at) ? 0 : std::arg(at / before);
+    before = at;
+  }
+  return std::abs(sweep) > std::numbers::pi - 1e-3;
+}
+
 /// Says whether it met a concave face, which it triangulates for the next round.
 bool split_pierced_faces(Mesh& mesh, const Axis& axis) {
   bool triangulated = false;
@@ -136,10 +147,11 @@ bool split_pierced_faces(Mesh& mesh, const Axis& axis) {
       winding -= before.imag() > 0 && at.imag() <= 0 && !left ? 1 : 0;
       before = at;
     }
-    if (winding == 0 || std::ranges::any_of(outline, [&](Flat at) { return axis.holds(at); })) {
+    const bool has_pole = std::ranges::any_of(outline, [&](Flat at) { return axis.holds(at); });
+    if (has_pole ? !spans_half_turn(outline, axis) : winding == 0) {
       continue;
     }
-    if (left_turns == 0 || left_turns == outline.size()) {
+    if (!has_pole && (left_turns == 0 || left_turns == outline.size())) {
       poke_at_axis(mesh, face, outline);
     } else if (outline.size() > 3) {
       triangulate_face(mesh, face);
