@@ -1,0 +1,1 @@
+arris_add_plugin(planet planet.cpp)
