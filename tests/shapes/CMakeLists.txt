@@ -1,0 +1,2 @@
+find_package(Boost REQUIRED CONFIG)
+arris_add_tests(shapes LIBRARIES arris::operators arris::io Boost::headers)
