@@ -1,4 +1,5 @@
 #include <arris/io/files.h>
+#include <arris/io/flatten.h>
 
 #include <algorithm>
 #include <array>
@@ -6,6 +7,7 @@
 #include <string>
 
 #include "format.h"
+#include "gltf/gltf.h"
 #include "input_files.h"
 #include "losses.h"
 #include "obj/obj.h"
@@ -34,6 +36,11 @@ constexpr std::array kFormats = {
     Format{".stl", "STL", io::read_stl, io::write_stl},
     Format{".ply", "PLY", io::read_ply, io::write_ply},
     Format{".off", "OFF", io::read_off, io::write_off},
+    Format{".gltf", "glTF", io::read_gltf, nullptr, io::write_gltf},
+    Format{".glb", "GLB", io::read_gltf, nullptr, io::write_glb},
+    Format{".fbx", "FBX", io::read_with_assimp},
+    Format{".dae", "COLLADA", io::read_with_assimp},
+    Format{".3mf", "3MF", io::read_with_assimp},
 };
 
 absl::StatusOr<Format> format_of(const fs::path& path, bool to_write) {
@@ -119,10 +126,12 @@ absl::Status write_one(const Mesh& mesh, const Asset& asset, const Format& forma
 }
 
 absl::Status write_flat(const Asset& asset, const Format& format, const io::Target& target) {
+  io::add_document_losses(asset, target.losses);
   if (is_one_mesh_in_place(asset)) {
     return write_one(asset.meshes[0].mesh, asset, format, target);
   }
-  return absl::UnimplementedError("cannot write several meshes yet");
+  ARRIS_ASSIGN(const Asset flat, flatten(asset, nullptr, target.context));
+  return write_one(flat.meshes[0].mesh, flat, format, target);
 }
 
 /// Calls `write(format, target)`, and puts its files in place if it succeeds.
@@ -172,7 +181,10 @@ absl::StatusOr<Asset> read_asset(const fs::path& path, const ReadOptions& option
 absl::StatusOr<Mesh> read_mesh(const fs::path& path, const ReadOptions& options, Report* report,
                                const Context& context) {
   ARRIS_ASSIGN(Asset asset, read_asset(path, options, report, context));
-  return on_file(path, [&]() -> absl::StatusOr<Mesh> { return std::move(asset.meshes[0].mesh); });
+  return on_file(path, [&]() -> absl::StatusOr<Mesh> {
+    ARRIS_ASSIGN(Asset flat, flatten(std::move(asset), report, context));
+    return std::move(flat.meshes[0].mesh);
+  });
 }
 
 absl::StatusOr<Report> write_asset(const Asset& asset, const fs::path& path,

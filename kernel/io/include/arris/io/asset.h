@@ -53,6 +53,8 @@ struct Material {
   std::optional<std::size_t> normal_texture = {};
   std::optional<std::size_t> emissive_texture = {};
   std::vector<MtlStatement> mtl_statements = {};
+  /// Shows its base colour as it is, whatever the light.
+  bool unlit = false;
 
   friend bool operator==(const Material&, const Material&) = default;
 };
@@ -80,6 +82,17 @@ struct PlyPropertyType {
   std::string type = {};
 };
 
+/// Unlit lines or dots in the scene's space, such as the marks of an overlay. Only glTF holds them.
+struct LineSet {
+  std::string name = {};
+  /// Two for each line.
+  std::vector<Vec3> positions = {};
+  /// Empty, or one for each position.
+  std::vector<Vec4f> colors = {};
+  /// Makes each position a dot of its own.
+  bool dots = false;
+};
+
 /// All that a file holds.
 struct Asset {
   std::vector<NamedMesh> meshes = {};
@@ -94,6 +107,8 @@ struct Asset {
   /// and textures by position, so while it is set, add to those lists only at the end.
   std::shared_ptr<const detail::GltfDocument> gltf = {};
   std::vector<PlyPropertyType> ply_types = {};
+  /// For writing. The lines and points of a glTF file that was read stay in `gltf`.
+  std::vector<LineSet> lines = {};
 };
 
 }  // namespace arris

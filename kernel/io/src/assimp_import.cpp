@@ -1,0 +1,69 @@
+// FBX, COLLADA and 3MF: assimp turns them into a GLB in memory, and the glTF reader does the rest.
+
+#include "gltf/gltf.h"
+
+#ifdef ARRIS_WITH_ASSIMP
+
+#include <assimp/config.h>
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+
+#include <assimp/DefaultIOSystem.h>
+#include <algorithm>
+#include <assimp/Exporter.hpp>
+#include <assimp/Importer.hpp>
+#include <string>
+
+#include "input_files.h"
+#include "text_scanner.h"
+
+namespace arris::io {
+namespace {
+
+// assimp tries its other formats on a file that is not what it claims, and some open more files.
+class NoFiles final : public Assimp::DefaultIOSystem {
+ public:
+  bool Exists(const char* /*path*/) const override { return false; }
+  Assimp::IOStream* Open(const char* /*path*/, const char* /*mode*/) override { return nullptr; }
+};
+
+absl::Status assimp_error(std::string message) {
+  std::replace_if(message.begin(), message.end(), [](unsigned char c) { return c < ' '; }, ' ');
+  return absl::InvalidArgumentError("assimp cannot read it: " + message.substr(0, 300));
+}
+
+}  // namespace
+
+absl::StatusOr<Asset> read_with_assimp(const Source& source) {
+  Assimp::Importer importer;
+  importer.SetIOHandler(new NoFiles);  // The importer owns it.
+  importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+  const std::string format = lower_case(source.path.extension().string().substr(1));
+  const aiScene* scene = importer.ReadFileFromMemory(
+      source.bytes.data(), source.bytes.size(),
+      aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_SortByPType,
+      format.c_str());
+  if (scene == nullptr) {
+    return assimp_error(importer.GetErrorString());
+  }
+  ARRIS_TRY(source.context.checkpoint(0));
+  Assimp::Exporter exporter;
+  const aiExportDataBlob* blob = exporter.ExportToBlob(scene, "glb2");
+  if (blob == nullptr) {
+    return assimp_error(exporter.GetErrorString());
+  }
+  const FileBytes glb({static_cast<const char*>(blob->data), blob->size});
+  return read_gltf({glb.view(), source.path, source.options, source.report, source.context});
+}
+
+}  // namespace arris::io
+
+#else
+
+absl::StatusOr<arris::Asset> arris::io::read_with_assimp(const Source& /*source*/) {
+  return absl::UnimplementedError(
+      "this build does not read FBX, COLLADA or 3MF; install libassimp-dev and configure it with "
+      "-DARRIS_WITH_ASSIMP=ON");
+}
+
+#endif
