@@ -60,6 +60,9 @@ class JobRunner {
       return absl::Status(steps.status().code(), prefix_ + std::string(steps.status().message()));
     }
     report_.steps = *std::move(steps);
+    if (settings_.arguments.flatten && report_.job.inputs.empty()) {
+      ARRIS_ASSIGN(asset, flatten(std::move(asset), &report_.write, context_));
+    }
 
     begin("writing", 1 - file_share, file_share);
     started = Clock::now();
