@@ -11,7 +11,7 @@
 
 namespace arris::detail {
 
-/// About 9 GB of quads.
+/// About 10 GB of quads, at the peak.
 inline constexpr std::int64_t kMaxShapeFaces = 30'000'000;
 
 /// Each of these fails with a message that names the parameter.
