@@ -1,35 +1,77 @@
-#include <arris/measure.h>
+#include <absl/strings/str_format.h>
 
-#include <algorithm>
-
+#include "checkup.h"
 #include "commands.h"
 #include "json.h"
 
 namespace arris::cli {
+namespace {
+
+std::string text_of(const Finding& finding) {
+  const std::string step(finding.step);
+  const std::string advice = finding.is_fault ? "mend with `" + step + "`"
+                             : finding.defect == Defect::open_edges
+                                 ? "a defect only with --closed; `" + step + "` closes them"
+                                 : "not a defect here; `" + step + "` joins them";
+  std::string text = absl::StrFormat(
+      "  %s: %d; %s\n", std::string(describe(finding.defect).description), finding.count, advice);
+  for (const auto& [element, index, p] : finding.locations) {
+    text +=
+        absl::StrFormat("    %s at (%.9g, %.9g, %.9g)\n", to_string(element, index), p.x, p.y, p.z);
+  }
+  if (const std::size_t more = finding.count - finding.locations.size();
+      more > 0 && more < finding.count) {
+    text += absl::StrFormat("    and %d more\n", more);
+  }
+  return text;
+}
+
+std::string text_of(const std::string& file, const Asset& asset, const Checkup& checkup) {
+  const auto kinds = std::ranges::count_if(
+      checkup.faults.counts, [](const Report::Count& count) { return count.value > 0; });
+  std::string text =
+      printable(file) + ": " +
+      (kinds == 0 ? "no defects" : counted(kinds, "kind of defect", "kinds of defect")) + '\n';
+  if (const std::size_t dropped = checkup.faults.count("dropped_faces"); dropped > 0) {
+    text += absl::StrFormat(
+        "  faces with fewer than three distinct points: %d; any `arris run` drops them\n", dropped);
+  }
+  std::optional<std::size_t> last_mesh;
+  for (const MeshFinding& finding : checkup.findings) {
+    if (asset.meshes.size() > 1 && std::exchange(last_mesh, finding.mesh) != finding.mesh) {
+      const std::string& name = asset.meshes[finding.mesh].name;
+      text +=
+          absl::StrFormat("mesh %d%s%s\n", finding.mesh, name.empty() ? "" : ": ", printable(name));
+    }
+    text += text_of(finding);
+  }
+  return text;
+}
+
+}  // namespace
 
 absl::Status check_command(const CheckArguments& arguments, const Session& session) {
   Report read;
   ARRIS_ASSIGN(const Asset asset, session.read(arguments.file, &read));
-  Report defects;
-  defects.add("dropped_faces", read.count("faces_dropped"));
-  for (const NamedMesh& named : asset.meshes) {
-    const Topology surface = topology(named.mesh);
-    defects.add("non_manifold_edges", surface.non_manifold_edges);
-    defects.add("misoriented_edges", surface.misoriented_edges);
-    defects.add("pinched_points", surface.pinched_points);
-    defects.add("open_edges", arguments.closed ? surface.open_edges : 0);
+  Checkup checkup;
+  checkup.faults.add("dropped_faces", read.count("faces_dropped"));
+  for (std::uint8_t kind = 0; Defect{kind} <= Defect::wrapped_faces; ++kind) {
+    checkup.faults.add(describe(Defect{kind}).name, 0);
   }
-  std::string text;
-  for (Report::Count count : defects.counts) {
-    if (count.value > 0) {
-      std::ranges::replace(count.name, '_', ' ');
-      text += "  " + count.name + ": " + std::to_string(count.value) + '\n';
+  const DefectOptions options{.closed = arguments.closed,
+                              .join_equal_positions = asset.gltf != nullptr,
+                              .max_locations = arguments.locations};
+  for (std::size_t mesh = 0; mesh < asset.meshes.size(); ++mesh) {
+    ARRIS_ASSIGN(const std::vector<Finding> findings,
+                 find_defects(asset.meshes[mesh].mesh, options, session.context));
+    for (const Finding& finding : findings) {
+      checkup.faults.add(describe(finding.defect).name, finding.is_fault ? finding.count : 0);
+      checkup.findings.push_back({finding, mesh});
     }
   }
-  session.console.print(arguments.json ? to_json(arguments.file, defects)
-                                       : printable(arguments.file) +
-                                             (text.empty() ? ": no defects\n" : '\n' + text));
-  return text.empty() ? absl::OkStatus() : absl::FailedPreconditionError("");
+  session.console.print(arguments.json ? to_json(arguments.file, checkup)
+                                       : text_of(arguments.file, asset, checkup));
+  return checkup.is_clean() ? absl::OkStatus() : absl::FailedPreconditionError("");
 }
 
 }  // namespace arris::cli

@@ -12,12 +12,22 @@ namespace arris::cli {
 namespace {
 
 constexpr int kMostThreads = 1024;
+constexpr int kMostItems = 1'000'000'000;
 
 constexpr const char* kStepsHelp =
     "A step is name or name:key=value:key=value. `arris ops` lists them. For example:\n"
     "  arris run crate.glb -o rough.glb weld mark-sharp normals subdivide:max-edge=1% \\\n"
     "      displace:noise=fbm:amount=1% split-fans split-seams tangents\n"
     "  arris make icosphere:level=5 -o rock.glb displace:noise=fbm:amount=5%";
+
+constexpr const char* kViewHelp =
+    "Surfaces, a panel each: shaded texture triplanar checker normals abs-normals lights\n"
+    "                        lights6 uv attribute=NAME\n"
+    "Layers, over them all:  wire arrows edges backfaces points bounds defects\n"
+    "Several inputs, or an input and its result after steps, stand side by side:\n"
+    "  arris view crate.glb -o crate.png --show checker,wire\n"
+    "  arris view crate.glb -o welded.png --show edges weld mark-sharp\n"
+    "  arris view cube -o corner.dot --around point:0";
 
 class CommandLine {
  public:
@@ -85,6 +95,9 @@ class CommandLine {
         add("check", "List defects, and exit with 1 if there are any", check_command, arguments);
     check.add_option("FILE", arguments->file, "The file to check")->required();
     check.add_flag("--closed", arguments->closed, "Count open borders as defects");
+    check.add_option("--locations", arguments->locations, "Places to list for each finding (3)")
+        ->type_name("N")
+        ->check(CLI::Range(0, kMostItems).description(""));
     check.add_flag("--json", arguments->json, "Print JSON");
     add_reading(check);
     add_running(check);
@@ -100,7 +113,43 @@ class CommandLine {
     add_plugins(ops);
   }
 
-  void add_view() {}
+  void add_view() {
+    const auto arguments = std::make_shared<ViewArguments>();
+    CLI::App& view = add("view", "Draw a picture, an overlay or a graph", view_command, arguments);
+    view.footer(kViewHelp);
+    add_words(view, arguments, "INPUT... [STEP...]", "Files or shapes, and then steps",
+              "A .png picture, a .glb overlay or a .dot graph");
+    const auto option = [&](const char* name, auto& value, const char* shape, const char* help) {
+      return view.add_option(name, value, help)->type_name(shape)->allow_extra_args(false);
+    };
+    const auto count = [](int least) { return CLI::Range(least, kMostItems).description(""); };
+    option("--show", arguments->show, "MODE,...", "What to show; see below");
+    CLI::Option* result =
+        view.add_flag("--result-only", arguments->result_only, "Leave out the input before steps");
+    view.add_flag("--each-step", arguments->each_step, "Show the result of every step")
+        ->excludes(result);
+    option("--title", arguments->titles, "TEXT", "The next panel's title");
+    view.add_flag("--no-captions", arguments->no_captions, "Leave out titles and legends");
+    option("--texture", arguments->texture, "IMAGE", "The image for texture and triplanar");
+    option("--size", arguments->size, "N|WxH", "Pixels of each panel (768)");
+    option("--columns", arguments->columns, "N", "Panels in a row")->check(count(1));
+    option("--camera", arguments->camera, "YAW,PITCH",
+           "Degrees (30,20), or front, back, left, right, top or bottom");
+    option("--fov", arguments->field_of_view, "DEGREES", "Field of view (25); 0 is orthographic");
+    option("--zoom", arguments->zoom, "FACTOR", "1 fits everything in");
+    option("--target", arguments->target, "X,Y,Z", "The place to look at");
+    option("--up", arguments->up, "y|z", "The axis that points up (y)");
+    option("--background", arguments->background, "RRGGBB", "The colour behind the mesh");
+    CLI::Option* around =
+        option("--around", arguments->around, "KIND:INDEX", "Graph only round this, as face:12");
+    option("--rings", arguments->rings, "N", "How far round it (1)")
+        ->check(count(1))
+        ->needs(around);
+    option("--mesh", arguments->mesh, "N", "Show only this mesh, in its own space")
+        ->check(count(0));
+    add_reading(view);
+    add_running(view);
+  }
 
   void add_new_plugin() {
     const auto arguments = std::make_shared<NewPluginArguments>();
@@ -120,12 +169,12 @@ class CommandLine {
     });
   }
 
-  void add_job(CLI::App& command, const std::shared_ptr<RunArguments>& arguments,
-               const char* words_shape, const std::string& words_help) {
-    command.footer(kStepsHelp);
+  template <class Arguments>
+  void add_words(CLI::App& command, const std::shared_ptr<Arguments>& arguments,
+                 const char* words_shape, const std::string& words_help, const char* output_help) {
     CLI::Option* words = command.add_option("WORDS", words_help)->type_name(words_shape);
     words->expected(0, -1)->take_all()->allow_extra_args();
-    command.add_option("-o,--output", arguments->output, "A file, or FOLDER/ for one per input")
+    command.add_option("-o,--output", arguments->output, output_help)
         ->type_name("OUTPUT")
         ->required();
     CLI::Option* files = command.add_option("--steps", "Take steps from a file, one a line");
@@ -146,6 +195,12 @@ class CommandLine {
                      "First bake node transforms and join everything into one mesh");
     command.add_flag("--keep-normals", arguments->keep_normals,
                      "Do not recompute normals after steps that leave them stale");
+  }
+
+  void add_job(CLI::App& command, const std::shared_ptr<RunArguments>& arguments,
+               const char* words_shape, const std::string& words_help) {
+    command.footer(kStepsHelp);
+    add_words(command, arguments, words_shape, words_help, "A file, or FOLDER/ for one per input");
     command.add_option("--report", arguments->report, "Write what each step did, as JSON")
         ->type_name("FILE");
     CLI::Option* text =

@@ -2,6 +2,7 @@
 
 #include <arris/io/files.h>
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -40,6 +41,7 @@ absl::Status info_command(const InfoArguments& arguments, const Session& session
 
 struct CheckArguments {
   std::string file;
+  std::size_t locations = 3;
   bool closed = false;
   bool json = false;
 };
@@ -56,9 +58,31 @@ struct OpsArguments {
 absl::Status ops_command(const OpsArguments& arguments, const Session& session);
 
 struct ViewArguments {
-  std::string file;
+  std::vector<Word> words;
   std::string output;
-  std::string show;
+  std::vector<std::string> show;
+  std::vector<std::string> titles;
+  std::string texture;
+  bool flatten = false;
+  bool keep_normals = false;
+  bool result_only = false;
+  bool each_step = false;
+  bool no_captions = false;
+
+  /// For a picture.
+  std::string size;
+  std::string camera;
+  std::string target;
+  std::string background;
+  std::string up = "y";
+  std::optional<double> zoom;
+  std::optional<double> field_of_view;
+  std::size_t columns = 0;
+
+  /// For a graph.
+  std::string around;
+  std::size_t rings = 1;
+  std::optional<std::size_t> mesh;
 };
 
 absl::Status view_command(const ViewArguments& arguments, const Session& session);

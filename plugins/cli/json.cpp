@@ -185,10 +185,25 @@ std::string to_json(const std::string& file, const Asset& asset, const AssetSumm
   return dump(json);
 }
 
-std::string to_json(const std::string& file, const Report& defects) {
-  const bool is_clean = std::ranges::all_of(
-      defects.counts, [](const Report::Count& count) { return count.value == 0; });
-  return dump({{"file", file}, {"ok", is_clean}, {"defects", counts_of(defects)}});
+std::string to_json(const std::string& file, const Checkup& checkup) {
+  Json findings = Json::array();
+  for (const MeshFinding& finding : checkup.findings) {
+    Json locations = Json::array();
+    for (const auto& [element, index, p] : finding.locations) {
+      locations.push_back(
+          {{"element", name_of(element)}, {"index", index}, {"position", {p.x, p.y, p.z}}});
+    }
+    findings.push_back({{"name", describe(finding.defect).name},
+                        {"mesh", finding.mesh},
+                        {"count", finding.count},
+                        {"fault", finding.is_fault},
+                        {"step", finding.step},
+                        {"locations", locations}});
+  }
+  return dump({{"file", file},
+               {"ok", checkup.is_clean()},
+               {"defects", counts_of(checkup.faults)},
+               {"findings", findings}});
 }
 
 }  // namespace arris::cli

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "checkup.h"
 #include "job.h"
 #include "summary.h"
 
@@ -18,6 +19,6 @@ std::string to_json(const std::vector<const Descriptor*>& descriptors);
 std::string to_json(const JobReport& report);
 std::string to_json(const std::vector<JobReport>& batch);
 std::string to_json(const std::string& file, const Asset& asset, const AssetSummary& summary);
-std::string to_json(const std::string& file, const Report& defects);
+std::string to_json(const std::string& file, const Checkup& checkup);
 
 }  // namespace arris::cli

@@ -1,5 +1,4 @@
 #include <absl/strings/str_format.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -7,68 +6,16 @@
 #include "job.h"
 #include "json.h"
 #include "names.h"
+#include "request.h"
 
 namespace arris::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-struct Request {
-  std::vector<fs::path> inputs;
-  std::vector<Step> steps;
-};
-
-/// Wrong steps are wrong usage; a file that they name and that cannot be read is a failure.
-absl::Status blame_steps(const absl::Status& status) {
-  return absl::IsInvalidArgument(status) ? wrong_usage(std::string(status.message())) : status;
-}
-
-/// No step's name has a '.' or a '/'. A bare word is an operator first, and only then a folder.
-bool names_an_input(const std::string& word, const Registry& registry) {
-  std::error_code ignored;
-  return word.find_first_of("./") < word.find_first_of(":=") ||
-         (!registry.find(word).ok() && fs::exists(word, ignored));
-}
-
-absl::StatusOr<Request> sort_words(const std::vector<Word>& words, const Registry& registry) {
-  Request request;
-  for (const Word& word : words) {
-    if (word.is_steps_file) {
-      const auto steps = read_steps(word.text);
-      ARRIS_TRY(blame_steps(steps.status()));
-      request.steps.insert(request.steps.end(), steps->begin(), steps->end());
-    } else if (names_an_input(word.text, registry)) {
-      request.inputs.emplace_back(word.text);
-    } else {
-      auto step = parse_step(word.text);
-      ARRIS_TRY(blame_steps(step.status()));
-      request.steps.push_back(*std::move(step));
-    }
-  }
-  return request;
-}
-
-bool names_a_folder(const fs::path& output) {
-  std::error_code ignored;
-  return !output.empty() && (!output.has_filename() || fs::is_directory(output, ignored));
-}
-
 absl::Status check_format(const fs::path& file) {
   const absl::Status status = check_writable_format(file);
   return status.ok() ? status : wrong_usage(std::string(status.message()));
-}
-
-/// Finds out before a long job what would only show at its end.
-absl::Status check_folder_of(const fs::path& file) {
-  const fs::path folder = file.has_parent_path() ? file.parent_path() : ".";
-  if (names_a_folder(file)) {
-    return wrong_usage(file.string() + " is a folder, where a file is needed");
-  }
-  if (access((folder / "").c_str(), W_OK) != 0) {
-    return absl::FailedPreconditionError(file.string() + ": cannot write in " + folder.string() +
-                                         ": " + std::generic_category().message(errno));
-  }
-  return absl::OkStatus();
 }
 
 absl::Status check_report_path(const fs::path& report, const std::vector<Job>& jobs) {

@@ -13,6 +13,8 @@ struct OverlayOptions {
   std::vector<Mode> show = {};
   /// Replaces the materials' images in `texture` and `triplanar`.
   const Image* texture = nullptr;
+  /// Whether to add titles and legends.
+  bool captions = true;
 };
 
 /// Writes what a picture would show as a GLB file, to turn round in any glTF viewer: colours as
