@@ -4,6 +4,7 @@
 #include <arris/edit.h>
 #include <arris/measure.h>
 #include <arris/polygon.h>
+#include <arris/raw_edit.h>
 
 #include <algorithm>
 
@@ -70,6 +71,10 @@ absl::StatusOr<HalfEdge> split_face(Mesh& mesh, Corner from, Corner to) {
                                          ": a part would have fewer than three distinct points");
   }
   return mesh.handle(Surgeon(mesh).insert_diagonal(raw.prev(a), raw.prev(b)));
+}
+
+HalfEdgeIndex raw_split_face(Mesh& mesh, HalfEdgeIndex into_from, HalfEdgeIndex into_to) {
+  return Surgeon(mesh).insert_diagonal(into_from, into_to);
 }
 
 Point poke_face(Mesh& mesh, Face face) {

@@ -6,7 +6,7 @@
 #include <array>
 
 /// @file
-/// The two halves of `split_edge` in the raw tier, for callers that already know an edge's mates.
+/// Edits in the raw tier, for callers that already know an edge's mates or a corner's neighbours.
 /// Indices are checked in debug builds only. No existing element changes its index.
 
 namespace arris {
@@ -26,5 +26,10 @@ struct RawSplit {
 /// same point, with `h` running the same way, or the surface will have a T-junction.
 RawSplit raw_split_edge(Mesh& mesh, HalfEdgeIndex h, PointIndex point, double t,
                         Triangles triangles);
+
+/// Divides a face between the ends of two of its half-edges, and returns the new side from the
+/// first end to the second, which keeps the face. It takes as many steps as the other part has
+/// corners. Unlike `split_face`, it does not check that each part has three distinct points.
+HalfEdgeIndex raw_split_face(Mesh& mesh, HalfEdgeIndex into_from, HalfEdgeIndex into_to);
 
 }  // namespace arris

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <arris/context.h>
+#include <arris/mesh.h>
+#include <arris/report.h>
+
+#include <cstddef>
+
+namespace arris {
+
+struct CatmullClarkOptions {
+  /// Each level makes a quad of every corner.
+  int levels = 1;
+  /// A larger result is refused before any change.
+  std::size_t max_faces = 50'000'000;
+};
+
+/// Applies Catmull and Clark's subdivision (1978) to any polygons. Open borders, sharp edges and
+/// edges where the surface branches become cubic B-splines, and a point where three meet stays.
+/// Morph offsets follow the same rules; other attributes are interpolated within each face, so
+/// seams stay. Points, vertices and faces stay live; edges go stale. Counts "points_added" and
+/// "faces_added".
+absl::StatusOr<Report> catmull_clark(Mesh& mesh, const CatmullClarkOptions& options = {},
+                                     const Context& context = {});
+
+}  // namespace arris

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <arris/context.h>
+#include <arris/mesh.h>
+#include <arris/report.h>
+
+#include <cstddef>
+
+namespace arris {
+
+struct LoopOptions {
+  /// Each level makes four triangles of one.
+  int levels = 1;
+  /// A larger result is refused before any change.
+  std::size_t max_faces = 50'000'000;
+};
+
+/// Triangulates, then applies Loop's subdivision (1987). Open borders, sharp edges and edges where
+/// the surface branches become cubic B-splines, and a point where three meet stays. Morph offsets
+/// follow the same rules; other attributes are interpolated within each face, so seams stay.
+/// Points, vertices and faces stay live; edges go stale. Counts "points_added" and "faces_added".
+absl::StatusOr<Report> loop(Mesh& mesh, const LoopOptions& options = {},
+                            const Context& context = {});
+
+}  // namespace arris

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <arris/context.h>
+#include <arris/mesh.h>
+#include <arris/report.h>
+
+namespace arris {
+
+struct SmoothOptions {
+  /// Each is one shrinking step and one swelling step.
+  int iterations = 10;
+};
+
+/// Removes noise without shrinking the shape (Taubin, 1995). Points on open borders and sharp
+/// edges stay, as do those where the surface branches or pinches. Only positions change, and not at
+/// all if it is cancelled. Handles stay live. Counts "points_moved".
+absl::StatusOr<Report> smooth(Mesh& mesh, const SmoothOptions& options = {},
+                              const Context& context = {});
+
+}  // namespace arris
