@@ -5,11 +5,15 @@ find_package(tinyobjloader REQUIRED)
 find_library(OPENMESH_CORE OpenMeshCore REQUIRED)
 find_library(OPENMESH_TOOLS OpenMeshTools REQUIRED)
 
+if(NOT TARGET arris_peers)
+  add_subdirectory(../peers peers)
+endif()
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(arris_bench ${sources})
 arris_set_options(arris_bench)
 target_link_libraries(arris_bench PRIVATE
-  arris::operators arris::io absl::strings absl::str_format
+  arris::operators arris::io arris_peers absl::strings absl::str_format
   CGAL::CGAL meshoptimizer::meshoptimizer nanoflann::nanoflann tinyobjloader::tinyobjloader
   ${OPENMESH_CORE} ${OPENMESH_TOOLS})
 target_compile_definitions(arris_bench PRIVATE

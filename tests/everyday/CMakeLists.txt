@@ -1,0 +1,1 @@
+arris_add_tests(everyday LIBRARIES arris::operators arris::io)
