@@ -11,6 +11,10 @@ option(ARRIS_BUILD_FUZZERS "Build the libFuzzer targets (clang only)" OFF)
 option(ARRIS_WITH_ASSIMP "Read FBX, COLLADA and 3MF through assimp" OFF)
 option(ARRIS_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 option(ARRIS_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
+if(ARRIS_BUILD_TESTS OR ARRIS_BUILD_BENCH)
+  set(ARRIS_MESHES_DIR ${PROJECT_SOURCE_DIR}/../shared/meshes CACHE PATH
+      "Real assets and their facts.tsv; the tests over them are skipped without it")
+endif()
 
 include(GNUInstallDirs)
 if(PROJECT_IS_TOP_LEVEL)

@@ -1,9 +1,6 @@
 find_package(GTest REQUIRED CONFIG)
 include(GoogleTest)
 
-set(ARRIS_MESHES_DIR ${PROJECT_SOURCE_DIR}/../shared/meshes CACHE PATH
-    "Real assets and their facts.tsv; the tests over them are skipped without it")
-
 # Makes <name>_tests from every source in the current folder.
 #   ORACLE    labels its tests as needing a large outside program.
 #   OPTIMIZE  keeps the build's optimisation, which test code otherwise skips to compile faster.

@@ -1,4 +1,3 @@
-find_package(CGAL REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(nanoflann REQUIRED)
 find_package(tinyobjloader REQUIRED)
@@ -10,16 +9,18 @@ if(NOT TARGET arris_peers)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(arris_bench ${sources})
+add_executable(arris_bench ${sources} ../oracles/blender/blender.cpp)
 arris_set_options(arris_bench)
 target_link_libraries(arris_bench PRIVATE
   arris::operators arris::io arris_peers absl::strings absl::str_format
-  CGAL::CGAL meshoptimizer::meshoptimizer nanoflann::nanoflann tinyobjloader::tinyobjloader
+  meshoptimizer::meshoptimizer nanoflann::nanoflann tinyobjloader::tinyobjloader
   ${OPENMESH_CORE} ${OPENMESH_TOOLS})
 target_compile_definitions(arris_bench PRIVATE
   ARRIS_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  ARRIS_MESHES_DIR="${ARRIS_MESHES_DIR}"
   ARRIS_BINARY_DIR="${PROJECT_BINARY_DIR}"
   ARRIS_COMPILER="${CMAKE_CXX_COMPILER}")
-if(TARGET arris_cli)
-  add_dependencies(arris_bench arris_cli)
-endif()
+add_dependencies(arris_bench arris_program)
+# Surface_mesh needs none of what CGAL's own target adds, and -frounding-math would slow every job.
+set_source_files_properties(kernel_peers.cpp PROPERTIES
+  COMPILE_DEFINITIONS "CGAL_DISABLE_GMP;CGAL_DISABLE_ROUNDING_MATH_CHECK")

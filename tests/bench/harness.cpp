@@ -23,7 +23,7 @@ constexpr double kNever = std::numeric_limits<double>::infinity();
 struct Run {
   std::map<std::pair<int, std::string>, void (*)()> jobs;
   std::vector<std::string> json_rows;
-  std::filesystem::path meshes = ARRIS_SOURCE_DIR "/../shared/meshes";
+  std::filesystem::path meshes = ARRIS_MESHES_DIR;
   bool cpu_time = false;
   int missed = 0;
 };
@@ -129,7 +129,7 @@ void compare(const Row& row, const PeerTrial& peer, const Trial& arris) {
     one = std::min(one, time_once(arris, 1));
     two = run().cpu_time ? one : std::min(two, time_once(arris, 2));
   }
-  const char* order = row.order == Order::coherent ? "coherent" : "shuffled";
+  const char* order = name_of(row.order);
   const bool scales = run().cpu_time || one / two >= row.two_thread_target;
   absl::PrintF("%-18s %-9s %-22s %9.1f %9.1f %6.2f %6.1f %9.1f %7.2f%s\n", row.job, order, row.peer,
                peer_ms, one, peer_ms / one, row.target, two, one / two,
@@ -155,6 +155,20 @@ void note(std::string_view what, double value, std::string_view unit, double at_
     std::cout << " (at most " << at_most << ')' << verdict(value <= at_most);
   }
   std::cout << '\n' << std::flush;
+}
+
+void note_two_thread_gain(std::string_view what, double at_least, const Trial& arris) {
+  double one = kNever;
+  double two = kNever;
+  for (int round = 0; round < Row{}.rounds; ++round) {
+    one = std::min(one, time_once(arris, 1));
+    two = run().cpu_time ? one : std::min(two, time_once(arris, 2));
+  }
+  std::cout << "  " << what
+            << absl::StrFormat(
+                   ": %.1f ms, and %.2f times as fast on two threads (at least %.1f)%s\n", one,
+                   one / two, at_least, verdict(run().cpu_time || one / two >= at_least))
+            << std::flush;
 }
 
 void require(bool holds, std::string_view what) {

@@ -15,6 +15,9 @@ namespace arris::bench {
 
 enum class Order : std::uint8_t { coherent, shuffled };
 inline constexpr std::array kOrders = {Order::coherent, Order::shuffled};
+constexpr const char* name_of(Order order) {
+  return order == Order::coherent ? "coherent" : "shuffled";
+}
 
 /// Measures the part of a trial that counts, leaving out its set-up and its checks.
 class Timer {
@@ -59,6 +62,9 @@ double best_ms(const Trial& arris, int rounds = 3);
 /// Prints a figure that is no row of the table. With a limit, it also says if the figure is within
 /// it.
 void note(std::string_view what, double value, std::string_view unit, double at_most = 0);
+
+/// Prints how many times faster two threads are than one, for a job with no peer.
+void note_two_thread_gain(std::string_view what, double at_least, const Trial& arris);
 
 /// Stops the job, and fails the run, if a result is wrong.
 void require(bool holds, std::string_view what);

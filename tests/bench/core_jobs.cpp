@@ -1,0 +1,239 @@
+// The kernel and the core operators beside their peers.
+
+#include <arris/measure.h>
+#include <arris/operators/displace.h>
+#include <arris/operators/mark_sharp.h>
+#include <arris/operators/normals.h>
+#include <arris/operators/split_fans.h>
+#include <arris/operators/split_seams.h>
+#include <arris/operators/subdivide.h>
+#include <arris/operators/tangents.h>
+#include <arris/operators/weld.h>
+#include <arris/parallel.h>
+
+#include <algorithm>
+
+#include "../oracles/blender/blender.h"
+#include "core_work.h"
+#include "kernel_peers.h"
+
+namespace arris::bench {
+
+void sum_neighbors_by_index(const Mesh& mesh, std::span<Vec3> sums, const Context& context) {
+  const RawMesh raw = mesh.raw();
+  parallel_for_each<VertexIndex>(context, raw, [&](VertexIndex v) {
+    Vec3 sum;
+    for (const VertexIndex neighbor : raw.neighbors(v)) {
+      sum += raw.position(neighbor);
+    }
+    sums[v.value] = sum;
+  });
+}
+
+void sum_neighbors_by_handle(const Mesh& mesh, std::span<Vec3> sums, const Context& /*context*/) {
+  for (const Vertex v : mesh.vertices()) {
+    Vec3 sum;
+    for (const Vertex neighbor : mesh.neighbors(v)) {
+      sum += mesh.position(neighbor);
+    }
+    sums[v.index().value] = sum;
+  }
+}
+
+Mesh textured(const Input& input) {
+  std::vector<Vec2f> uvs;
+  uvs.reserve(input.positions.size());
+  for (const Vec3 position : input.positions) {
+    const Vec3f direction = normalized(position).as<Vec3f>();
+    uvs.push_back((1 / (1 + std::abs(direction.z))) * Vec2f{direction.x, direction.y});
+  }
+  Mesh mesh =
+      take(from_buffers({.positions = input.positions, .indices = input.indices, .uvs = uvs}));
+  take(normals(mesh, {.purpose = NormalsFor::shading}));
+  return mesh;
+}
+
+void run_main_job(Mesh& mesh, double max_edge, const Context& context) {
+  take(weld(mesh, {}, context));
+  take(mark_sharp(mesh, {}, context));
+  take(normals(mesh, {}, context));
+  take(subdivide(mesh, {.max_edge = max_edge}, context));
+  take(displace(mesh, Fbm{}, {.amount = percent(1)}, context));
+  take(split_fans(mesh, {}, context));
+  take(split_seams(mesh, {}, context));
+}
+
+namespace {
+
+constexpr double kTwoThreadGain = 1.5;
+
+void bench_build() {
+  for (const Order order : kOrders) {
+    const Input input = noisy_icosphere(order);
+    std::size_t edges = 0;
+    compare(
+        {"build", order, "CGAL", 2},
+        [&](Timer& timer) { edges = timer.time([&] { return CgalMesh(input); }).edge_count(); },
+        [&](Timer& timer, const Context& context) {
+          const Mesh mesh = take(timer.time([&] {
+            return from_buffers({.positions = input.positions, .indices = input.indices}, nullptr,
+                                context);
+          }));
+          require(mesh.edge_count() == edges, "both meshes have the same edges");
+        });
+  }
+}
+
+void compare_one_ring(const char* job, double target, decltype(sum_neighbors_by_index) walk) {
+  for (const Order order : kOrders) {
+    const Input input = noisy_icosphere(order);
+    const CgalMesh peer(input);
+    const Mesh mesh = input.mesh();
+    std::vector<Vec3> theirs(input.positions.size());
+    std::vector<Vec3> ours(input.positions.size());
+    compare(
+        {.job = job, .order = order, .peer = "CGAL", .target = target, .rounds = 9},
+        [&](Timer& timer) { timer.time([&] { peer.sum_neighbors(theirs); }); },
+        [&](Timer& timer, const Context& context) {
+          timer.time([&] { walk(mesh, ours, context); });
+        });
+    require(std::ranges::equal(ours, theirs, [](Vec3 a, Vec3 b) { return length(a - b) < 1e-12; }),
+            "the sums agree");
+  }
+}
+
+void bench_one_ring() { compare_one_ring("one-ring", 2, sum_neighbors_by_index); }
+
+void bench_one_ring_checked() {
+  compare_one_ring("one-ring-checked", 1.2, sum_neighbors_by_handle);
+}
+
+void bench_normals() {
+  for (const Order order : kOrders) {
+    const Input input = noisy_icosphere(order);
+    std::vector<Vec3> theirs;
+    compare(
+        {"normals", order, "OpenMesh", 5, kTwoThreadGain},
+        [&](Timer& timer) { theirs = openmesh_normals(timer, input); },
+        [&](Timer& timer, const Context& context) {
+          Mesh mesh = input.mesh();
+          take(timer.time(
+              [&] { return normals(mesh, {.purpose = NormalsFor::displacement}, context); }));
+          require(
+              std::ranges::equal(mesh.raw_values(attributes::kDisplacementNormal), theirs,
+                                 [](Vec3f a, Vec3 b) { return length(a.as<Vec3>() - b) < 1e-6; }),
+              "the normals agree");
+        });
+  }
+}
+
+void compare_weld(const Row& row, double jitter, double distance) {
+  const std::vector<Vec3> soup = noisy_icosphere(row.order).soup(jitter);
+  Input theirs;
+  std::size_t edges = 0;
+  compare(
+      row,
+      [&](Timer& timer) {
+        theirs = timer.time([&] {
+          return distance > 0 ? nanoflann_weld(soup, distance) : meshoptimizer_weld(soup);
+        });
+        edges = timer.time([&] { return CgalMesh(theirs); }).edge_count();
+      },
+      [&](Timer& timer, const Context& context) {
+        const Mesh mesh = take(timer.time(
+            [&] { return weld_buffers({.positions = soup}, {.distance = distance}, context); }));
+        require(std::ranges::equal(mesh.raw_positions(), theirs.positions) &&
+                    mesh.edge_count() == edges,
+                "both keep the same points and edges");
+      });
+}
+
+void bench_weld_exact() {
+  for (const Order order : kOrders) {
+    compare_weld({"weld-exact", order, "meshoptimizer + CGAL", 2}, 0, 0);
+  }
+}
+
+void bench_weld_near() {
+  for (const Order order : kOrders) {
+    compare_weld(
+        {.job = "weld-near", .order = order, .peer = "nanoflann + CGAL", .target = 2, .rounds = 2},
+        kJitter, kWeldDistance);
+  }
+}
+
+void bench_subdivide() {
+  for (const Order order : kOrders) {
+    const Input input = noisy_icosphere(order, 64);
+    const double max_edge = kSubdividedEdge / 64;
+    std::size_t faces = 0;
+    compare(
+        {"subdivide", order, "OpenMesh", 4},
+        [&](Timer& timer) { faces = openmesh_subdivide(timer, input, max_edge); },
+        [&](Timer& timer, const Context& context) {
+          Mesh mesh = input.mesh();
+          take(timer.time([&] { return subdivide(mesh, {.max_edge = max_edge}, context); }));
+          require(mesh.face_count() == faces, "both make as many faces");
+        });
+    note("subdivide makes", static_cast<double>(faces) / 1e6, "million triangles");
+  }
+}
+
+void bench_split_fans() {
+  for (const Order order : kOrders) {
+    const Mesh input = noisy_icosphere(order).mesh();
+    blender::Shading theirs;
+    compare(
+        {"split-fans", order, "Blender", 5, kTwoThreadGain, 3},
+        [&](Timer& timer) { timer.ms = (theirs = blender::shade(input, 30, scratch_dir())).ms; },
+        [&](Timer& timer, const Context& context) {
+          Mesh mesh = input;
+          take(timer.time([&] { return split_fans(mesh, {}, context); }));
+          require(blender::normals_in_agreement(mesh, theirs) > 0.999, "the normals agree");
+        });
+  }
+}
+
+void bench_tangents() {
+  for (const Order order : kOrders) {
+    Mesh input = textured(noisy_icosphere(order));
+    blender::Shading theirs;
+    compare(
+        {"tangents", order, "Blender", 5, kTwoThreadGain, 3},
+        [&](Timer& timer) {
+          timer.ms = (theirs = blender::shade(input, 180, scratch_dir())).ms;
+          blender::adopt_normals(input, theirs);
+        },
+        [&](Timer& timer, const Context& context) {
+          Mesh mesh = input;
+          take(timer.time([&] { return tangents(mesh, {}, context); }));
+          require(blender::tangents_in_agreement(mesh, theirs) > 0.999, "the tangents agree");
+        });
+  }
+}
+
+void bench_displace() {
+  for (const Order order : kOrders) {
+    const Mesh input = textured(noisy_icosphere(order));
+    note_two_thread_gain(
+        std::string("displace, ") + name_of(order), kTwoThreadGain,
+        [&](Timer& timer, const Context& context) {
+          Mesh mesh = input;
+          take(timer.time([&] { return displace(mesh, Fbm{}, {.amount = 0.01}, context); }));
+        });
+  }
+}
+
+const std::array kJobs = {Job("build", bench_build, 1),
+                          Job("one-ring", bench_one_ring, 2),
+                          Job("one-ring-checked", bench_one_ring_checked, 3),
+                          Job("normals", bench_normals, 4),
+                          Job("weld-exact", bench_weld_exact, 5),
+                          Job("weld-near", bench_weld_near, 6),
+                          Job("subdivide", bench_subdivide, 7),
+                          Job("split-fans", bench_split_fans, 8),
+                          Job("tangents", bench_tangents, 9),
+                          Job("displace", bench_displace, 110)};
+
+}  // namespace
+}  // namespace arris::bench

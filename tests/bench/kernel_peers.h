@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "harness.h"
+
+/// The peers of the core jobs, behind plain types, since their headers take long to compile.
+namespace arris::bench {
+
+/// A `CGAL::Surface_mesh` of doubles, reserved and then built face by face.
+class CgalMesh {
+ public:
+  explicit CgalMesh(const Input& input);
+  ~CgalMesh();
+
+  [[nodiscard]] std::size_t point_count() const;
+  [[nodiscard]] std::size_t edge_count() const;
+  void sum_neighbors(std::span<Vec3> sums) const;
+
+ private:
+  struct Surface;
+  std::unique_ptr<Surface> surface_;
+};
+
+/// Angle-weighted normals, by a loop over OpenMesh's `calc_sector_angle`.
+std::vector<Vec3> openmesh_normals(Timer& timer, const Input& input);
+/// The face count after OpenMesh's `LongestEdgeT`.
+std::size_t openmesh_subdivide(Timer& timer, const Input& input, double max_edge);
+
+Input meshoptimizer_weld(std::span<const Vec3> soup);
+/// A tree of all the positions, and a search round each for the first kept one.
+Input nanoflann_weld(std::span<const Vec3> soup, double distance);
+
+}  // namespace arris::bench

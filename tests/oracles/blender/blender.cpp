@@ -1,0 +1,155 @@
+#include "blender.h"
+
+#include <arris/measure.h>
+#include <arris/units.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <stdexcept>
+
+namespace arris::blender {
+namespace {
+
+namespace fs = std::filesystem;
+
+template <class T>
+void save(const std::vector<T>& values, const fs::path& file) {
+  std::ofstream(file, std::ios::binary)
+      .write(reinterpret_cast<const char*>(values.data()),
+             static_cast<std::streamsize>(values.size() * sizeof(T)));
+}
+
+template <class T>
+std::vector<T> load(const fs::path& file) {
+  std::vector<T> values(fs::file_size(file) / sizeof(T));
+  std::ifstream(file, std::ios::binary)
+      .read(reinterpret_cast<char*>(values.data()),
+            static_cast<std::streamsize>(values.size() * sizeof(T)));
+  return values;
+}
+
+double run_job(const char* job, const fs::path& folder, const std::string& argument,
+               const char* threads) {
+  // Blender takes its Python's library from the first python3 on the path.
+  run_quietly({"env", "PATH=/usr/bin:/bin", "blender", "--background", "--factory-startup",
+               "--threads", threads, "--python-exit-code", "1", "--python",
+               fs::path(ARRIS_SOURCE_DIR) / "tests/oracles/blender/blender_peer.py", "--", job,
+               folder, argument});
+  return load<float>(folder / "ms").at(0);
+}
+
+bool is_near(Vec3f a, Vec3f b) { return angle_between(a, b) <= degrees(0.1).radians(); }
+
+template <class Counts, class Agrees>
+double share_of_corners(const Mesh& mesh, const Counts& counts, const Agrees& agrees) {
+  double counted = 0;
+  double agreeing = 0;
+  for (std::size_t i = 0; const Face face : mesh.faces()) {
+    const bool is_counted = face_area(mesh, face) > 0 && counts(face.index());
+    for (const CornerIndex corner : mesh.raw().corners(face.index())) {
+      counted += is_counted ? 1 : 0;
+      agreeing += is_counted && agrees(corner, i) ? 1 : 0;
+      ++i;
+    }
+  }
+  return agreeing / counted;
+}
+
+}  // namespace
+
+void run_quietly(std::vector<std::string> words) {
+  std::vector<char*> arguments(words.size() + 1);
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    arguments[i] = words[i].data();
+  }
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+  pid_t process = 0;
+  int status = posix_spawnp(&process, arguments[0], &actions, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (status != 0 || waitpid(process, &status, 0) != process || status != 0) {
+    throw std::runtime_error("the command that starts with " + words[0] + " failed");
+  }
+}
+
+Shading shade(const Mesh& mesh, double degrees, const fs::path& scratch) {
+  const RawMesh raw = mesh.raw();
+  const auto corner_uvs = mesh.raw_values(attributes::kUv);
+  std::vector<Vec3f> positions;
+  std::vector<PointIndex> indices;
+  std::vector<std::uint32_t> sizes;
+  std::vector<Vec2f> uvs;
+  for (const Vec3 position : mesh.raw_positions()) {
+    positions.push_back(position.as<Vec3f>());
+  }
+  for (const FaceIndex face : raw.faces()) {
+    sizes.push_back(0);
+    for (const CornerIndex corner : raw.corners(face)) {
+      ++sizes.back();
+      indices.push_back(raw.point(corner));
+      if (!corner_uvs.empty()) {
+        uvs.push_back(corner_uvs[corner]);
+      }
+    }
+  }
+  save(positions, scratch / "positions");
+  save(indices, scratch / "indices");
+  save(sizes, scratch / "sizes");
+  save(uvs, scratch / "uvs");
+
+  Shading shading;
+  shading.ms = run_job("shade", scratch, std::to_string(degrees), "1");
+  shading.normals = load<Vec3f>(scratch / "normal");
+  if (!uvs.empty()) {
+    const std::vector<float> signs = load<float>(scratch / "bitangent_sign");
+    for (const Vec3f tangent : load<Vec3f>(scratch / "tangent")) {
+      shading.tangents.push_back({tangent.x, tangent.y, tangent.z, signs[shading.tangents.size()]});
+    }
+  }
+  return shading;
+}
+
+double roughen(const fs::path& obj, const fs::path& scratch) {
+  return run_job("roughen", scratch, obj, "0");
+}
+
+double normals_in_agreement(const Mesh& mesh, const Shading& shading) {
+  const auto normals = mesh.raw_values(attributes::kNormal);
+  return share_of_corners(
+      mesh, [](FaceIndex /*face*/) { return true; },
+      [&](CornerIndex c, std::size_t i) { return is_near(normals[c], shading.normals.at(i)); });
+}
+
+double tangents_in_agreement(const Mesh& mesh, const Shading& shading) {
+  const RawMesh raw = mesh.raw();
+  const auto uvs = mesh.raw_values(attributes::kUv);
+  const auto tangents = mesh.raw_values(attributes::kTangent);
+  const auto has_uv_area = [&](FaceIndex face) {
+    double area = 0;
+    for (const CornerIndex c : raw.corners(face)) {
+      const Vec2f a = uvs[c] - uvs[raw.half_edge(face)];
+      const Vec2f b = uvs[raw.next(c)] - uvs[raw.half_edge(face)];
+      area += (a.x * b.y) - (a.y * b.x);
+    }
+    return area != 0;
+  };
+  return share_of_corners(mesh, has_uv_area, [&](CornerIndex c, std::size_t i) {
+    const Vec4f theirs = shading.tangents.at(i);
+    return is_near(tangents[c].xyz(), theirs.xyz()) && tangents[c].w == theirs.w;
+  });
+}
+
+void adopt_normals(Mesh& mesh, const Shading& shading) {
+  const auto normals = mesh.raw_values(mesh.add_attribute(attributes::kNormal));
+  for (std::size_t i = 0; const FaceIndex face : mesh.raw().faces()) {
+    for (const CornerIndex corner : mesh.raw().corners(face)) {
+      normals[corner] = shading.normals.at(i++);
+    }
+  }
+}
+
+}  // namespace arris::blender

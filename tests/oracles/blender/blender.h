@@ -1,0 +1,39 @@
+#pragma once
+
+#include <arris/mesh.h>
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+/// Headless Blender, as an oracle and a peer. Each call throws if Blender fails.
+namespace arris::blender {
+
+/// A value for each corner of each face in turn.
+struct Shading {
+  std::vector<Vec3f> normals;
+  /// Empty unless the mesh has UVs.
+  std::vector<Vec4f> tangents;
+  /// What the tangents took, or the normals where there are no tangents.
+  double ms = 0;
+};
+
+/// Smooths by angle, on one thread; 180 degrees smooths everything. The mesh must be compact.
+Shading shade(const Mesh& mesh, double degrees, const std::filesystem::path& scratch);
+
+/// Welds, subdivides, displaces and smooths an OBJ on every core, and returns the milliseconds that
+/// took, start-up aside.
+double roughen(const std::filesystem::path& obj, const std::filesystem::path& scratch);
+
+/// The share of a mesh's corners, in faces with an area, whose normal or tangent is within 0.1
+/// degrees of Blender's. Tangents must have the same sign, and count where the UVs have an area.
+double normals_in_agreement(const Mesh& mesh, const Shading& shading);
+double tangents_in_agreement(const Mesh& mesh, const Shading& shading);
+
+/// Gives a mesh Blender's normals, so that both programs derive tangents from the same ones.
+void adopt_normals(Mesh& mesh, const Shading& shading);
+
+/// Runs a program with no shell between and its output dropped, and throws unless it succeeds.
+void run_quietly(std::vector<std::string> words);
+
+}  // namespace arris::blender

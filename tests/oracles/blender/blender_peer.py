@@ -1,0 +1,81 @@
+"""Runs inside headless Blender: reads arrays from a folder, does one job, and writes the results."""
+
+import sys
+import time
+from pathlib import Path
+from typing import Any, Callable
+
+import bpy
+import numpy as np
+
+
+def load_mesh(folder: Path) -> Any:
+    positions = np.fromfile(folder / "positions", np.float32)
+    indices = np.fromfile(folder / "indices", np.int32)
+    sizes = np.fromfile(folder / "sizes", np.int32)
+    uvs = np.fromfile(folder / "uvs", np.float32)
+    mesh = bpy.data.meshes.new("mesh")
+    mesh.vertices.add(len(positions) // 3)
+    mesh.loops.add(len(indices))
+    mesh.polygons.add(len(sizes))
+    mesh.vertices.foreach_set("co", positions)
+    mesh.loops.foreach_set("vertex_index", indices)
+    mesh.polygons.foreach_set("loop_start", (np.cumsum(sizes) - sizes).astype(np.int32))
+    mesh.polygons.foreach_set("loop_total", sizes)
+    mesh.polygons.foreach_set("use_smooth", np.ones(len(sizes), bool))
+    if len(uvs):
+        mesh.uv_layers.new().data.foreach_set("uv", uvs)
+    mesh.update(calc_edges=True)
+    return mesh
+
+
+def save_corners(mesh: Any, name: str, width: int, folder: Path) -> None:
+    values = np.empty(width * len(mesh.loops), np.float32)
+    mesh.loops.foreach_get(name, values)
+    values.tofile(folder / name)
+
+
+def timed(work: Callable[[], object], folder: Path) -> None:
+    start = time.perf_counter()
+    work()
+    np.array([1000 * (time.perf_counter() - start)], np.float32).tofile(folder / "ms")
+
+
+def shade(folder: Path, degrees: float) -> None:
+    """Times the tangents if there are UVs, and otherwise the normals."""
+    mesh = load_mesh(folder)
+    mesh.use_auto_smooth = degrees < 180
+    mesh.auto_smooth_angle = np.radians(degrees)
+    timed(mesh.calc_normals_split, folder)
+    save_corners(mesh, "normal", 3, folder)
+    if mesh.uv_layers:
+        timed(mesh.calc_tangents, folder)
+        save_corners(mesh, "tangent", 3, folder)
+        save_corners(mesh, "bitangent_sign", 1, folder)
+
+
+def roughen(source: str, target: str) -> None:
+    """The nearest that Blender has to the main job. Three levels make 96 triangles of each."""
+    bpy.ops.wm.obj_import(filepath=source)
+    subject = bpy.context.selected_objects[0]
+    diagonal = subject.dimensions.length
+    subject.data.polygons.foreach_set("use_smooth", np.ones(len(subject.data.polygons), bool))
+    subject.data.use_auto_smooth = True
+    subject.modifiers.new("weld", "WELD").merge_threshold = 1e-6 * diagonal
+    subdivision = subject.modifiers.new("subdivide", "SUBSURF")
+    subdivision.subdivision_type = "SIMPLE"
+    subdivision.levels = 3
+    displacement = subject.modifiers.new("displace", "DISPLACE")
+    displacement.texture = bpy.data.textures.new("noise", "CLOUDS")
+    displacement.strength = 0.01 * diagonal
+    bpy.ops.wm.obj_export(filepath=target, export_selected_objects=True, export_materials=False)
+
+
+def main(job: str, folder: str, argument: str) -> None:
+    if job == "shade":
+        shade(Path(folder), float(argument))
+    else:
+        timed(lambda: roughen(argument, str(Path(folder) / "blender.obj")), Path(folder))
+
+
+main(*sys.argv[sys.argv.index("--") + 1:])
