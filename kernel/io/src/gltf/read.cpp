@@ -197,9 +197,12 @@ absl::StatusOr<Asset> read_document(const Source& source) {
   }
   const std::vector<Field> meshes = root["meshes"].items();
   for (const Field& mesh : meshes) {
+    document->meshes.push_back(read_layout(mesh, *document, budget));
+  }
+  for (const Field& mesh : meshes) {
     ARRIS_TRY(source.context.checkpoint(static_cast<double>(asset.meshes.size()) /
                                         static_cast<double>(meshes.size())));
-    const MeshLayout& layout = document->meshes.emplace_back(read_layout(mesh, *document));
+    const MeshLayout& layout = document->meshes[asset.meshes.size()];
     keep_accessors_without_faces(layout, *document);
     ARRIS_ASSIGN(Mesh faces, read_faces(mesh, layout, *document, budget, source));
     asset.meshes.push_back({std::string(mesh["name"].text()), std::move(faces)});

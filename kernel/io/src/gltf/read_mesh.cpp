@@ -208,7 +208,6 @@ class FaceReader {
     if (vertices > kMaxElements || begin + (3 * triangles) > kMaxCorners) {
       field.refuse("takes the mesh past the limit on its size");
     }
-    budget_.spend(3 * triangles, kBytesPerCorner);
     indices_.resize(begin + (3 * triangles));
     for (std::size_t i = 0; i < triangles; ++i) {
       std::array<std::size_t, 3> corners = {3 * i, (3 * i) + 1, (3 * i) + 2};
@@ -399,7 +398,7 @@ class FaceReader {
 
 }  // namespace
 
-MeshLayout read_layout(const Field& mesh, const Document& document) {
+MeshLayout read_layout(const Field& mesh, const Document& document, Budget& budget) {
   MeshLayout layout;
   std::map<VertexLayout, std::size_t> known;
   const std::size_t materials = document.root()["materials"].size();
@@ -417,6 +416,10 @@ MeshLayout read_layout(const Field& mesh, const Document& document) {
     const auto material = primitive["material"].optional_index(materials);
     const bool has_faces =
         mode >= Mode::triangles && vertices->first.contains(semantic_for(Role::position));
+    if (has_faces) {
+      budget.spend(document.accessors[indices.value_or(vertices->first.begin()->second)].count,
+                   (mode == Mode::triangles ? 1 : 3) * kBytesPerCorner);
+    }
     layout.primitives.push_back({has_faces, mode, vertices->second, indices,
                                  material ? static_cast<std::int32_t>(*material) : -1});
     layout.targets = std::max(layout.targets, primitive["targets"].size());
@@ -424,13 +427,13 @@ MeshLayout read_layout(const Field& mesh, const Document& document) {
   if (layout.targets > kMaxColumns) {
     mesh.refuse("is past the limit of " + std::to_string(kMaxColumns) + " morph targets");
   }
+  // Each primitive is written with every morph target.
+  budget.spend(layout.primitives.size() * layout.targets, 1024);
   return layout;
 }
 
 absl::StatusOr<Mesh> read_faces(const Field& mesh, const MeshLayout& layout,
                                 const Document& document, Budget& budget, const Source& source) {
-  // Each primitive is written with every morph target.
-  budget.spend(layout.primitives.size() * layout.targets, 1024);
   return FaceReader(mesh, layout, document, budget, source).read();
 }
 

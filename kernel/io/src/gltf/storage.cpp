@@ -118,7 +118,8 @@ std::size_t Storage::add_image(std::string bytes, std::optional<std::size_t> rep
 }
 
 void Storage::describe(const Elements& elements, const Accessor* old, const Slot& accessor) {
-  for (const char* key : {"bufferView", "byteOffset", "normalized", "sparse", "min", "max"}) {
+  for (const char* key : {"bufferView", "byteOffset", "sparse", "componentType", "normalized",
+                          "count", "type", "min", "max"}) {
     accessor[key].erase();
   }
   const Format& format = elements.format;

@@ -340,16 +340,16 @@ class PrimitiveWriter {
     out.set_copy(source);
     out["attributes"].set_copy({});
     out["targets"].erase();
-    for (const auto& [semantic, accessor] : *primitive.accessors) {
-      const Slot holder = semantic.target ? out["targets"].at(*semantic.target) : out["attributes"];
-      holder[semantic.attribute_name()].set_count(accessor);
-    }
     primitive.indices ? out["indices"].set_count(*primitive.indices) : out["indices"].erase();
     primitive.material != kNone ? out["material"].set_count(primitive.material)
                                 : out["material"].erase();
     if (!primitive.indices || source["mode"]) {
       out["mode"].set_count(
           static_cast<std::size_t>(primitive.indices ? Mode::triangles : Mode::points));
+    }
+    for (const auto& [semantic, accessor] : *primitive.accessors) {
+      const Slot holder = semantic.target ? out["targets"].at(*semantic.target) : out["attributes"];
+      holder[semantic.attribute_name()].set_count(accessor);
     }
     for (const std::string_view name : kIndexingExtensions) {
       if (!primitive.has_old_indices && source["extensions"][name]) {

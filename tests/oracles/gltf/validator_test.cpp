@@ -1,0 +1,201 @@
+// The program's glTF output, judged by the Khronos validator and loaded by assimp.
+
+#include <absl/strings/str_split.h>
+#include <arris/io/files.h>
+#include <arris/measure.h>
+#include <arris/testing/fixtures.h>
+#include <arris/testing/matchers.h>
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+
+#include <assimp/Importer.hpp>
+#include <cstdlib>
+#include <set>
+
+#include "gltf/real_assets.h"
+#include "support/program.h"
+
+namespace arris::testing {
+namespace {
+
+namespace fs = std::filesystem;
+using Words = std::vector<std::string>;
+
+const Words kMainJob = {
+    "weld",       "mark-sharp",  "normals", "subdivide:max-edge=1%", "displace:noise=fbm:amount=1%",
+    "split-fans", "split-seams", "tangents"};
+
+std::size_t assimp_triangles(const fs::path& file) {
+  Assimp::Importer importer;
+  const aiScene* scene = importer.ReadFile(file.string(), aiProcess_Triangulate);
+  EXPECT_NE(scene, nullptr) << file << ": " << importer.GetErrorString();
+  std::size_t count = 0;
+  for (unsigned mesh = 0; scene != nullptr && mesh < scene->mNumMeshes; ++mesh) {
+    count += std::ranges::count_if(
+        std::span(scene->mMeshes[mesh]->mFaces, scene->mMeshes[mesh]->mNumFaces),
+        [](const aiFace& face) { return face.mNumIndices == 3; });
+  }
+  return count;
+}
+
+std::size_t our_triangles(const fs::path& file) {
+  Report report;
+  const absl::StatusOr<Asset> asset = read_asset(file, {}, &report);
+  EXPECT_OK(asset);
+  std::size_t count = report.count("faces_dropped");
+  for (std::size_t i = 0; asset.ok() && i < asset->meshes.size(); ++i) {
+    count += asset->meshes[i].mesh.face_count();
+  }
+  return count;
+}
+
+class GltfOutput : public ::testing::Test {
+ protected:
+  // Runs the program, and notes its output for judging. It may have the errors of `excuse`.
+  fs::path make(Words arguments, const Words& steps = {}, const fs::path& excuse = {},
+                const std::string& extension = ".glb") {
+    fs::path output = folder / (std::to_string(outputs.size()) + "-" +
+                                fs::path(arguments[1]).stem().string() + extension);
+    arguments.insert(arguments.end(), {"-o", output.string()});
+    arguments.insert(arguments.end(), steps.begin(), steps.end());
+    const Outcome outcome = run_program(folder, arguments);
+    EXPECT_EQ(outcome.status, 0) << arguments[1] << ": " << outcome.err;
+    if (outcome.status == 0) {
+      outputs.emplace_back(output, excuse);
+    }
+    return output;
+  }
+
+  std::vector<std::set<std::string>> validator_errors(const std::vector<fs::path>& files) {
+    std::string list;
+    for (const fs::path& file : files) {
+      list += file.string() + "\n";
+    }
+    // Through the environment, no path is read as shell syntax.
+    setenv("NODE", NODE, 1);
+    setenv("SCRIPT", VALIDATE_SCRIPT, 1);
+    setenv("LIST", folder.write("list", list).c_str(), 1);
+    EXPECT_EQ(std::system(R"("$NODE" "$SCRIPT" < "$LIST" > "$LIST.errors")"), 0);
+    const Words lines = absl::StrSplit(read_file(folder / "list.errors").value(), '\n');
+    std::vector<std::set<std::string>> errors;
+    for (std::size_t i = 0; i < files.size(); ++i) {
+      errors.emplace_back() = absl::StrSplit(lines.at(i), ' ', absl::SkipEmpty());
+    }
+    return errors;
+  }
+
+  void judge_outputs() {
+    ASSERT_FALSE(outputs.empty());
+    std::vector<fs::path> files;
+    for (const auto& [output, excuse] : outputs) {
+      files.push_back(output);
+      if (!excuse.empty()) {
+        files.push_back(excuse);
+      }
+    }
+    const auto errors = validator_errors(files);
+    auto next = errors.begin();
+    for (const auto& [output, excuse] : outputs) {
+      const std::set<std::string>& found = *next++;
+      EXPECT_THAT(found, ::testing::IsSubsetOf(excuse.empty() ? std::set<std::string>{} : *next++))
+          << output;
+      // assimp refuses a file with no mesh.
+      if (const std::size_t triangles = our_triangles(output); triangles > 0) {
+        EXPECT_EQ(assimp_triangles(output), triangles) << output;
+      }
+    }
+  }
+
+  ScratchDir folder;
+  std::vector<std::pair<fs::path, fs::path>> outputs;
+};
+
+TEST_F(GltfOutput, TheValidatorFindsFaults) {
+  const fs::path bad = folder.write("bad.gltf", R"({"asset":{"version":"2.0"},"scene":3})");
+  EXPECT_THAT(validator_errors({bad})[0], ::testing::Contains("UNRESOLVED_REFERENCE"));
+}
+
+TEST_F(GltfOutput, RoundTripsAreValid) {
+  for (const fs::path& file : real_gltf_files()) {
+    const fs::path output =
+        make({"run", file}, {}, file, outputs.size() % 2 == 0 ? ".glb" : ".gltf");
+    EXPECT_EQ(our_triangles(output), our_triangles(file)) << file;
+  }
+  judge_outputs();
+}
+
+TEST_F(GltfOutput, TheMainJobIsValid) {
+  for (const fs::path& file : real_gltf_files()) {
+    make({"run", file}, kMainJob, file);
+  }
+  judge_outputs();
+}
+
+TEST_F(GltfOutput, CombinedAndFlattenedAssetsAreValid) {
+  SKIP_WITHOUT_MESHES();
+  Words all = {"run"};
+  for (const char* name :
+       {"Mage.glb", "flag.glb", "boat.glb", "Node_NegativeScale_01.glb", "keg_decorated.obj",
+        "cubevc.glb", "pins.glb", "AnimatedMorphCube.gltf"}) {
+    all.push_back(meshes_dir() / name);
+  }
+  make(all);
+  make(all, {"--flatten"}, {}, ".gltf");
+  judge_outputs();
+}
+
+TEST_F(GltfOutput, ConversionsFromOtherFormatsAreValid) {
+  for (const fs::path& inputs : {case_file(""), meshes_dir()}) {
+    std::error_code absent;
+    for (const fs::path& file : fs::directory_iterator(inputs, absent)) {
+      if (std::set<fs::path>{".obj", ".stl", ".STL", ".ply", ".off"}.contains(file.extension())) {
+        const fs::path output = make({"run", file}, {"normals", "tangents"});
+        EXPECT_EQ(our_triangles(output), topology(read_mesh(file).value()).triangles) << file;
+      }
+    }
+  }
+  judge_outputs();
+}
+
+TEST_F(GltfOutput, EveryShapeIsValid) {
+  for (const char* shape :
+       {"icosphere", "uv-sphere", "cube-sphere", "cube-sphere:layout=polar:mapping=qsc",
+        "cube-sphere:layout=cells", "cube", "plane", "cylinder", "torus"}) {
+    make({"make", shape});
+  }
+  judge_outputs();
+}
+
+TEST_F(GltfOutput, AssetsBuiltInCodeAreValid) {
+  Asset asset;
+  for (Fixture& fixture : all_fixtures()) {
+    fixture.mesh.add_attribute(attributes::kNormal);
+    fixture.mesh.add_attribute(attributes::kTangent);
+    fixture.mesh.add_attribute(AttributeKey<Corner, Vec2f>{"uv2"});
+    fixture.mesh.add_attribute(AttributeKey<Corner, Vec4f>{"color", {}, {2, -1, 0.5, 1}});
+    fixture.mesh.add_attribute(AttributeKey<Point, Vec3f>{"morph1.position"});
+    fixture.mesh.add_attribute(AttributeKey<Point, std::uint32_t>{"id"});
+    asset.instances.push_back({asset.meshes.size(), {{1, 0, 0}, {1, 1, 0}, {0, 0, -1}}});
+    asset.meshes.push_back({fixture.name, std::move(fixture.mesh)});
+  }
+  asset.textures.push_back(encode_png({1, 1, 1, {0}}).value());
+  asset.materials.assign(6, {.emissive = {4, 1, 0}, .base_color_texture = 0});
+  asset.lines.push_back({"line", {{0, 0, 0}, {1, 0, 0}}, {{1, 0, 0, 1}, {0, 0, 0.3F, 1}}});
+  for (const char* name : {"a.glb", "a #é.gltf"}) {
+    ASSERT_OK(write_asset(asset, folder / name));
+    EXPECT_THAT(validator_errors({folder / name})[0], ::testing::IsEmpty());
+  }
+}
+
+TEST_F(GltfOutput, FbxColladaAnd3mfArriveWhole) {
+  for (const char* name :
+       {"FBX/spider.fbx", "FBX/box.fbx", "FBX/embedded_ascii/box.FBX", "FBX/huesitos.fbx",
+        "Collada/duck.dae", "Collada/teapots.DAE", "3MF/box.3mf"}) {
+    const fs::path file = assimp_models() / name;
+    EXPECT_EQ(our_triangles(make({"run", file})), assimp_triangles(file)) << name;
+  }
+  judge_outputs();
+}
+
+}  // namespace
+}  // namespace arris::testing
