@@ -25,7 +25,7 @@ absl::Status check_face_count(double faces) {
   return faces <= kMaxShapeFaces
              ? absl::OkStatus()
              : absl::InvalidArgumentError(absl::StrFormat(
-                   "that resolution makes %.0f faces, and a shape may have at most %d", faces,
+                   "that resolution makes %.15g faces, and a shape may have at most %d", faces,
                    kMaxShapeFaces));
 }
 

@@ -23,6 +23,7 @@ TileGrid grid_of(int n) { return made(TileGrid::create({n})); }
 
 std::vector<Walker> all_walkers(const TileGrid& grid) {
   std::vector<Walker> walkers;
+  walkers.reserve(4 * grid.tile_count());
   for (std::size_t k = 0; k < 4 * grid.tile_count(); ++k) {
     walkers.push_back({grid.tile(k / 4), static_cast<Heading>(k % 4)});
   }
