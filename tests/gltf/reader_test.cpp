@@ -116,6 +116,16 @@ TEST(GltfReader, JoinsAMeshsPrimitivesWithAMaterialPerFace) {
   EXPECT_EQ(mesh.raw_values(attributes::kMaterial)[{1}], -1);
 }
 
+TEST(GltfReader, WarnsOfTrianglesThatRepeatAVertex) {
+  GltfText file;
+  file.square().data<std::uint8_t>(1, {0, 1, 3, 2, 2, 2});
+  Report report;
+  const Asset asset = must(read_text(
+      file.with_primitives(R"({"attributes":{"POSITION":0},"indices":2,"mode":5})"), &report));
+  expect_upward_unit_square(asset.meshes[0].mesh);
+  EXPECT_THAT(warnings_of(report), HasSubstr("dropped 2 faces"));
+}
+
 TEST(GltfReader, PlacesInstancesByTheDefaultScenesNodes) {
   GltfText file;
   file.square().data<float>(3, {0, 0, 1, 0, 0, 2});

@@ -200,6 +200,8 @@ TEST_F(GltfWriter, PatchesOnlyWhatChangedInAMaterial) {
   asset.textures.push_back(must(encode_png({1, 1, 3, {65535, 0, 0}})));
   asset.materials[0].base_color = {0.1F, 1, 1, 0.5};
   asset.materials[0].normal_texture = 0;
+  asset.materials[0].emissive = {4, 1, 0};
+  asset.materials[0].unlit = true;
   const Asset again = round_trip(asset);
   EXPECT_EQ(again.materials, asset.materials);
   EXPECT_EQ(again.textures[0].bytes, asset.textures[0].bytes);

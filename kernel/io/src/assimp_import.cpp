@@ -12,7 +12,10 @@
 #include <algorithm>
 #include <assimp/Exporter.hpp>
 #include <assimp/Importer.hpp>
+#include <memory>
+#include <span>
 #include <string>
+#include <utility>
 
 #include "input_files.h"
 #include "text_scanner.h"
@@ -32,6 +35,18 @@ absl::Status assimp_error(std::string message) {
   return absl::InvalidArgumentError("assimp cannot read it: " + message.substr(0, 300));
 }
 
+void drop_third_uv_coordinates(aiScene& scene, Report& report) {
+  for (aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes)) {
+    for (unsigned set = 0; mesh->HasTextureCoords(set); ++set) {
+      mesh->mNumUVComponents[set] = 2;
+      if (std::ranges::any_of(std::span(mesh->mTextureCoords[set], mesh->mNumVertices),
+                              [](const aiVector3D& uvw) { return uvw.z != 0; })) {
+        report.warn("the third part of texture coordinates is left out");
+      }
+    }
+  }
+}
+
 }  // namespace
 
 absl::StatusOr<Asset> read_with_assimp(const Source& source) {
@@ -39,18 +54,25 @@ absl::StatusOr<Asset> read_with_assimp(const Source& source) {
   importer.SetIOHandler(new NoFiles);  // The importer owns it.
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   const std::string format = lower_case(source.path.extension().string().substr(1));
-  const aiScene* scene = importer.ReadFileFromMemory(
-      source.bytes.data(), source.bytes.size(),
-      aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_SortByPType,
-      format.c_str());
-  if (scene == nullptr) {
+  if (importer.ReadFileFromMemory(
+          source.bytes.data(), source.bytes.size(),
+          aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_SortByPType,
+          format.c_str()) == nullptr) {
     return assimp_error(importer.GetErrorString());
   }
   ARRIS_TRY(source.context.checkpoint(0));
+  const std::unique_ptr<aiScene> scene(importer.GetOrphanedScene());
+  drop_third_uv_coordinates(*scene, source.report);
   Assimp::Exporter exporter;
-  const aiExportDataBlob* blob = exporter.ExportToBlob(scene, "glb2");
+  const aiExportDataBlob* blob = exporter.ExportToBlob(scene.get(), "glb2");
+  if (blob == nullptr && scene->HasAnimations()) {
+    const unsigned animations = std::exchange(scene->mNumAnimations, 0);
+    blob = exporter.ExportToBlob(scene.get(), "glb2");
+    scene->mNumAnimations = animations;
+    source.report.warn("assimp cannot convert the animations, so they are left out");
+  }
   if (blob == nullptr) {
-    return assimp_error(exporter.GetErrorString());
+    return assimp_error(std::string("its scene does not convert. ") + exporter.GetErrorString());
   }
   const FileBytes glb({static_cast<const char*>(blob->data), blob->size});
   return read_gltf({glb.view(), source.path, source.options, source.report, source.context});

@@ -15,7 +15,7 @@ add_custom_command(OUTPUT node_modules/.package-lock.json
 add_custom_target(gltf_validator DEPENDS node_modules/.package-lock.json)
 
 arris_add_tests(gltf_oracle ORACLE LIBRARIES arris::io absl::strings PkgConfig::assimp)
-add_dependencies(gltf_oracle_tests gltf_validator arris_program)
+add_dependencies(gltf_oracle_tests gltf_validator arris_program planet)
 target_compile_definitions(gltf_oracle_tests PRIVATE
   NODE="${ARRIS_NODE}" VALIDATE_SCRIPT="${CMAKE_CURRENT_BINARY_DIR}/validate.cjs")
 

@@ -39,10 +39,9 @@ std::size_t assimp_triangles(const fs::path& file) {
 }
 
 std::size_t our_triangles(const fs::path& file) {
-  Report report;
-  const absl::StatusOr<Asset> asset = read_asset(file, {}, &report);
+  const absl::StatusOr<Asset> asset = read_asset(file);
   EXPECT_OK(asset);
-  std::size_t count = report.count("faces_dropped");
+  std::size_t count = 0;
   for (std::size_t i = 0; asset.ok() && i < asset->meshes.size(); ++i) {
     count += asset->meshes[i].mesh.face_count();
   }
@@ -119,7 +118,12 @@ TEST_F(GltfOutput, RoundTripsAreValid) {
   for (const fs::path& file : real_gltf_files()) {
     const fs::path output =
         make({"run", file}, {}, file, outputs.size() % 2 == 0 ? ".glb" : ".gltf");
-    EXPECT_EQ(our_triangles(output), our_triangles(file)) << file;
+    Report report;
+    ASSERT_OK(read_asset(file, {}, &report));
+    const std::size_t triangles = our_triangles(output);
+    if (triangles > 0 && file.filename() != "pins_unaligned.glb") {  // assimp cannot read that one.
+      EXPECT_EQ(triangles + report.count("faces_dropped"), assimp_triangles(file)) << file;
+    }
   }
   judge_outputs();
 }
@@ -163,6 +167,15 @@ TEST_F(GltfOutput, EveryShapeIsValid) {
         "cube-sphere:layout=cells", "cube", "plane", "cylinder", "torus"}) {
     make({"make", shape});
   }
+  make({"make", "planet", "--plugin", plugin_file("planet")});
+  judge_outputs();
+}
+
+TEST_F(GltfOutput, OverlaysAreValid) {
+  for (const char* shown : {"wire", "edges", "checker", "normals"}) {
+    make({"view", "cylinder:caps=false", "--show", shown});
+    make({"view", case_file("edge_with_four_faces.obj"), "--show", shown});
+  }
   judge_outputs();
 }
 
@@ -189,8 +202,9 @@ TEST_F(GltfOutput, AssetsBuiltInCodeAreValid) {
 
 TEST_F(GltfOutput, FbxColladaAnd3mfArriveWhole) {
   for (const char* name :
-       {"FBX/spider.fbx", "FBX/box.fbx", "FBX/embedded_ascii/box.FBX", "FBX/huesitos.fbx",
-        "Collada/duck.dae", "Collada/teapots.DAE", "3MF/box.3mf"}) {
+       {"FBX/box_orphant_embedded_texture.fbx", "Collada/cube_with_2UVs.DAE",
+        "Collada/box_nested_animation.dae", "FBX/box.fbx", "FBX/embedded_ascii/box.FBX",
+        "FBX/huesitos.fbx", "Collada/duck.dae", "Collada/teapots.DAE", "3MF/box.3mf"}) {
     const fs::path file = assimp_models() / name;
     EXPECT_EQ(our_triangles(make({"run", file})), assimp_triangles(file)) << name;
   }

@@ -56,11 +56,10 @@ void refuse_compression(const Field& root) {
 
 std::filesystem::path buffer_path(const Field& uri, const Source& source) {
   const std::string quoted = "is " + excerpt(uri.text()) + ", ";
-  std::optional<std::string> name = local_path(uri);
+  const std::optional<std::string> name = local_path(uri);
   if (!name) {
     uri.refuse(quoted + "and such an address is never fetched");
   }
-  std::replace(name->begin(), name->end(), '\\', '/');
   const std::filesystem::path folder = folder_of(source.path);
   std::filesystem::path path = (folder / *name).lexically_normal();
   if (!source.options.allow_outside_files && !is_inside(path, folder)) {
@@ -206,6 +205,10 @@ absl::StatusOr<Asset> read_document(const Source& source) {
     keep_accessors_without_faces(layout, *document);
     ARRIS_ASSIGN(Mesh faces, read_faces(mesh, layout, *document, budget, source));
     asset.meshes.push_back({std::string(mesh["name"].text()), std::move(faces)});
+  }
+  if (const std::size_t dropped = source.report.count("faces_dropped"); dropped > 0) {
+    source.report.warn("dropped " + count_of(dropped, "face") +
+                       " with fewer than three distinct points");
   }
   read_scene(*document, budget);
   for (const Placement& placement : document->placements) {

@@ -91,9 +91,11 @@ Material read_material(const Field& material,
   const Vec3f rgb = Vec3f::from(color);
   const std::string_view mode = material["alphaMode"].text();
   const bool is_opaque = mode != "BLEND" && mode != "MASK";
+  const Field strength = material["extensions"][kEmissiveStrength]["emissiveStrength"];
   Material result{.name = std::string(material["name"].text()),
                   .base_color = {rgb.x, rgb.y, rgb.z, is_opaque ? 1 : static_cast<float>(color[3])},
-                  .emissive = Vec3f::from(material["emissiveFactor"].numbers_or<3>({})),
+                  .emissive = Vec3f::from(material["emissiveFactor"].numbers_or<3>({})) *
+                              static_cast<float>(strength.number_or(1)),
                   .metallic = static_cast<float>(metal["metallicFactor"].number_or(gloss ? 0 : 1)),
                   .roughness = static_cast<float>(metal["roughnessFactor"].number_or(1)),
                   .double_sided = material["doubleSided"].flag(),

@@ -11,6 +11,7 @@
 namespace arris::io::gltf {
 
 inline constexpr std::string_view kSpecularGlossiness = "KHR_materials_pbrSpecularGlossiness";
+inline constexpr std::string_view kEmissiveStrength = "KHR_materials_emissive_strength";
 inline constexpr std::string_view kUnlit = "KHR_materials_unlit";
 inline constexpr std::string_view kTextureTransform = "KHR_texture_transform";
 

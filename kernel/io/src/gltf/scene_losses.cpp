@@ -48,7 +48,7 @@ void add_material_parts(const Field& material, Losses& losses) {
     }
   }
   for (const auto& [name, extension] : material["extensions"].members()) {
-    if (name != kUnlit) {
+    if (name != kUnlit && name != kEmissiveStrength) {
       losses.add(name);
     }
   }

@@ -5,6 +5,8 @@
 #include <absl/strings/match.h>
 #include <absl/strings/str_format.h>
 
+#include <algorithm>
+
 namespace arris::io::gltf {
 namespace {
 
@@ -53,6 +55,7 @@ std::optional<std::string> local_path(const Field& uri) {
   if (path.find('\0') != std::string::npos) {
     uri.refuse("holds a zero byte");
   }
+  std::replace(path.begin(), path.end(), '\\', '/');
   return path;
 }
 

@@ -26,6 +26,13 @@ bool is_core_image(std::string_view mime_type) {
   return mime_type == "image/png" || mime_type == "image/jpeg";
 }
 
+// The path by which the source named the texture's file, if it did.
+std::optional<std::string> old_path(const Field& image, const Texture& texture) {
+  std::optional<std::string> path = local_path(image["uri"]);
+  return path && std::filesystem::path(*path).filename() == texture.file.filename() ? path
+                                                                                    : std::nullopt;
+}
+
 bool has_same_surface(const Material& a, const Material& b) {
   return a.base_color == b.base_color && a.base_color_texture == b.base_color_texture &&
          a.metallic == b.metallic && a.roughness == b.roughness;
@@ -82,47 +89,50 @@ class MaterialWriter {
                            : absl::InvalidArgumentError("the texture " + excerpt(texture.name) +
                                                         " has neither a file nor bytes");
     }
-    out["name"].set_name(texture.name);
+    absl::StatusOr<std::string> bytes = texture_bytes(texture);
+    const std::string_view found = bytes.ok() ? mime_type_of(*bytes) : "";
+    if (bytes.ok() && found.empty()) {
+      if (const absl::StatusOr<Image> pixels = decode_image(texture); pixels.ok()) {
+        ARRIS_ASSIGN(Texture png, encode_png(*pixels));
+        png.name = texture.name;
+        return write_image(png, number);
+      }
+    }
+    const std::string_view type = found.empty() ? texture.mime_type : found;
     const auto old_view = source["bufferView"].optional_index(draft_.document.views.size());
     const bool was_inline = source["uri"].text().starts_with("data:");
-    absl::StatusOr<std::string> bytes = std::string();
-    if (draft_.is_glb || old_view || was_inline) {
-      bytes = texture_bytes(texture);
-    }
-    const std::string_view found = bytes.ok() ? mime_type_of(*bytes) : "";
-    const std::string_view type = found.empty() ? texture.mime_type : found;
-    out["bufferView"].erase();
-    if (!bytes.ok() || bytes->empty() || type.empty()) {
-      ARRIS_ASSIGN(const std::string path, place_texture(texture, draft_.target));
-      out["uri"].set_text(to_uri(path));
-      out["mimeType"].set_name(source["mimeType"] ? type : "");
-    } else if (was_inline && !draft_.is_glb) {
-      out["uri"].set_text(to_data_uri(type, *bytes));
-      out["mimeType"].set_name(source["mimeType"] ? type : "");
-    } else {
+    const bool can_embed = bytes.ok() && !bytes->empty() && !type.empty();
+    out["name"].set_name(texture.name);
+    if (can_embed && (draft_.is_glb || old_view)) {
       out["uri"].erase();
       out["mimeType"].set_text(type);
       out["bufferView"].set_count(draft_.storage.add_image(*std::move(bytes), old_view));
+      return absl::OkStatus();
+    }
+    out["bufferView"].erase();
+    out["mimeType"].set_name(source["mimeType"] ? type : "");
+    if (can_embed && was_inline) {
+      out["uri"].set_text(to_data_uri(type, *bytes));
+    } else if (const auto missing =
+                   absl::IsNotFound(bytes.status()) ? old_path(source, texture) : std::nullopt) {
+      out["uri"].set_text(to_uri(*missing));
+    } else {
+      ARRIS_ASSIGN(const std::string path, place_texture(texture, draft_.target));
+      out["uri"].set_text(to_uri(path));
     }
     return absl::OkStatus();
   }
 
   // Nothing if it is neither PNG nor JPEG, and cannot be made so.
   absl::StatusOr<std::optional<std::size_t>> add_image(const Texture& texture) {
-    const std::size_t number = root_["images"].size();
-    const absl::StatusOr<std::string> bytes = texture_bytes(texture);
-    if (!bytes.ok() || bytes->empty() || is_core_image(mime_type_of(*bytes))) {
-      ARRIS_TRY(write_image(texture, number));
-      return number;
-    }
-    const absl::StatusOr<Image> pixels = decode_image(texture);
-    if (!pixels.ok()) {
+    if (const absl::StatusOr<std::string> bytes = texture_bytes(texture);
+        bytes.ok() && !bytes->empty() && !is_core_image(mime_type_of(*bytes)) &&
+        !decode_image(texture).ok()) {
       draft_.target.losses.add("the image " + excerpt(texture.name) + " in its format");
       return std::nullopt;
     }
-    ARRIS_ASSIGN(Texture png, encode_png(*pixels));
-    png.name = texture.name;
-    ARRIS_TRY(write_image(png, number));
+    const std::size_t number = root_["images"].size();
+    ARRIS_TRY(write_image(texture, number));
     return number;
   }
 
@@ -160,6 +170,18 @@ class MaterialWriter {
     return absl::OkStatus();
   }
 
+  void write_emissive(Vec3f color, const Slot& out) const {
+    const auto [r, g, b] = color;
+    const float strength = std::min(std::max({1.0F, r, g, b}), 1e30F);
+    out["emissiveFactor"].set_numbers(
+        std::array{as_factor(r / strength), as_factor(g / strength), as_factor(b / strength)});
+    erase_extension(out, kEmissiveStrength);
+    if (strength > 1) {
+      out["extensions"][kEmissiveStrength]["emissiveStrength"].set_number(strength);
+      declare_extension(root_, kEmissiveStrength);
+    }
+  }
+
   absl::Status patch(const Material& material, const Slot& out) {
     Material old = read_material(out.field(), old_textures_);
     if (!has_same_surface(material, old)) {
@@ -187,15 +209,10 @@ class MaterialWriter {
     if (material.roughness != old.roughness) {
       metal["roughnessFactor"].set_number(as_factor(material.roughness));
     }
-    if (const auto [r, g, b] = material.emissive; material.emissive != old.emissive) {
-      const float strength = std::clamp(std::max({1.0F, r, g, b}), 1.0F, 1e30F);
-      out["emissiveFactor"].set_numbers(
-          std::array{as_factor(r / strength), as_factor(g / strength), as_factor(b / strength)});
-      if (strength > 1) {
-        constexpr std::string_view kStrength = "KHR_materials_emissive_strength";
-        out["extensions"][kStrength]["emissiveStrength"].set_number(strength);
-        declare_extension(root_, kStrength);
-      }
+    // assimp writes factors above 1, which glTF forbids.
+    if (material.emissive != old.emissive ||
+        std::ranges::max(out["emissiveFactor"].field().numbers_or<3>({})) > 1) {
+      write_emissive(material.emissive, out);
     }
     if (material.double_sided != old.double_sided) {
       out["doubleSided"].set_flag(material.double_sided);
