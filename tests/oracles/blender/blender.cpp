@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <fstream>
 #include <stdexcept>
 
@@ -129,13 +130,11 @@ double tangents_in_agreement(const Mesh& mesh, const Shading& shading) {
   const auto uvs = mesh.raw_values(attributes::kUv);
   const auto tangents = mesh.raw_values(attributes::kTangent);
   const auto has_uv_area = [&](FaceIndex face) {
-    double area = 0;
-    for (const CornerIndex c : raw.corners(face)) {
-      const Vec2f a = uvs[c] - uvs[raw.half_edge(face)];
-      const Vec2f b = uvs[raw.next(c)] - uvs[raw.half_edge(face)];
-      area += (a.x * b.y) - (a.y * b.x);
-    }
-    return area != 0;
+    return std::ranges::all_of(raw.corners(face), [&](CornerIndex c) {
+      const Vec2f a = uvs[raw.next(c)] - uvs[c];
+      const Vec2f b = uvs[raw.prev(c)] - uvs[c];
+      return a.x * b.y != a.y * b.x;
+    });
   };
   return share_of_corners(mesh, has_uv_area, [&](CornerIndex c, std::size_t i) {
     const Vec4f theirs = shading.tangents.at(i);

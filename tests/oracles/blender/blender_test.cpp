@@ -39,6 +39,15 @@ Mesh rough_cube() {
 
 Mesh real_asset(const char* name) { return prepared(*read_mesh(testing::meshes_dir() / name)); }
 
+/// False too where each face takes one spot of a palette.
+bool is_uv_mapped(const Mesh& mesh) {
+  const RawMesh raw = mesh.raw();
+  const auto uvs = mesh.raw_values(attributes::kUv);
+  return !uvs.empty() && std::ranges::any_of(raw.corners(), [&](CornerIndex c) {
+    return uvs[c].x != uvs[raw.next(c)].x && uvs[c].y != uvs[raw.prev(c)].y;
+  });
+}
+
 void expect_agreement(const char* what, double share) {
   std::cout << what << ": " << 100 * share << " % of corners agree\n";
   EXPECT_GE(share, 0.999) << what;
@@ -94,8 +103,7 @@ TEST(Blender, AgreesOnTheTangentsOfUvMappedAssets) {
     if (check_readable_format(entry.path()).ok()) {
       SCOPED_TRACE(entry.path());
       const Mesh mesh = real_asset(entry.path().filename().c_str());
-      const auto uvs = mesh.raw_values(attributes::kUv);
-      if (std::ranges::any_of(uvs, [](Vec2f uv) { return uv.x != 0; })) {
+      if (is_uv_mapped(mesh)) {
         std::cout << entry.path().filename() << ' ';
         expect_blenders_tangents(mesh);
       }
