@@ -26,6 +26,8 @@ using remodel::Role;
 constexpr double kLineStiffness = 4;
 /// The weight of a retreat, in planes for each original face that one face now stands for.
 constexpr double kRetreat = 2;
+/// Moving a junction of seams by 1 costs as much as leaving every plane by about a third.
+constexpr double kJunctionCost = 0.1;
 /// Among collapses that cost nothing, short edges go first, which keeps triangles even.
 constexpr double kLengthCost = 1e-9;
 /// A new position must beat the edge's ends by more than rounding.
@@ -61,7 +63,7 @@ struct Plans {
 class Simplifier {
  public:
   Simplifier(Mesh& mesh, const MateTable& mates, const remodel::EdgeTraits& traits,
-             std::optional<double> error, double diagonal)
+             const SimplifyOptions& options, double diagonal)
       : mesh_(mesh),
         raw_(mesh.raw()),
         first_faces_(static_cast<double>(mesh.face_count())),
@@ -71,8 +73,10 @@ class Simplifier {
         quadrics_(raw_.point_slots(), Quadric{}),
         first_normals_(raw_.face_slots()),
         has_refusal_(raw_.point_slots()) {
-    if (error) {
-      bound_.emplace(mesh, mates, traits, lines_, *error);
+    if (options.error) {
+      bound_.emplace(mesh, mates, traits, lines_, options.error->resolve(diagonal));
+    } else {
+      loosen_junctions(traits, options.seam_slack.resolve(diagonal));
     }
     add_face_planes();
     add_line_planes(mates, traits);
@@ -137,6 +141,28 @@ class Simplifier {
     }
   }
 
+  /// In a low-polygon prop nearly every point is a junction of seams, so they cannot all stay.
+  void loosen_junctions(const remodel::EdgeTraits& traits, double slack) {
+    if (std::ranges::none_of(
+            traits, [](remodel::Traits each) { return (each & remodel::kValueBreaks) != 0; })) {
+      return;
+    }
+    slack_.assign(raw_.point_slots(), slack);
+    for (const HalfEdgeIndex h : raw_.half_edges()) {
+      if ((traits[edge_of(h)] & remodel::kCreases) != 0) {
+        slack_[raw_.point(h)] = 0;
+      }
+    }
+    for (const Point p : pinched_points(mesh_)) {
+      slack_[p.index()] = 0;
+    }
+  }
+
+  [[nodiscard]] bool may_shift_junction(PointIndex from, PointIndex to, double span) const {
+    return lines_.role(from) == Role::pinned && !slack_.empty() &&
+           span < slack_[from] * slack_[from] && lines_.joins(from, to);
+  }
+
   [[nodiscard]] int level_of(double cost) const {
     return EdgeQueue::level_of(cost * per_squared_size_);
   }
@@ -155,11 +181,13 @@ class Simplifier {
     const auto cost_at = [&](Vec3 offset) {
       return std::max(plans.sum.at(offset), 0.0) + (kLengthCost * span);
     };
-    if (p_may_go) {
-      plans.add({h, 1, to, cost_at(along)});
+    // The islands round a junction that the edge does not touch are stretched by its whole length.
+    const double stretch = kJunctionCost * span * plans.sum.weight();
+    if (p_may_go || may_shift_junction(p, q, span)) {
+      plans.add({h, 1, to, cost_at(along) + (p_may_go ? 0 : stretch)});
     }
-    if (q_may_go) {
-      plans.add({twin(h), 1, from, cost_at({})});
+    if (q_may_go || may_shift_junction(q, p, span)) {
+      plans.add({twin(h), 1, from, cost_at({}) + (q_may_go ? 0 : stretch)});
     }
     if (p_may_go && q_may_go) {
       Vec3 best = plans.sum.minimum_near(0.5 * along);
@@ -243,13 +271,26 @@ class Simplifier {
   bool collapse(const Plan& plan, const Plans& plans, double surcharge) {
     const PointIndex from = raw_.point(plan.h);
     const PointIndex to = raw_.point(twin(plan.h));
+    const bool is_junction = lines_.role(from) == Role::pinned;
+    const double shift = is_junction ? length(plan.position - raw_.position(from)) : 0;
+    std::vector<PointIndex> neighbors;
+    if (is_junction) {
+      for (const HalfEdgeIndex spoke : raw_.outgoing(from)) {
+        neighbors.push_back(raw_.point(twin(spoke)));
+      }
+    }
     if (!collapse_edge(mesh_, mesh_.handle(plan.h), plan.t).ok()) {
       return false;
     }
     mesh_.raw_positions()[to] = plan.position;
     quadrics_[to] = plans.sum.about(plan.position - plans.sum_origin);
     quadrics_[to].add_constant(surcharge);
-    lines_.note_merge(from, to);
+    if (is_junction) {
+      slack_[to] = std::min(slack_[to], slack_[from] - shift);
+      lines_.note_pin_merge(from, to, neighbors);
+    } else {
+      lines_.note_merge(from, to);
+    }
     if (bound_) {
       bound_->commit(to);
     }
@@ -283,6 +324,8 @@ class Simplifier {
   std::optional<remodel::ErrorBound> bound_;
   IndexedArray<PointIndex, Quadric> quadrics_;
   IndexedArray<FaceIndex, Vec3f> first_normals_;
+  /// How much further each junction of seams may move. Empty if none may.
+  IndexedArray<PointIndex, double> slack_;
   std::vector<bool> has_refusal_;
   EdgeQueue queue_;
   CollapseRing ring_;
@@ -297,6 +340,9 @@ absl::Status check(const SimplifyOptions& options) {
   }
   if (options.error && !(options.error->value() >= 0 && std::isfinite(options.error->value()))) {
     return absl::InvalidArgumentError("the error must be a finite length of at least 0");
+  }
+  if (!(options.seam_slack.value() >= 0)) {
+    return absl::InvalidArgumentError("the seam slack must be at least 0");
   }
   return absl::OkStatus();
 }
@@ -317,10 +363,8 @@ absl::StatusOr<Report> simplify(Mesh& mesh, const SimplifyOptions& options,
     if (options.keep_seams) {
       remodel::add_value_breaks(mesh, mates, Bounds::kInfinity, traits);
     }
-    const double diagonal = bounds(mesh).diagonal();
-    const auto error =
-        options.error ? std::optional(options.error->resolve(diagonal)) : std::nullopt;
-    ARRIS_TRY(Simplifier(mesh, mates, traits, error, diagonal).run(target, context));
+    ARRIS_TRY(
+        Simplifier(mesh, mates, traits, options, bounds(mesh).diagonal()).run(target, context));
   }
   Report report{{{"points_removed", points - mesh.point_count()},
                  {"faces_removed", faces - mesh.face_count()}}};

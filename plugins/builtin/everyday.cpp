@@ -22,6 +22,8 @@ void add_simplify(Registry& registry) {
       .length("error", &SimplifyOptions::error, "How far the surface may move")
       .at_least(0)
       .flag("keep-seams", &SimplifyOptions::keep_seams, kKeepSeamsHelp)
+      .length("seam-slack", &SimplifyOptions::seam_slack, "How far a junction of seams may move")
+      .at_least(0)
       .any_of({"ratio", "faces", "error"})
       .changes(Change::topology | Change::positions)
       .details(

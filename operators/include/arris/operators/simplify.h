@@ -20,11 +20,13 @@ struct SimplifyOptions {
   std::optional<Length> error = {};
   /// Whether seams in corner values, and borders between face values, keep their shape.
   bool keep_seams = true;
+  /// How far a point where seams meet may move along one of them. With `error`, none moves.
+  Length seam_slack = percent(3);
 };
 
 /// Triangulates, then collapses edges in order of quadric error (Garland and Heckbert, 1997) and of
 /// the harm to UVs, colours, skin weights and morph offsets. Open borders, sharp edges and seams
-/// lose points only along their length, and their junctions stay. No face turns over, and the
+/// lose points only along their length. No face turns over, and the
 /// topology does not change; the report warns if that leaves more faces than were asked for.
 /// Handles of the points and faces that remain stay live. Counts "points_removed" and
 /// "faces_removed".
