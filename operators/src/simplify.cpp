@@ -148,13 +148,11 @@ class Simplifier {
       return;
     }
     slack_.assign(raw_.point_slots(), slack);
+    const std::vector<bool> is_pinched = remodel::find_pinches(mesh_);
     for (const HalfEdgeIndex h : raw_.half_edges()) {
-      if ((traits[edge_of(h)] & remodel::kCreases) != 0) {
+      if ((traits[edge_of(h)] & remodel::kCreases) != 0 || is_pinched[raw_.point(h).value]) {
         slack_[raw_.point(h)] = 0;
       }
-    }
-    for (const Point p : pinched_points(mesh_)) {
-      slack_[p.index()] = 0;
     }
   }
 

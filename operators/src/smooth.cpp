@@ -1,4 +1,3 @@
-#include <arris/measure.h>
 #include <arris/operators/smooth.h>
 #include <arris/parallel.h>
 
@@ -21,10 +20,7 @@ struct Neighbors {
 Neighbors find_neighbors(const Mesh& mesh) {
   const RawMesh raw = mesh.raw();
   const remodel::EdgeTraits traits = remodel::find_creases(mesh, MateTable(mesh));
-  std::vector<bool> is_pinched(raw.point_slots());
-  for (const Point p : pinched_points(mesh)) {
-    is_pinched[p.index().value] = true;
-  }
+  const std::vector<bool> is_pinched = remodel::find_pinches(mesh);
   Neighbors neighbors;
   neighbors.starts.reserve(raw.point_slots() + 1);
   neighbors.points.reserve(2 * mesh.edge_count());

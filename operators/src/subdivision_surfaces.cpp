@@ -2,7 +2,6 @@
 // and keep the cuts; only the positions are worked out here.
 
 #include <absl/strings/str_cat.h>
-#include <arris/measure.h>
 #include <arris/operators/catmull_clark.h>
 #include <arris/operators/loop.h>
 #include <arris/operators/triangulate.h>
@@ -35,11 +34,7 @@ class Rules {
         mates_(mates),
         traits_(traits),
         scheme_(scheme),
-        is_pinched_(raw_.point_slots()) {
-    for (const Point p : pinched_points(mesh)) {
-      is_pinched_[p.index().value] = true;
-    }
-  }
+        is_pinched_(remodel::find_pinches(mesh)) {}
 
   [[nodiscard]] Refined apply(std::span<const Vec3> values, const Context& context) const {
     Refined refined;
@@ -142,18 +137,22 @@ class Refiner {
 
   void split_edges(const MateTable& mates, const remodel::EdgeTraits& traits) {
     // The table of mates does not outlast an edit, so list each group first, running one way.
-    std::vector<std::pair<HalfEdgeIndex, bool>> sides;
+    struct Side {
+      HalfEdgeIndex h;
+      bool leads;
+    };
+    Array<Side> sides;
     sides.reserve(mesh_.edge_count());
     for (const EdgeIndex e : raw_.edges()) {
       if (traits[e] != remodel::kEcho) {
-        sides.emplace_back(half_edge_of(e), true);
-        const PointIndex from = raw_.point(half_edge_of(e));
+        sides.push_back({half_edge_of(e), true});
         for (EdgeIndex mate = mates.next(e); mate != e; mate = mates.next(mate)) {
-          sides.emplace_back(half_edge_of(mate, raw_.point(half_edge_of(mate)) == from ? 0 : 1),
-                             false);
+          const bool agrees = raw_.point(half_edge_of(mate)) == raw_.point(half_edge_of(e));
+          sides.push_back({half_edge_of(mate, agrees ? 0 : 1), false});
         }
       }
     }
+    edge_points_.reserve(sides.size());
     is_old_.resize(raw_.point_slots() + sides.size());
     for (const PointIndex p : old_points_) {
       is_old_[p.value] = true;

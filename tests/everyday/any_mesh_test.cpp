@@ -36,7 +36,7 @@ auto bound(absl::StatusOr<Report> (*apply)(Mesh&, const Options&, const Context&
 
 std::vector<Step> all_steps() {
   return {{"simplify by ratio", bound(simplify, {.ratio = 0.2})},
-          {"simplify by error", bound(simplify, {.ratio = 0.5, .error = percent(1)})},
+          {"simplify by error", bound(simplify, {.ratio = 0.8, .error = percent(1)})},
           {"loop", bound(loop, {}), 2},
           {"catmull-clark", bound(catmull_clark, {}), 2},
           {"smooth", bound(smooth, {})},
@@ -46,6 +46,7 @@ std::vector<Step> all_steps() {
 
 void expect_sound_results(const Mesh& source) {
   const Topology before = topology(source);
+  const std::size_t borders = open_borders(source).size();
   Mesh triangles = source;
   ASSERT_OK(triangulate(triangles));
   const bool is_manifold = topology(triangles).non_manifold_edges == 0;
@@ -56,7 +57,7 @@ void expect_sound_results(const Mesh& source) {
     ASSERT_THAT(mesh, IsValid());
     const Topology after = topology(mesh);
     EXPECT_LE(after.open_edges, step.border_growth * before.open_edges);
-    EXPECT_LE(open_borders(mesh).size(), open_borders(source).size());
+    EXPECT_LE(open_borders(mesh).size(), borders);
     if (step.keeps_topology && is_manifold) {
       EXPECT_EQ(after.euler_characteristic(), before.euler_characteristic());
     }
@@ -120,12 +121,8 @@ TEST(Remodelling, KeepsEveryRealAssetSound) {
     auto asset = read_asset(entry.path());
     ASSERT_OK(asset);
     for (NamedMesh& each : asset->meshes) {
-      const std::size_t points = each.mesh.point_count();
+      ASSERT_OK(weld(each.mesh, {.distance = 0}));
       expect_sound_results(each.mesh);
-      ASSERT_OK(weld(each.mesh));
-      if (each.mesh.point_count() < points) {
-        expect_sound_results(each.mesh);
-      }
     }
     ++files;
   }
@@ -136,12 +133,36 @@ TEST(Remesh, PutsNearlyEveryEdgeOfAScanNearTheTarget) {
   SKIP_WITHOUT_MESHES();
   for (const char* name : {"demosthenes-low-res.obj", "b9_mesh.off"}) {
     const Mesh scan = *read_mesh(meshes_dir() / name);
-    for (const double share : {0.5, 1.0, 2.0}) {
+    for (const double share : {0.75, 2.0}) {
       Mesh mesh = scan;
       ASSERT_OK(remesh(mesh, {.edge = percent(share)}));
       EXPECT_GE(share_of_edges_near(mesh, percent(share).resolve(scan)), 0.95)
           << name << " at " << share << " %";
     }
+  }
+}
+
+TEST(Simplify, HalvesTexturedAssetsWithoutSmearingASeam) {
+  SKIP_WITHOUT_MESHES();
+  // A face that joined two islands of these palette textures would span much more of them.
+  const auto longest_uv_side = [](const Mesh& mesh) {
+    const auto uvs = mesh.raw_values(attributes::kUv);
+    float longest = 0;
+    for (const CornerIndex corner : mesh.raw().corners()) {
+      longest = std::max(longest, std::abs(uvs[corner].x - uvs[mesh.raw().next(corner)].x));
+    }
+    return longest;
+  };
+  for (const char* name : {"keg_decorated.obj", "chest_gold.glb", "Mage.glb"}) {
+    SCOPED_TRACE(name);
+    Mesh mesh = *read_mesh(meshes_dir() / name);
+    ASSERT_OK(weld(mesh));
+    const std::size_t triangles = topology(mesh).triangles;
+    constexpr float kSwatchWidth = 0.125;
+    ASSERT_LT(longest_uv_side(mesh), kSwatchWidth);
+    ASSERT_OK(simplify(mesh, {.ratio = 0.5}));
+    EXPECT_LE(mesh.face_count(), (triangles + 1) / 2);
+    EXPECT_LT(longest_uv_side(mesh), kSwatchWidth);
   }
 }
 

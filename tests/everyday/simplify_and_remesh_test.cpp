@@ -174,6 +174,23 @@ TEST(Simplify, WarnsWhenSeamsStopItUnlessToldToCrossThem) {
   EXPECT_EQ(mesh.face_count(), 20);
 }
 
+TEST(Simplify, MergesJunctionsOfSeamsWithinTheSlackAndSmearsNoIsland) {
+  // Every quad is an island, two units of u from the last.
+  Mesh mesh = quad_grid(32);
+  const auto uv = mesh.find_attribute(attributes::kUv);
+  for (const Corner corner : mesh.corners()) {
+    mesh.value(uv, corner).x += 2 * static_cast<float>(mesh.face(corner).index().value);
+  }
+  ASSERT_OK(simplify(mesh, {.ratio = 0.7, .seam_slack = 0.03}));
+  EXPECT_EQ(mesh.face_count(), 2048 - 4);  // Only the sheet's corners are no junctions.
+  ASSERT_OK(simplify(mesh, {.ratio = 0.7, .seam_slack = 0.04}));
+  EXPECT_LE(mesh.face_count(), 0.7 * 2048);
+  for (const Corner corner : mesh.corners()) {
+    const Corner next = mesh.corner(mesh.next(mesh.half_edge(corner)));
+    ASSERT_NEAR(mesh.value(uv, corner).x, mesh.value(uv, next).x, 0.1);
+  }
+}
+
 TEST(Simplify, CopesWithAVeryBusyPoint) {
   Mesh mesh = disc(10'000);
   ASSERT_OK(simplify(mesh, {.faces = 100}));

@@ -115,6 +115,17 @@ void add_value_breaks(const Mesh& mesh, const MateTable& mates, double longest_d
   }
 }
 
+std::vector<bool> find_pinches(const Mesh& mesh) {
+  const RawMesh raw = mesh.raw();
+  std::vector<bool> is_pinched(raw.point_slots());
+  if (std::ranges::any_of(raw.vertices(), [&](VertexIndex v) { return raw.sibling(v) != v; })) {
+    for (const Point p : pinched_points(mesh)) {
+      is_pinched[p.index().value] = true;
+    }
+  }
+  return is_pinched;
+}
+
 void add_folds(const Mesh& mesh, const MateTable& mates, Angle angle, double scale,
                EdgeTraits& traits) {
   constexpr double kLeastLength = 3;

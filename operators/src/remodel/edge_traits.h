@@ -5,6 +5,7 @@
 #include <arris/units.h>
 
 #include <cstdint>
+#include <vector>
 
 namespace arris::remodel {
 
@@ -43,6 +44,9 @@ void add_value_breaks(const Mesh& mesh, const MateTable& mates, double longest_d
 /// to follow.
 void add_folds(const Mesh& mesh, const MateTable& mates, Angle angle, double scale,
                EdgeTraits& traits);
+
+/// `pinched_points` as a flag for each slot. It is nearly free where no point has two vertices.
+[[nodiscard]] std::vector<bool> find_pinches(const Mesh& mesh);
 
 /// A side of the edge that has a face.
 inline HalfEdgeIndex inner_side(RawMesh raw, EdgeIndex e) {

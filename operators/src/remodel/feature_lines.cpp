@@ -1,7 +1,5 @@
 #include "remodel/feature_lines.h"
 
-#include <arris/measure.h>
-
 namespace arris::remodel {
 
 FeatureLines::FeatureLines(const Mesh& mesh, const EdgeTraits& traits, Traits kept)
@@ -33,8 +31,9 @@ FeatureLines::FeatureLines(const Mesh& mesh, const EdgeTraits& traits, Traits ke
       roles_[raw.point(half_edge_of(e, (traits[e] & kDartAt0) != 0 ? 0 : 1))] = Role::pinned;
     }
   }
-  for (const Point p : pinched_points(mesh)) {
-    roles_[p.index()] = Role::pinned;
+  const std::vector<bool> is_pinched = find_pinches(mesh);
+  for (const PointIndex p : raw.points()) {
+    roles_[p] = is_pinched[p.value] ? Role::pinned : roles_[p];
   }
   for (const EdgeIndex e : edges) {
     const PointIndex a = raw.point(half_edge_of(e, 0));

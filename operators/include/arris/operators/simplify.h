@@ -21,7 +21,7 @@ struct SimplifyOptions {
   /// Whether seams in corner values, and borders between face values, keep their shape.
   bool keep_seams = true;
   /// How far a point where seams meet may move along one of them. With `error`, none moves.
-  Length seam_slack = percent(3);
+  Length seam_slack = percent(5);
 };
 
 /// Triangulates, then collapses edges in order of quadric error (Garland and Heckbert, 1997) and of
