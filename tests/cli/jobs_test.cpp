@@ -1,0 +1,193 @@
+// `arris run` through the real program: results, failures, batches and signals.
+
+#include <arris/measure.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+
+#include "program_fixture.h"
+
+namespace arris::testing {
+namespace {
+
+namespace fs = std::filesystem;
+using ::testing::HasSubstr;
+
+constexpr const char* kTriangleObj = "v 5 0 0\nv 6 0 0\nv 5 1 0\nf 1 2 3\n";
+
+TEST_F(Program, GivesTheSameBytesAtAnyThreadCount) {
+  folder.write("main.steps",
+               "weld\nmark-sharp\nnormals\nsubdivide:max-edge=1%\ndisplace:noise=fbm:amount=1%\n"
+               "split-fans\nsplit-seams\ntangents\n");
+  for (const std::string output : {"out.obj", "out.glb"}) {
+    std::set<std::string> results;
+    for (const char* threads : {"1", "2", "8"}) {
+      succeed({"run", "cube.obj", "-o", output, "--steps", "main.steps", "--threads", threads});
+      results.insert(contents(output));
+    }
+    EXPECT_EQ(results.size(), 1U) << output;
+  }
+  const Mesh rough = mesh("out.obj");
+  EXPECT_GT(rough.face_count(), 50'000U);
+  EXPECT_THAT(rough, IsClosed());
+}
+
+TEST_F(Program, RunsStepsInTheOrderWrittenWhereverTheyComeFrom) {
+  folder.write("double.steps", "transform:scale=2");
+  succeed({"run", "cube.obj", "transform:translate=1", "--steps", "double.steps", "-o", "a.obj",
+           "transform:translate=-10", "--steps=double.steps", "transform:translate=1,2,3"});
+  EXPECT_EQ(bounds(mesh("a.obj")).center(), (Vec3{-15, -14, -13}));
+}
+
+TEST_F(Program, MayReplaceAFileByItsOwnResult) {
+  EXPECT_EQ(succeed({"run", "cube.obj", "-o", "cube.obj", "triangulate"}),
+            "wrote cube.obj: 8 points, 12 faces\n");
+  EXPECT_EQ(mesh("cube.obj").face_count(), 12U);
+}
+
+TEST_F(Program, KeepsSeveralInputsApartUnlessFlattened) {
+  folder.write("a b=c:d.OBJ", kCubeObj);
+  succeed({"run", "cube.obj", "a b=c:d.OBJ", "-o", "apart.obj", "weld"});
+  succeed({"run", "cube.obj", "a b=c:d.OBJ", "-o", "one.obj", "weld", "--flatten"});
+  EXPECT_EQ(mesh("apart.obj").point_count(), 16U);
+  EXPECT_EQ(mesh("one.obj").point_count(), 8U);
+  EXPECT_EQ(mesh("one.obj").face_count(), 12U);
+}
+
+TEST_F(Program, GivesOneMessageForBadInputAndHarmsNothing) {
+  for (const std::string format : {".ply", ".stl", ".glb"}) {
+    succeed({"run", "cube.obj", "-o", "whole" + format});
+    const std::string whole = contents("whole" + format);
+    folder.write("cut" + format, whole.substr(0, whole.size() - 30));
+  }
+  folder.write("nonsense.obj", "It was a dark and stormy night.\n");
+  folder.write("nonsense.off", "\x01\x02\x03");
+  folder.write("range.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 4\n");
+  folder.write("nan.obj", "v 0 0 0\nv nan 0 0\nv 0 1 0\nf 1 2 3\n");
+  folder.write("notes.txt", "");
+  for (const std::string cause :
+       {"missing.obj: ", "cut.ply:", "cut.stl:", "cut.glb:", "nonsense.obj:", "nonsense.off:",
+        "range.obj: line 4: ", "nan.obj: line 2: ", "notes.txt: "}) {
+    const std::string input = cause.substr(0, cause.find(':'));
+    expect_failure({"run", input, "-o", "out.obj", "weld"}, 1, cause);
+    expect_failure({"info", input}, 1, cause);
+  }
+}
+
+TEST_F(Program, GivesOneMessageForAFailedStepAndHarmsNothing) {
+  const std::string plugin = plugin_file("misbehaving");
+  for (const auto& [words, cause] : std::vector<std::pair<Words, std::string>>{
+           {{"subdivide:max-edge=1e-7"}, "step 1 (subdivide): "},
+           {{"displace:amount=1:map=none.png"}, "none.png"},
+           {{"--steps=none.steps"}, "none.steps"},
+           {{"--plugin=cube.obj"}, "cube.obj: not an arris plugin"},
+           {{"--plugin", plugin, "weld", "throw"}, "step 2 (throw): threw an exception: out of ch"},
+           {{"--plugin", plugin, "refuse"}, "the moon is full"},
+           {{"--report=nowhere/report.json"}, "nowhere"},
+       }) {
+    Words all = {"run", "cube.obj", "-o", "out.obj"};
+    all.insert(all.end(), words.begin(), words.end());
+    expect_failure(all, 1, cause);
+  }
+  expect_failure({"run", "cube.obj", "-o", "nowhere/out.obj"}, 1, "nowhere");
+}
+
+TEST_F(Program, AnswersWrongUsageWithTwoAndTheNearestName) {
+  folder.write("typo.steps", "weld\n\nnormals:wieght=area\n");
+  for (const auto& [words, cause] : std::vector<std::pair<Words, std::string>>{
+           {{}, "give a command"},
+           {{"rnu"}, "did you mean 'run'?"},
+           {{"run"}, "--output"},
+           {{"run", "-o", "out.obj", "weld"}, "give an input"},
+           {{"run", "cube.obj", "-o", "out.obj", "--flaten"}, "did you mean '--flatten'?"},
+           {{"run", "cube.obj", "-o", "out.obj", "--threads", "many"}, "--threads"},
+           {{"run", "cube.obj", "-o", "out.obj", "--threads", "-1"}, "--threads"},
+           {{"run", "missing.obj", "-o", "out.obj", "wled"}, "did you mean 'weld'?"},
+           {{"run", "cube.obj", "-o", "out.obj", "weld:distance=-1"}, "at least 0"},
+           {{"run", "cube.obj", "-o", "out.obj", "--steps", "typo.steps"}, "typo.steps: line 3: "},
+           {{"run", "cube.obj", "-o", "out.xyz"}, "out.xyz"},
+           {{"run", "cube.obj", "-o", "out"}, "a final '/'"},
+           {{"run", "cube.obj", "-o", "out.obj", "--report", "cube.obj"}, "would replace"},
+           {{"run", "cube.obj", "-o", "./"}, "would be replaced"},
+           {{"run", "cube.obj", "out.obj", "-o", "new/", "--format", "ply", "a/cube.stl"}, "both"},
+           {{"make", "weld", "-o", "out.obj"}, "no shape is called 'weld'"},
+           {{"ops", "subdivid", "--json"}, "did you mean 'subdivide'?"},
+           {Words{"new-plugin", "My_Op"}, "'my-op'"},
+           {Words{"new-plugin", "../up"}, "cannot name an operator"},
+           {Words{"new-plugin", "weld"}, "built-in"},
+       }) {
+    expect_failure(words, 2, cause);
+  }
+}
+
+TEST_F(Program, GoesOnPastABadFileInABatch) {
+  folder.write("bad.obj", "f 1 2 3\n");
+  folder.write("tri.obj", kTriangleObj);
+  const Outcome outcome =
+      arris({"run", "cube.obj", "bad.obj", "tri.obj", "-o", "out/", "--format", "ply", "flip"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("bad.obj: "));
+  EXPECT_THAT(outcome.err, HasSubstr("1 of 3 files failed"));
+  EXPECT_EQ(listing("out"), (Names{"cube.ply", "tri.ply"}));
+  EXPECT_NEAR(volume(mesh("out/cube.ply")), -8, 1e-12);
+}
+
+TEST_F(Program, KeepsAFoldersLayoutAndDoesNotReadItsOwnResults) {
+  folder.write("art/crate.obj", kCubeObj);
+  folder.write("art/props/crate.OBJ", kTriangleObj);
+  folder.write("art/readme.txt", "not a mesh");
+  folder.write("art/._crate.obj", "not a mesh");
+  folder.write("art/.cache/old.obj", "not a mesh");
+  for (const char* input : {"art", "./art/"}) {
+    succeed({"run", input, "-o", "art/done/", "triangulate"});
+    EXPECT_EQ(listing("art/done"), (Names{"crate.obj", "props", "props/crate.OBJ"}));
+  }
+  EXPECT_EQ(mesh("art/done/props/crate.OBJ").face_count(), 1U);
+  fs::create_directory(folder / "empty");
+  expect_failure({"run", "empty", "-o", "new/"}, 1, "empty: no file in this folder is a mesh");
+}
+
+TEST_F(Program, DoesNotTakeAStepForAFolderOfItsName) {
+  folder.write("spike/other.obj", kTriangleObj);
+  succeed({"run", "cube.obj", "-o", "a.obj", "--plugin", plugin_file("spike"), "spike"});
+  EXPECT_EQ(mesh("a.obj").face_count(), 24U);
+}
+
+TEST_F(Program, LeavesNothingBehindWhenInterrupted) {
+  folder.write("out.obj", "precious");
+  const Names before = listing();
+  for (const int signal : {SIGINT, SIGTERM}) {
+    for (const char* output : {"out.obj", "new/"}) {
+      RunningProgram running(folder.path(), {"run", "cube.obj", "-o", output, "--report", "r.json",
+                                             "--plugin", plugin_file("misbehaving"), "linger"});
+      running.signal_once_it_prints(signal);
+      EXPECT_EQ(running.finish().status, -signal);
+      EXPECT_EQ(listing(), before);
+      EXPECT_EQ(contents("out.obj"), "precious");
+    }
+  }
+}
+
+TEST_F(Program, ShowsProgressOnATerminalOnly) {
+  const Words words = {"run", "cube.obj", "-o", "a.obj", "weld", "triangulate"};
+  EXPECT_EQ(arris(words).err, "");
+
+  const int screen = posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK);
+  if (screen < 0 || grantpt(screen) != 0 || unlockpt(screen) != 0) {
+    GTEST_SKIP() << "this machine has no pseudo-terminals";
+  }
+  setenv("TERM", "xterm", 1);
+  EXPECT_EQ(RunningProgram(folder.path(), words, ptsname(screen)).finish().status, 0);
+  std::string shown;
+  for (char c = 0; read(screen, &c, 1) == 1;) {
+    shown += c;
+  }
+  close(screen);
+  EXPECT_THAT(shown, HasSubstr("] triangulate"));
+  EXPECT_THAT(shown, ::testing::EndsWith("\r\033[K"));
+}
+
+}  // namespace
+}  // namespace arris::testing
