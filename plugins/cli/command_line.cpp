@@ -47,7 +47,12 @@ class CommandLine {
 
   Invocation parse(int count, const char* const* words) {
     try {
-      app_.parse(count, words);
+      std::vector<const char*> line(words, words + count);
+      if (count > 1 && std::string_view(line[1]) == "help") {
+        line.erase(line.begin() + 1);
+        line.push_back("--help");
+      }
+      app_.parse(count, line.data());
       if (!invocation_.command) {
         refuse("give a command: " + detail::one_of(command_names()));
       }
@@ -66,7 +71,7 @@ class CommandLine {
     const auto arguments = std::make_shared<RunArguments>();
     CLI::App& run =
         add("run", "Read files, apply steps and write the result", run_command, arguments);
-    add_job(run, arguments, "INPUT... [STEP...]", "Files or folders, and then steps");
+    add_job(run, arguments, "INPUT|STEP", "Files or folders, and then steps");
     run.add_option("--format", arguments->format, "With -o FOLDER/, the extension to write")
         ->type_name("EXT");
     add_reading(run);
@@ -76,7 +81,7 @@ class CommandLine {
     const auto arguments = std::make_shared<RunArguments>();
     CLI::App& make =
         add("make", "Make a shape, apply steps and write the result", make_command, arguments);
-    add_job(make, arguments, "SHAPE [STEP...]", "A shape such as torus:sides=8, and then steps");
+    add_job(make, arguments, "SHAPE|STEP", "A shape such as torus:sides=8, and then steps");
   }
 
   void add_info() {
@@ -117,7 +122,7 @@ class CommandLine {
     const auto arguments = std::make_shared<ViewArguments>();
     CLI::App& view = add("view", "Draw a picture, an overlay or a graph", view_command, arguments);
     view.footer(kViewHelp);
-    add_words(view, arguments, "INPUT... [STEP...]", "Files or shapes, and then steps",
+    add_words(view, arguments, "INPUT|STEP", "Files or shapes, and then steps",
               "A .png picture, a .glb overlay or a .dot graph");
     const auto option = [&](const char* name, auto& value, const char* shape, const char* help) {
       return view.add_option(name, value, help)->type_name(shape)->allow_extra_args(false);
@@ -171,8 +176,8 @@ class CommandLine {
 
   template <class Arguments>
   void add_words(CLI::App& command, const std::shared_ptr<Arguments>& arguments,
-                 const char* words_shape, const std::string& words_help, const char* output_help) {
-    CLI::Option* words = command.add_option("WORDS", words_help)->type_name(words_shape);
+                 const char* words_name, const std::string& words_help, const char* output_help) {
+    CLI::Option* words = command.add_option(words_name, words_help)->type_name("");
     words->expected(0, -1)->take_all()->allow_extra_args();
     command.add_option("-o,--output", arguments->output, output_help)
         ->type_name("OUTPUT")
@@ -198,10 +203,11 @@ class CommandLine {
   }
 
   void add_job(CLI::App& command, const std::shared_ptr<RunArguments>& arguments,
-               const char* words_shape, const std::string& words_help) {
+               const char* words_name, const std::string& words_help) {
     command.footer(kStepsHelp);
-    add_words(command, arguments, words_shape, words_help, "A file, or FOLDER/ for one per input");
-    command.add_option("--report", arguments->report, "Write what each step did, as JSON")
+    add_words(command, arguments, words_name, words_help, "A file, or FOLDER/ for one per input");
+    command
+        .add_option("--report", arguments->report, "Write what each step did, as JSON; - prints it")
         ->type_name("FILE");
     CLI::Option* text =
         command.add_flag("--text", arguments->write.text, "Write STL and PLY as text");

@@ -19,6 +19,18 @@ namespace {
 namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
 
+/// What to add to the meshes' total of faces where the scene has another.
+std::string scene_note(const Asset& asset, std::size_t faces) {
+  std::size_t placed = 0;
+  for (const Instance& instance : asset.instances) {
+    placed += asset.meshes[instance.mesh].mesh.face_count();
+  }
+  return asset.instances.empty() || placed == faces
+             ? ""
+             : " (" + std::to_string(placed) + " over " +
+                   counted(asset.instances.size(), "instance", "instances") + ')';
+}
+
 class JobRunner {
  public:
   /// In a batch, messages name the input, and progress is counted in files instead.
@@ -74,9 +86,13 @@ class JobRunner {
                  write_asset(asset, output, settings_.arguments.write, context_));
     report_.write.merge(written);
     complete(report_.write, asset, started);
+    if (settings_.arguments.report == kStandardOutput) {
+      return absl::OkStatus();
+    }
     settings_.session.console.tell("wrote " + output.string() + ": " +
                                    counted(report_.write.points, "point", "points") + ", " +
-                                   counted(report_.write.faces, "face", "faces"));
+                                   counted(report_.write.faces, "face", "faces") +
+                                   scene_note(asset, report_.write.faces));
     return absl::OkStatus();
   }
 

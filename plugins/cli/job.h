@@ -10,6 +10,9 @@
 
 namespace arris::cli {
 
+/// As `--report`, this prints the report, and nothing else.
+inline constexpr const char* kStandardOutput = "-";
+
 /// Reading, the steps and writing, for one output.
 struct Job {
   std::vector<std::filesystem::path> inputs = {};

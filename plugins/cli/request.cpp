@@ -20,14 +20,21 @@ absl::Status blame_steps(const absl::Status& status) {
   return absl::IsInvalidArgument(status) ? wrong_usage(std::string(status.message())) : status;
 }
 
-absl::StatusOr<Request> sort_words(const std::vector<Word>& words, const Registry& registry) {
+absl::StatusOr<Request> sort_words(const std::vector<Word>& words, const Registry& registry,
+                                   const Session& session) {
   Request request;
   for (const Word& word : words) {
     if (word.is_steps_file) {
       const auto steps = read_steps(word.text);
       ARRIS_TRY(blame_steps(steps.status()));
+      if (steps->empty()) {
+        session.console.say(LogLevel::warning, word.text + " holds no steps");
+      }
       request.steps.insert(request.steps.end(), steps->begin(), steps->end());
     } else if (names_an_input(word.text, registry)) {
+      if (fs::path(word.text).extension() == ".steps") {
+        return wrong_usage("a file of steps goes after --steps, as in --steps " + word.text);
+      }
       request.inputs.emplace_back(word.text);
     } else {
       auto step = parse_step(word.text);

@@ -17,7 +17,8 @@ struct Request {
   std::vector<Step> steps;
 };
 
-absl::StatusOr<Request> sort_words(const std::vector<Word>& words, const Registry& registry);
+absl::StatusOr<Request> sort_words(const std::vector<Word>& words, const Registry& registry,
+                                   const Session& session);
 
 /// Wrong steps are wrong usage; a file that they name and that cannot be read is a failure.
 absl::Status blame_steps(const absl::Status& status);

@@ -18,19 +18,33 @@ absl::Status check_format(const fs::path& file) {
   return status.ok() ? status : wrong_usage(std::string(status.message()));
 }
 
-absl::Status check_report_path(const fs::path& report, const std::vector<Job>& jobs) {
-  if (report.empty()) {
+/// In `--report a.obj b.obj`, where the report's name is forgotten, a.obj is no input any more.
+absl::Status check_report_path(const JobSettings& settings) {
+  const std::string& report = settings.arguments.report;
+  if (report.empty() || report == kStandardOutput) {
     return absl::OkStatus();
   }
-  const auto is_report = [wanted = identity_of(report)](const fs::path& file) {
-    return identity_of(file) == wanted;
+  const auto is_report = [&](const std::string& file) {
+    return identity_of(file) == identity_of(report);
   };
-  for (const Job& job : jobs) {
-    if (is_report(job.output) || std::ranges::any_of(job.inputs, is_report)) {
-      return wrong_usage("--report " + report.string() + " would replace an input or an output");
-    }
+  if (check_readable_format(report).ok() || check_readable_format(identity_of(report)).ok() ||
+      std::ranges::any_of(settings.arguments.words, is_report, &Word::text) ||
+      std::ranges::any_of(settings.session.arguments.plugins, is_report)) {
+    return wrong_usage("--report " + report +
+                       " would replace a mesh or an input; give a name such as report.json");
   }
   return check_folder_of(report);
+}
+
+template <class Reports>
+absl::Status write_report(const Reports& reports, const JobSettings& settings) {
+  const std::string& file = settings.arguments.report;
+  if (file == kStandardOutput) {
+    settings.session.console.print(to_json(reports));
+  } else if (!file.empty()) {
+    return write_file(to_json(reports), file);
+  }
+  return absl::OkStatus();
 }
 
 absl::Status run_one(const Job& job, const JobSettings& settings) {
@@ -44,21 +58,17 @@ absl::Status run_one(const Job& job, const JobSettings& settings) {
   }
   ARRIS_TRY(check_format(job.output));
   ARRIS_TRY(check_folder_of(job.output));
-  ARRIS_TRY(check_report_path(arguments.report, {job}));
+  ARRIS_TRY(check_report_path(settings));
   const JobReport report = do_job(job, settings);
   ARRIS_TRY(report.status);
-  return arguments.report.empty() ? absl::OkStatus()
-                                  : write_file(to_json(report), arguments.report);
+  return write_report(report, settings);
 }
 
 absl::Status run_jobs(const std::vector<Job>& jobs, const JobSettings& settings) {
-  const std::string& report_file = settings.arguments.report;
-  ARRIS_TRY(check_report_path(report_file, jobs));
+  ARRIS_TRY(check_report_path(settings));
   const std::vector<JobReport> reports = do_batch(jobs, settings);
   ARRIS_TRY(settings.session.context.checkpoint(1));
-  if (!report_file.empty()) {
-    ARRIS_TRY(write_file(to_json(reports), report_file));
-  }
+  ARRIS_TRY(write_report(reports, settings));
   const auto failures =
       std::ranges::count_if(reports, [](const JobReport& report) { return !report.status.ok(); });
   return failures == 0
@@ -70,7 +80,7 @@ absl::Status run_batch(const std::vector<Input>& inputs, const JobSettings& sett
   const fs::path folder = settings.arguments.output;
   const std::string& format = settings.arguments.format;
   if (!format.empty()) {
-    ARRIS_TRY(check_format(fs::path("*").replace_extension(format)));
+    ARRIS_TRY(check_format(fs::path("--format ").replace_extension(format)));
   }
   ARRIS_ASSIGN(const std::vector<Job> jobs, plan_batch(inputs, folder, format));
   std::error_code error;
@@ -109,7 +119,7 @@ absl::Status check_first_is_shape(const Request& request, const Registry& regist
 
 absl::Status run_command(const RunArguments& arguments, const Session& session) {
   ARRIS_ASSIGN(const Registry registry, session.registry());
-  ARRIS_ASSIGN(const Request request, sort_words(arguments.words, registry));
+  ARRIS_ASSIGN(const Request request, sort_words(arguments.words, registry, session));
   if (request.inputs.empty()) {
     return wrong_usage("give an input: a file such as crate.glb, or a folder");
   }
@@ -129,7 +139,7 @@ absl::Status run_command(const RunArguments& arguments, const Session& session) 
 
 absl::Status make_command(const RunArguments& arguments, const Session& session) {
   ARRIS_ASSIGN(const Registry registry, session.registry());
-  ARRIS_ASSIGN(const Request request, sort_words(arguments.words, registry));
+  ARRIS_ASSIGN(const Request request, sort_words(arguments.words, registry, session));
   ARRIS_TRY(check_first_is_shape(request, registry));
   const absl::StatusOr<Pipeline> pipeline = Pipeline::create(registry, request.steps);
   ARRIS_TRY(blame_steps(pipeline.status()));

@@ -296,7 +296,7 @@ absl::Status view_command(const ViewArguments& arguments, const Session& session
   ARRIS_ASSIGN(PictureOptions options, parse_picture_options(arguments));
   ARRIS_ASSIGN(const GraphvizOptions graph_options, parse_graph_options(arguments));
   ARRIS_ASSIGN(const Registry registry, session.registry());
-  ARRIS_ASSIGN(Request request, sort_words(arguments.words, registry));
+  ARRIS_ASSIGN(Request request, sort_words(arguments.words, registry, session));
   Stages plan(arguments, session, registry);
   ARRIS_TRY(plan.plan(std::move(request), !arguments.result_only && product != Product::graph));
   if (product == Product::graph && plan.input_count() > 1) {

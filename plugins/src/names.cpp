@@ -41,8 +41,8 @@ bool is_valid_name(std::string_view name) {
 std::string suggestion(std::string_view word, std::span<const std::string> candidates) {
   constexpr std::size_t kLongestWord = 64;
   const std::string typed = absl::AsciiStrToLower(std::string(word.substr(0, kLongestWord)));
-  const std::string* nearest = nullptr;
-  std::size_t least = (typed.size() + 1) / 3 + 1;
+  std::vector<std::string> nearest;
+  std::size_t least = (typed.size() + 1) / 3;
   for (const std::string& candidate : candidates) {
     std::size_t distance = edit_distance(typed, candidate);
     if (typed.size() >= 3 && candidate.find(typed) != std::string::npos) {
@@ -50,10 +50,13 @@ std::string suggestion(std::string_view word, std::span<const std::string> candi
     }
     if (distance < least) {
       least = distance;
-      nearest = &candidate;
+      nearest.clear();
+    }
+    if (distance == least) {
+      nearest.push_back("'" + candidate + "'");
     }
   }
-  return nearest != nullptr ? "; did you mean '" + *nearest + "'?" : "";
+  return nearest.empty() ? "" : "; did you mean " + one_of(nearest) + '?';
 }
 
 std::string one_of(std::span<const std::string> words) {

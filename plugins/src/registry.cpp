@@ -77,8 +77,12 @@ absl::StatusOr<std::shared_ptr<const detail::Operator>> detail::RegistryAccess::
     }
     names.push_back(candidate->descriptor.name);
   }
-  return absl::NotFoundError("no operator is called '" + std::string(name) + "'" +
-                             suggestion(name, names));
+  std::ranges::sort(names);
+  std::string hint = suggestion(name, names);
+  if (hint.empty() && !names.empty()) {
+    hint = "; there is " + one_of(names);
+  }
+  return absl::NotFoundError("no operator is called '" + std::string(name) + "'" + hint);
 }
 
 detail::Operator& Registry::insert(std::string_view name, std::string_view summary,

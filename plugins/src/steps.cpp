@@ -23,6 +23,11 @@ std::string excerpt(std::string_view text) {
   return "'" + std::string(text.substr(0, kLongest)) + (text.size() > kLongest ? "...'" : "'");
 }
 
+std::string hyphenated(std::string name) {
+  std::ranges::replace(name, '_', '-');
+  return name;
+}
+
 class StepScanner {
  public:
   StepScanner(std::string_view text, bool has_comments)
@@ -41,7 +46,8 @@ class StepScanner {
     ARRIS_TRY(check_name(step.name));
     while (skip(':')) {
       const std::string key = word(":=");
-      if (!skip('=') || !detail::is_valid_name(absl::AsciiStrToLower(key))) {
+      // A key with underscores passes here, to get the nearest parameter's name later.
+      if (!skip('=') || !detail::is_valid_name(hyphenated(absl::AsciiStrToLower(key)))) {
         const bool in_value = !step.arguments.empty() && key.find_first_of("./\\") != key.npos;
         return absl::InvalidArgumentError(
             "expected key=value after ':' in '" + step.name + "', not " + excerpt(key) +
@@ -102,12 +108,12 @@ class StepScanner {
       return absl::OkStatus();
     }
     std::string hint = "; a step is name or name:key=value";
-    if (name.find('=') == name.npos && std::ranges::any_of(name, is_space)) {
+    if (name.find('=') != name.npos) {
+      hint = "; join a parameter to its step with ':', as in name:key=value";
+    } else if (std::ranges::any_of(name, is_space)) {
       hint = "; give one step at a time";
-    } else if (std::string hyphenated = name; name.find('_') != name.npos) {
-      std::ranges::replace(hyphenated, '_', '-');
-      hint =
-          detail::is_valid_name(hyphenated) ? "; did you mean " + excerpt(hyphenated) + '?' : hint;
+    } else if (detail::is_valid_name(hyphenated(name))) {
+      hint = "; did you mean " + excerpt(hyphenated(name)) + '?';
     }
     return absl::InvalidArgumentError(excerpt(name) + " is not a step's name" + hint);
   }
@@ -147,7 +153,7 @@ absl::StatusOr<std::vector<Step>> parse_steps(std::string_view text,
   for (std::size_t line = 1; !text.empty(); ++line) {
     const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
     if (StepScanner scanner(text.substr(0, end), true); !scanner.at_end()) {
-      const std::string origin = name + ':' + std::to_string(line);
+      const std::string origin = name + ": line " + std::to_string(line);
       absl::StatusOr<Step> step = scanner.step();
       ARRIS_TRY(detail::located(origin, step.status()));
       step->folder = file.parent_path();

@@ -65,13 +65,14 @@ std::string noun_of(const Parameter& parameter) {
   return "an image file";
 }
 
-/// A value that runs on after a space has most likely swallowed what was meant to follow it.
+/// A value that runs on after a space or a comma has most likely swallowed what was meant to follow
+/// it.
 std::string run_on_hint(std::string_view text) {
-  const std::size_t space = text.find_last_of(" \t");
-  if (space == std::string_view::npos) {
+  const std::size_t gap = text.find_last_of(" \t,;");
+  if (gap == std::string_view::npos) {
     return "";
   }
-  const std::string_view tail = text.substr(space + 1);
+  const std::string_view tail = text.substr(gap + 1);
   if (tail.find('=') != std::string_view::npos) {
     return "; put ':' between parameters";
   }

@@ -46,6 +46,7 @@ TEST_F(Program, ReportsWhatEachStepDid) {
   EXPECT_EQ(step.at("step"), "mark-sharp:angle=45");
   EXPECT_EQ(step.at("counts").at("edges_marked"), 12);
   EXPECT_TRUE(step.at("seconds").is_number());
+  EXPECT_EQ(Json::parse(succeed({"make", "cube", "-o", "b.obj", "--report", "-"})).at("ok"), true);
 }
 
 TEST_F(Program, ReportsEachFileOfABatchInOrder) {
@@ -94,6 +95,7 @@ TEST_F(Program, HasEveryOptionInTheManual) {
   for (const char* command : {"run", "make", "info", "ops", "new-plugin"}) {
     const std::string help = succeed({command, "--help"});
     EXPECT_THAT(help, HasSubstr(std::string("Usage: arris ") + command));
+    EXPECT_EQ(succeed({"help", command}), help);
     for (auto at = help.find("--"); at != std::string::npos; at = help.find("--", at + 2)) {
       const std::string option = help.substr(at, help.find_first_of(" \n", at) - at);
       EXPECT_NE(manual.find(option), std::string::npos) << option;

@@ -41,6 +41,12 @@ TEST_F(Program, RunsStepsInTheOrderWrittenWhereverTheyComeFrom) {
   EXPECT_EQ(bounds(mesh("a.obj")).center(), (Vec3{-15, -14, -13}));
 }
 
+TEST_F(Program, WarnsOfAStepsFileWithNoSteps) {
+  folder.write("a.steps", "# weld\n");
+  EXPECT_EQ(arris({"run", "cube.obj", "-o", "a.obj", "--steps", "a.steps"}).err,
+            "arris: warning: a.steps holds no steps\n");
+}
+
 TEST_F(Program, MayReplaceAFileByItsOwnResult) {
   EXPECT_EQ(succeed({"run", "cube.obj", "-o", "cube.obj", "triangulate"}),
             "wrote cube.obj: 8 points, 12 faces\n");
@@ -95,6 +101,7 @@ TEST_F(Program, GivesOneMessageForAFailedStepAndHarmsNothing) {
 }
 
 TEST_F(Program, AnswersWrongUsageWithTwoAndTheNearestName) {
+  folder.write("ok", "weld");
   folder.write("typo.steps", "weld\n\nnormals:wieght=area\n");
   for (const auto& [words, cause] : std::vector<std::pair<Words, std::string>>{
            {{}, "give a command"},
@@ -110,6 +117,10 @@ TEST_F(Program, AnswersWrongUsageWithTwoAndTheNearestName) {
            {{"run", "cube.obj", "-o", "out.xyz"}, "out.xyz"},
            {{"run", "cube.obj", "-o", "out"}, "a final '/'"},
            {{"run", "cube.obj", "-o", "out.obj", "--report", "cube.obj"}, "would replace"},
+           {{"run", "--report", "out.obj", "cube.obj", "-o", "new/"}, "would replace"},
+           {{"run", "cube.obj", "-o", "a.obj", "--steps", "ok", "--report", "./ok"}, "would rep"},
+           {{"run", "cube.obj", "-o", "out.obj", "typo.steps"}, "--steps typo.steps"},
+           {{"run", "cube.obj", "-o", "new/", "--format", "xyz"}, "--format .xyz: "},
            {{"run", "cube.obj", "-o", "./"}, "would be replaced"},
            {{"run", "cube.obj", "out.obj", "-o", "new/", "--format", "ply", "a/cube.stl"}, "both"},
            {{"make", "weld", "-o", "out.obj"}, "no shape is called 'weld'"},

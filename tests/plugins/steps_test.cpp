@@ -34,6 +34,10 @@ TEST(StepSyntax, NamesTheCauseOfEachMistake) {
            {"distance=0", "name:key=value"},
            {"weld:distance=0 normals", "one step at a time"},
            {"displace:amount=1 noise=fbm", "put ':' between"},
+           {"displace:amount=1%,noise=fbm", "put ':' between"},
+           {"subdivide:max_edge=1", "did you mean 'max-edge'?"},
+           {"sphere", "'cube-sphere', 'icosphere' or 'uv-sphere'?"},
+           {"decimate", "there is "},
            {"displace:map=C:/a.png", "double quotes"},
            {R"(displace:map="a.png)", "never closed"},
            {R"(displace:map="a"b)", "after a closing quote"},
@@ -88,11 +92,11 @@ TEST(StepsFile, KeepsAHashWithinAValue) {
 }
 
 TEST(StepsFile, NamesTheLineOrTheEncoding) {
-  EXPECT_THAT(parse_steps("weld\r\n\r\nweld:x\r\n", "a.steps"), HasError("a.steps:3: "));
+  EXPECT_THAT(parse_steps("weld\r\n\r\nweld:x\r\n", "a.steps"), HasError("a.steps: line 3: "));
   EXPECT_THAT(parse_steps(std::string_view("\xFF\xFEw\0e\0", 6), "a.steps"), HasError("UTF-8"));
   const auto steps = parse_steps("# one\nwled", "a.steps");
   ASSERT_OK(steps);
-  EXPECT_THAT(Pipeline::create(builtin_registry(), *steps), HasError("a.steps:2: "));
+  EXPECT_THAT(Pipeline::create(builtin_registry(), *steps), HasError("a.steps: line 2: "));
 }
 
 enum class Side : std::uint8_t { left, right };

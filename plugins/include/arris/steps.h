@@ -27,7 +27,7 @@ struct Step {
   std::vector<Argument> arguments = {};
   /// What paths in the arguments are relative to; empty for the working directory.
   std::filesystem::path folder = {};
-  /// Such as "rough.steps:3", for messages.
+  /// Such as "rough.steps: line 3", for messages.
   std::string origin = {};
 };
 
