@@ -19,6 +19,9 @@
 
 namespace arris::io {
 
+/// More bytes than any number takes as text.
+inline constexpr std::size_t kNumberRoom = 32;
+
 /// A piece of a file under construction. Numbers take the fewest digits that read back exactly,
 /// whatever the locale.
 class Block {
@@ -38,15 +41,20 @@ class Block {
   template <class T>
     requires std::is_arithmetic_v<T>
   Block& operator<<(T number) {
-    constexpr std::size_t kLongest = 32;
-    char* const start = room(kLongest);
-    size_ += std::to_chars(start, start + kLongest, number).ptr - start;
+    append(kNumberRoom, [&](char* at) { return std::to_chars(at, at + kNumberRoom, number).ptr; });
     return *this;
   }
   Block& operator<<(Vec2f v) { return *this << v.x << ' ' << v.y; }
   template <class T>
   Block& operator<<(Vector3<T> v) {
     return *this << v.x << ' ' << v.y << ' ' << v.z;
+  }
+
+  /// Lends `fill` room for `most` bytes. It returns the end of those that it wrote.
+  template <class Fill>
+  void append(std::size_t most, const Fill& fill) {
+    char* const start = room(most);
+    size_ += fill(start) - start;
   }
 
   template <class T>

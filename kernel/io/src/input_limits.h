@@ -9,7 +9,7 @@ namespace arris::io {
 
 inline constexpr std::size_t kMaxCornersPerFace = 1'000'000;
 /// Of all a mesh's faces together.
-inline constexpr std::size_t kMaxCorners = 2'000'000'000;
+inline constexpr std::size_t kMaxCorners = 1'000'000'000;
 /// Columns that a file may ask for on one kind of element.
 inline constexpr std::size_t kMaxAttributes = 1024;
 inline constexpr std::size_t kMaxJsonDepth = 256;

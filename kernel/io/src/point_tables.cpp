@@ -1,45 +1,152 @@
 #include "point_tables.h"
 
+#include <absl/container/flat_hash_map.h>
 #include <arris/parallel.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
+#include <numeric>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "format.h"
 
 namespace arris::io {
 namespace {
 
+/// No chain of further values leads back to a point's own.
+constexpr std::uint32_t kChainEnd = 0;
+
 template <class T>
-void check_finite(const Array<T>& values, const std::string& what) {
-  for (const T& value : values) {
-    for (const float part : std::bit_cast<std::array<float, sizeof(T) / sizeof(float)>>(value)) {
-      if (!std::isfinite(part)) {
-        throw BadInput(what + " is not finite");
+bool has_finite_parts(const T& value) {
+  return std::ranges::all_of(std::bit_cast<std::array<float, sizeof(T) / sizeof(float)>>(value),
+                             [](float part) { return std::isfinite(part); });
+}
+
+/// Faces of one object, group and material.
+struct Kind {
+  /// The first kind that has this object.
+  std::uint32_t object_rank = 0;
+  std::uint32_t faces = 0;
+};
+
+/// Sorts faces by the rank of their object and then by kind, and otherwise keeps their order.
+Array<FaceIndex> bring_together(const Array<FaceIndex>& faces, const Array<std::uint32_t>& kind_of,
+                                const std::vector<Kind>& kinds) {
+  std::vector<std::uint32_t> order(kinds.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::uint32_t k) { return std::pair(kinds[k].object_rank, k); });
+  std::vector<std::uint32_t> next(kinds.size());
+  std::uint32_t total = 0;
+  for (const std::uint32_t kind : order) {
+    next[kind] = std::exchange(total, total + kinds[kind].faces);
+  }
+  Array<FaceIndex> together(faces.size());
+  for (std::size_t n = 0; n < faces.size(); ++n) {
+    together[next[kind_of[n]]++] = faces[n];
+  }
+  return together;
+}
+
+}  // namespace
+
+FaceCorners::FaceCorners(RawMesh raw, const PointNumbers& numbers, std::span<const FaceIndex> faces)
+    : starts_(faces.size() + 1) {
+  corners_.reserve(4 * faces.size());
+  for (std::size_t n = 0; n < faces.size(); ++n) {
+    for (const CornerIndex corner : raw.corners(faces[n])) {
+      corners_.emplace_back().corner = corner;
+    }
+    starts_[n + 1] = corners_.size();
+  }
+  for (NumberedCorner& c : corners_) {
+    c.number = numbers.of(c.corner);
+  }
+}
+
+template <class T>
+void CornerTable<T>::fill(const Mesh& mesh, const PointNumbers& numbers,
+                          const AttributeKey<Corner, T>& key, const T& fallback) {
+  if (const auto column = mesh.raw_values(key); !column.empty()) {
+    values.reserve(2 * mesh.point_count());  // Pages that stay untouched cost nothing.
+    values.resize(mesh.point_count(), fallback);
+    add_corners(mesh.raw(), numbers, column);
+  } else if (const auto own = mesh.raw_values(AttributeKey<Point, T>{key.name}); !own.empty()) {
+    for (const PointIndex point : mesh.raw().points()) {
+      values.push_back(own[point]);
+    }
+  }
+  if (!std::ranges::all_of(values, [](const T& value) { return has_finite_parts(value); })) {
+    throw BadInput("a value of the attribute \"" + std::string(key.name) + "\" is not finite");
+  }
+}
+
+template <class T>
+void CornerTable<T>::add_corners(RawMesh raw, const PointNumbers& numbers,
+                                 Column<CornerIndex, const T> column) {
+  std::vector<bool> is_set(values.size());
+  Array<std::uint32_t> next;
+  // Each batch is gathered first, so that its cache misses overlap.
+  std::array<NumberedCorner, 128> batch;
+  for (CornerIndex corner{0}; corner.value < column.size();) {
+    std::size_t count = 0;
+    for (; count < batch.size() && corner.value < column.size(); ++corner.value) {
+      if (raw.is_live(corner) && !raw.is_border(corner)) {
+        const std::uint32_t number = numbers.of(corner);
+        __builtin_prefetch(&values[number]);
+        batch[count++] = {corner, number};
+      }
+    }
+    for (const NumberedCorner c : std::span(batch).first(count)) {
+      if (!is_set[c.number]) {
+        is_set[c.number] = true;
+        values[c.number] = column[c.corner];
+      } else if (values[c.number] != column[c.corner]) {
+        if (!has_seams()) {
+          differs_.resize(column.size());
+          positions_.resize(column.size());
+          next.reserve(values.capacity());
+          next.resize(values.size(), kChainEnd);
+        }
+        add_stray(c, column[c.corner], next);
       }
     }
   }
 }
 
-}  // namespace
+template <class T>
+void CornerTable<T>::add_stray(NumberedCorner c, const T& value, Array<std::uint32_t>& next) {
+  // A busier point than this may repeat a value, which costs bytes but no correctness.
+  constexpr int kLongestSearch = 16;
+  std::uint32_t at = next[c.number];
+  for (int step = 0; at != kChainEnd && values[at] != value; ++step) {
+    at = step < kLongestSearch ? next[at] : kChainEnd;
+  }
+  if (at == kChainEnd) {
+    at = static_cast<std::uint32_t>(values.size());
+    values.push_back(value);
+    next.push_back(std::exchange(next[c.number], at));
+  }
+  differs_[c.corner.value] = true;
+  positions_[c.corner] = at;
+}
 
 StandardTables::StandardTables(const Mesh& mesh, const Context& context) : numbers(mesh) {
   const auto make = [&](std::size_t begin, std::size_t end) {
     for (std::size_t table = begin; table < end; ++table) {
       if (table == 0) {
-        normals = corner_table(mesh, numbers, attributes::kNormal, Vec3f{0, 0, 1});
+        normals.fill(mesh, numbers, attributes::kNormal, {0, 0, 1});
       } else if (table == 1) {
-        uvs = corner_table(mesh, numbers, attributes::kUv, Vec2f{});
+        uvs.fill(mesh, numbers, attributes::kUv, {});
       } else {
-        colors = corner_table(mesh, numbers, attributes::kColor, attributes::kColor.initial);
+        colors.fill(mesh, numbers, attributes::kColor, attributes::kColor.initial);
       }
     }
   };
   parallel_for(context, 3, make, mesh.face_count() < kDefaultBlockSize ? 3 : 1);
-  check_finite(uvs.values, "a UV");
-  check_finite(colors.values, "a colour");
 }
 
 bool StandardTables::covers(Element element, const AttributeColumn& column) {
@@ -48,6 +155,44 @@ bool StandardTables::covers(Element element, const AttributeColumn& column) {
   };
   return (element == Element::corner || element == Element::point) &&
          (is(attributes::kNormal) || is(attributes::kUv) || is(attributes::kColor));
+}
+
+Array<FaceIndex> faces_in_runs(const Mesh& mesh) {
+  // Modellers go back to a material now and then, and such a file keeps the order of its faces.
+  constexpr std::size_t kMostReturns = 100;
+  using Key = std::array<std::int32_t, 3>;
+  const std::array columns = {mesh.raw_values(attributes::kObject),
+                              mesh.raw_values(attributes::kGroup),
+                              mesh.raw_values(attributes::kMaterial)};
+  Array<FaceIndex> faces(mesh.face_count());
+  Array<std::uint32_t> kind_of(mesh.face_count());
+  std::vector<Kind> kinds;
+  absl::flat_hash_map<Key, std::uint32_t> kind_numbers;
+  absl::flat_hash_map<std::int32_t, std::uint32_t> object_ranks;
+  std::size_t runs = 0;
+  std::size_t object_runs = 0;
+  std::size_t n = 0;
+  std::uint32_t kind = 0;
+  Key last = {};
+  for (const FaceIndex face : mesh.raw().faces()) {
+    const auto at = [&](std::size_t i) { return columns[i].empty() ? -1 : columns[i][face]; };
+    if (n == 0 || at(0) != last[0] || at(1) != last[1] || at(2) != last[2]) {
+      ++runs;
+      object_runs += n == 0 || at(0) != last[0] ? 1 : 0;
+      last = {at(0), at(1), at(2)};
+      kind = kind_numbers.try_emplace(last, static_cast<std::uint32_t>(kinds.size())).first->second;
+      if (kind == kinds.size()) {
+        kinds.push_back({object_ranks.try_emplace(last[0], kind).first->second});
+      }
+    }
+    ++kinds[kind].faces;
+    kind_of[n] = kind;
+    faces[n++] = face;
+  }
+  if (object_runs == object_ranks.size() && runs <= kinds.size() + kMostReturns) {
+    return faces;
+  }
+  return bring_together(faces, kind_of, kinds);
 }
 
 std::uint32_t corner_count(RawMesh raw, FaceIndex face) {

@@ -5,7 +5,8 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <utility>
+#include <span>
+#include <vector>
 
 /// @file
 /// A mesh as formats with one row per point want it.
@@ -41,79 +42,61 @@ class PointNumbers {
   Array<PointIndex> points_;
 };
 
+struct NumberedCorner {
+  CornerIndex corner;
+  /// Its point's.
+  std::uint32_t number = 0;
+};
+
+/// The corners of a block of faces.
+class FaceCorners {
+ public:
+  FaceCorners(RawMesh raw, const PointNumbers& numbers, std::span<const FaceIndex> faces);
+
+  /// Those of the block's n-th face.
+  [[nodiscard]] std::span<const NumberedCorner> of(std::size_t n) const {
+    return std::span(corners_).subspan(starts_[n], starts_[n + 1] - starts_[n]);
+  }
+
+ private:
+  std::vector<NumberedCorner> corners_;
+  std::vector<std::size_t> starts_;
+};
+
 /// A corner attribute with few repeats. Value n is that of one of point n's corners; after those
 /// come the other values that corners have.
 template <class T>
-struct CornerTable {
-  /// Empty if the mesh lacks the attribute.
-  Array<T> values;
-  /// Each corner's position in `values`.
-  IndexedArray<CornerIndex, std::uint32_t> positions;
-  /// Whether the corners round some point differ.
-  bool has_seams = false;
+class CornerTable {
+ public:
+  /// Takes linear time. If the corners lack the attribute, the points' own values are used. A point
+  /// with no corners gets `fallback`. Throws `BadInput` for a value that is not finite.
+  void fill(const Mesh& mesh, const PointNumbers& numbers, const AttributeKey<Corner, T>& key,
+            const T& fallback);
 
+  /// Whether the mesh lacks the attribute.
   [[nodiscard]] bool empty() const { return values.empty(); }
+  /// Whether the corners round some point differ.
+  [[nodiscard]] bool has_seams() const { return !differs_.empty(); }
+  /// A corner's position in `values`.
+  [[nodiscard]] std::uint32_t position(NumberedCorner c) const {
+    return has_seams() && differs_[c.corner.value] ? positions_[c.corner] : c.number;
+  }
+
+  Array<T> values;
+
+ private:
+  void add_corners(RawMesh raw, const PointNumbers& numbers, Column<CornerIndex, const T> column);
+  /// Places a value that differs from its point's. `next` chains each point's further values.
+  void add_stray(NumberedCorner c, const T& value, Array<std::uint32_t>& next);
+
+  // Few corners differ from their point, and one bit each stays in the cache.
+  std::vector<bool> differs_;
+  /// Set only for those that differ.
+  IndexedArray<CornerIndex, std::uint32_t> positions_;
 };
-
-/// Takes linear time. A point with no corners gets `fallback`.
-template <class T>
-CornerTable<T> corner_table(const Mesh& mesh, const PointNumbers& numbers,
-                            Column<CornerIndex, const T> column, const T& fallback) {
-  // A busier point than this may repeat a value, which costs bytes but no correctness.
-  constexpr int kLongestSearch = 16;
-  constexpr std::uint32_t kUnused = 0xFFFF'FFFF;
-  constexpr std::uint32_t kLast = kUnused - 1;
-  CornerTable<T> table;
-  if (column.empty()) {
-    return table;
-  }
-  table.values.assign(mesh.point_count(), fallback);
-  table.positions.resize(column.size());
-  Array<std::uint32_t> next(mesh.point_count(), kUnused);  // Chains each point's values.
-  for (const CornerIndex corner : mesh.raw().corners()) {
-    const std::uint32_t first = numbers.of(corner);
-    const T& value = column[corner];
-    std::uint32_t at = first;
-    if (next[first] == kUnused) {
-      next[first] = kLast;
-      table.values[first] = value;
-    } else {
-      for (int step = 0; at != kLast && table.values[at] != value; ++step) {
-        at = step < kLongestSearch ? next[at] : kLast;
-      }
-    }
-    if (at == kLast) {
-      at = static_cast<std::uint32_t>(table.values.size());
-      table.values.push_back(value);
-      next.push_back(std::exchange(next[first], at));
-      table.has_seams = true;
-    }
-    table.positions[corner] = at;
-  }
-  return table;
-}
-
-/// The same for a standard attribute. If the corners lack it, the points' own values are used.
-template <class T>
-CornerTable<T> corner_table(const Mesh& mesh, const PointNumbers& numbers,
-                            const AttributeKey<Corner, T>& key, const T& fallback) {
-  CornerTable<T> table = corner_table<T>(mesh, numbers, mesh.raw_values(key), fallback);
-  const auto on_points = mesh.raw_values(AttributeKey<Point, T>{key.name});
-  if (table.empty() && !on_points.empty()) {
-    for (const PointIndex point : mesh.raw().points()) {
-      table.values.push_back(on_points[point]);
-    }
-    table.positions.resize(mesh.raw().half_edge_slots());
-    for (const CornerIndex corner : mesh.raw().corners()) {
-      table.positions[corner] = numbers.of(corner);
-    }
-  }
-  return table;
-}
 
 /// The normals, UVs and colours of a mesh.
 struct StandardTables {
-  /// Throws `BadInput` for a UV or colour that is not finite, which no reader would take back.
   StandardTables(const Mesh& mesh, const Context& context);
 
   /// Whether a column is one of these three.
@@ -124,6 +107,11 @@ struct StandardTables {
   CornerTable<Vec2f> uvs;
   CornerTable<Vec4f> colors;
 };
+
+/// The faces, for a format that names an object, group or material once for those that follow.
+/// They are in order, unless edits have mixed them: other programs make a new object or draw call
+/// of each run, so those that are alike are then brought together.
+Array<FaceIndex> faces_in_runs(const Mesh& mesh);
 
 /// The corners of a face.
 std::uint32_t corner_count(RawMesh raw, FaceIndex face);

@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <array>
+#include <charconv>
+#include <cstring>
 #include <map>
 #include <string>
 #include <vector>
@@ -77,6 +79,7 @@ class ObjWriter {
         asset_(asset),
         target_(target),
         tables_(mesh, target.context),
+        faces_(faces_in_runs(mesh)),
         smoothing_groups_(mesh.raw_values(attributes::kSmoothingGroup)) {
     std::vector<std::string> material_names;
     material_names.reserve(asset.materials.size());
@@ -95,10 +98,9 @@ class ObjWriter {
 
   absl::Status write() {
     note_losses();
-    const std::size_t face_slots = mesh_.raw().face_slots();
     ARRIS_ASSIGN(BlockOutput file,
                  BlockOutput::open(target_, mesh_.point_count() + tables_.uvs.values.size() +
-                                                tables_.normals.values.size() + face_slots));
+                                                tables_.normals.values.size() + faces_.size()));
     file.write("# Written by arris\n");
     if (!asset_.materials.empty()) {
       // Readers take a backslash in a file's name for a slash.
@@ -113,7 +115,7 @@ class ObjWriter {
     }));
     ARRIS_TRY(write_list(file, "vt ", tables_.uvs.values));
     ARRIS_TRY(write_list(file, "vn ", tables_.normals.values));
-    return file.write_rows(face_slots,
+    return file.write_rows(faces_.size(),
                            [&](auto begin, auto end, Block& out) { write_faces(begin, end, out); });
   }
 
@@ -130,7 +132,7 @@ class ObjWriter {
                name == attributes::kObject.name || name == attributes::kSmoothingGroup.name));
     });
     const Array<Vec4f>& colors = tables_.colors.values;
-    if (tables_.colors.has_seams) {
+    if (tables_.colors.has_seams()) {
       target_.losses.add("several colours at one point");
     }
     if (std::any_of(colors.begin(), colors.end(), [](const Vec4f& c) { return c.w != 1; })) {
@@ -159,47 +161,46 @@ class ObjWriter {
   }
 
   void write_faces(std::uint32_t begin, std::uint32_t end, Block& out) const {
-    const RawMesh raw = mesh_.raw();
     // Gathering first lets the cache misses overlap, which formatting between them would prevent.
-    std::vector<FaceIndex> faces;
-    std::vector<std::size_t> ends;
-    std::vector<std::array<std::uint32_t, 3>> corners;
-    corners.reserve(4 * (end - begin));
-    for (FaceIndex face{begin}; face.value < end; ++face.value) {
-      if (!raw.is_live(face)) {
-        continue;
-      }
-      for (const CornerIndex c : raw.corners(face)) {
-        corners.push_back({tables_.numbers.of(c) + 1,
-                           tables_.uvs.empty() ? 0 : tables_.uvs.positions[c] + 1,
-                           tables_.normals.empty() ? 0 : tables_.normals.positions[c] + 1});
-      }
-      faces.push_back(face);
-      ends.push_back(corners.size());
-    }
-    for (std::size_t i = 0, c = 0; i < faces.size(); ++i) {
-      write_states(i == 0 ? face_before(faces[0]) : faces[i - 1], faces[i], out);
-      out << 'f';
-      for (; c < ends[i]; ++c) {
-        const auto [position, uv, normal] = corners[c];
-        out << ' ' << position;
-        if (uv != 0) {
-          out << '/' << uv;
+    const FaceCorners gathered(mesh_.raw(), tables_.numbers, {faces_.data() + begin, end - begin});
+    for (std::uint32_t n = begin; n < end; ++n) {
+      write_states(n == 0 ? FaceIndex{} : faces_[n - 1], faces_[n], out);
+      const std::span<const NumberedCorner> corners = gathered.of(n - begin);
+      out.append(3 * kNumberRoom * corners.size(), [&](char* at) {
+        *at++ = 'f';
+        for (const NumberedCorner corner : corners) {
+          at = put_corner(at, corner);
         }
-        if (normal != 0) {
-          (uv != 0 ? out : out << '/') << '/' << normal;
-        }
-      }
-      out << '\n';
+        *at++ = '\n';
+        return at;
+      });
     }
   }
 
-  /// Null for the first face.
-  [[nodiscard]] FaceIndex face_before(FaceIndex face) const {
-    do {
-      --face.value;
-    } while (face && !mesh_.raw().is_live(face));
-    return face;
+  char* put_corner(char* at, NumberedCorner corner) const {
+    // Most corners have one number three times over, so its digits are made once.
+    std::array<char, 16> digits{};
+    const std::size_t length =
+        std::to_chars(digits.data(), &digits.back(), corner.number + 1).ptr - digits.data();
+    const auto put = [&](char before, std::uint32_t position) {
+      *at++ = before;
+      if (position == corner.number) {
+        std::memcpy(at, digits.data(), digits.size());
+        at += length;
+      } else {
+        at = std::to_chars(at, at + digits.size(), position + 1).ptr;
+      }
+    };
+    put(' ', corner.number);
+    if (!tables_.uvs.empty()) {
+      put('/', tables_.uvs.position(corner));
+    } else if (!tables_.normals.empty()) {
+      *at++ = '/';
+    }
+    if (!tables_.normals.empty()) {
+      put('/', tables_.normals.position(corner));
+    }
+    return at;
   }
 
   void write_states(FaceIndex before, FaceIndex face, Block& out) const {
@@ -219,6 +220,7 @@ class ObjWriter {
   const Asset& asset_;
   const Target& target_;
   StandardTables tables_;
+  Array<FaceIndex> faces_;
   Column<FaceIndex, const std::uint32_t> smoothing_groups_;
   std::array<NamedState, 3> states_;
 };

@@ -207,20 +207,20 @@ absl::Status write_off(const Mesh& mesh, const Asset& /*asset*/, const Target& t
   const RawMesh raw = mesh.raw();
   const StandardTables tables(mesh, target.context);
   const auto face_colors = mesh.raw_values(attributes::kFaceColor);
-  const bool with_normals = !tables.normals.empty() && !tables.normals.has_seams;
-  const bool with_uvs = !tables.uvs.empty() && !tables.uvs.has_seams;
+  const bool with_normals = !tables.normals.empty() && !tables.normals.has_seams();
+  const bool with_uvs = !tables.uvs.empty() && !tables.uvs.has_seams();
   const bool with_colors = !tables.colors.empty();
   target.losses.add_attributes(mesh, [&](Element element, const AttributeColumn& column) {
     return StandardTables::covers(element, column) ||
            (element == Element::face && column.name() == attributes::kFaceColor.name);
   });
-  if (tables.normals.has_seams) {
+  if (tables.normals.has_seams()) {
     target.losses.add("normals with hard edges");
   }
-  if (tables.uvs.has_seams) {
+  if (tables.uvs.has_seams()) {
     target.losses.add("UVs with seams");
   }
-  if (tables.colors.has_seams) {
+  if (tables.colors.has_seams()) {
     target.losses.add("several colours at one point");
   }
 

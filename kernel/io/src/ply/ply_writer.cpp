@@ -91,13 +91,7 @@ class PlyWriter {
       }
     }));
     return file.write_rows(raw_.face_slots(),
-                           [&](std::uint32_t begin, std::uint32_t end, Block& out) {
-                             for (FaceIndex face{begin}; face.value < end; ++face.value) {
-                               if (raw_.is_live(face)) {
-                                 write_face(face, out);
-                               }
-                             }
-                           });
+                           [&](auto begin, auto end, Block& out) { write_faces(begin, end, out); });
   }
 
  private:
@@ -129,7 +123,7 @@ class PlyWriter {
   template <class T>
   void add_table(const CornerTable<T>& table, std::initializer_list<const char*> names,
                  const std::string& list_name) {
-    if (table.has_seams) {
+    if (table.has_seams()) {
       add_list(table, list_name, static_cast<std::uint32_t>(names.size()));
     } else if (!table.empty()) {
       std::uint32_t i = 0;
@@ -146,8 +140,10 @@ class PlyWriter {
   template <class T>
   void add_list(const CornerTable<T>& table, const std::string& name, std::uint32_t width) {
     face_.push_back({name, PlyType::float32,
-                     [&table](std::uint32_t corner, std::uint32_t i) {
-                       return component_of(table.values[table.positions[CornerIndex{corner}]], i);
+                     [this, &table](std::uint32_t row, std::uint32_t i) {
+                       const CornerIndex corner{row};
+                       return component_of(
+                           table.values[table.position({corner, tables_.numbers.of(corner)})], i);
                      },
                      width});
   }
@@ -176,7 +172,7 @@ class PlyWriter {
     if (!colors.empty()) {
       add_colors(vertex_, "vertex", colors.data());
     }
-    if (tables_.colors.has_seams) {
+    if (tables_.colors.has_seams()) {
       const bool is_opaque =
           std::all_of(colors.begin(), colors.end(), [](const Vec4f& c) { return c.w == 1; });
       add_list(tables_.colors, "color", is_opaque ? 3 : 4);
@@ -342,17 +338,30 @@ class PlyWriter {
     return std::string((out << "end_header\n").view());
   }
 
-  void write_face(FaceIndex face, Block& out) const {
-    const std::uint32_t corners = corner_count(raw_, face);
+  void write_faces(std::uint32_t begin, std::uint32_t end, Block& out) const {
+    std::vector<FaceIndex> faces;
+    for (FaceIndex face{begin}; face.value < end; ++face.value) {
+      if (raw_.is_live(face)) {
+        faces.push_back(face);
+      }
+    }
+    const FaceCorners gathered(raw_, tables_.numbers, faces);
+    for (std::size_t n = 0; n < faces.size(); ++n) {
+      write_face(faces[n], gathered.of(n), out);
+    }
+  }
+
+  void write_face(FaceIndex face, std::span<const NumberedCorner> corners, Block& out) const {
     for (const Property& property : face_) {
       if (property.width == 0) {
         put(property.value_of(face.value, 0), property.type, false, out);
         continue;
       }
-      put(corners * property.width, length_type(property), &property == face_.data(), out);
-      for (const CornerIndex corner : raw_.corners(face)) {
+      put(static_cast<double>(corners.size() * property.width), length_type(property),
+          &property == face_.data(), out);
+      for (const NumberedCorner c : corners) {
         for (std::uint32_t i = 0; i < property.width; ++i) {
-          put(property.value_of(corner.value, i), property.type, false, out);
+          put(property.value_of(c.corner.value, i), property.type, false, out);
         }
       }
     }

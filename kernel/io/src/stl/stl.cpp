@@ -177,27 +177,73 @@ void write_triangle(const std::array<Vec3, 3>& corners, bool as_text, Block& out
   out.put_binary(std::uint16_t{0}, std::endian::little);
 }
 
-void write_faces(RawMesh raw, std::uint32_t begin, std::uint32_t end, bool as_text, Block& out) {
-  std::vector<Vec3> corners;
-  std::vector<CornerTriple> triangles;
-  for (FaceIndex face{begin}; face.value < end; ++face.value) {
-    if (!raw.is_live(face)) {
-      continue;
-    }
-    corners.clear();
+/// Triangulates faces, keeping its scratch space from one to the next.
+class FaceWriter {
+ public:
+  void write(RawMesh raw, FaceIndex face, bool as_text, Block& out) {
+    corners_.clear();
     for (const PointIndex point : raw.points(face)) {
-      corners.push_back(raw.position(point));
+      corners_.push_back(raw.position(point));
     }
-    triangles.clear();
-    if (corners.size() == 3) {
-      triangles.push_back({0, 1, 2});
+    triangles_.clear();
+    if (corners_.size() == 3) {
+      triangles_.push_back({0, 1, 2});
     } else {
-      triangulate_polygon(corners, triangles);
+      triangulate_polygon(corners_, triangles_);
     }
-    for (const auto [a, b, c] : triangles) {
-      write_triangle({corners[a], corners[b], corners[c]}, as_text, out);
+    for (const auto [a, b, c] : triangles_) {
+      write_triangle({corners_[a], corners_[b], corners_[c]}, as_text, out);
     }
   }
+
+ private:
+  std::vector<Vec3> corners_;
+  std::vector<CornerTriple> triangles_;
+};
+
+/// Each object becomes a solid.
+absl::Status write_text(const Mesh& mesh, const Asset& asset, BlockOutput& file) {
+  const Array<FaceIndex> faces = faces_in_runs(mesh);
+  const auto objects = mesh.raw_values(attributes::kObject);
+  const auto object_at = [&](std::size_t n) {
+    return n < faces.size() && !objects.empty() ? objects[faces[n]] : -1;
+  };
+  const auto name_at = [&](std::size_t n) {
+    const auto object = static_cast<std::size_t>(object_at(n));
+    return object < asset.objects.size() ? single_line(asset.objects[object]) : "mesh";
+  };
+  file.write("solid " + name_at(0) + "\n");
+  ARRIS_TRY(file.write_rows(faces.size(), [&](std::uint32_t begin, std::uint32_t end, Block& out) {
+    FaceWriter writer;
+    for (std::uint32_t n = begin; n < end; ++n) {
+      if (n != 0 && object_at(n) != object_at(n - 1)) {
+        out << "endsolid " << name_at(n - 1) << "\nsolid " << name_at(n) << '\n';
+      }
+      writer.write(mesh.raw(), faces[n], true, out);
+    }
+  }));
+  file.write("endsolid " + name_at(faces.size() - 1) + "\n");
+  return absl::OkStatus();
+}
+
+absl::Status write_binary(RawMesh raw, BlockOutput& file) {
+  std::uint32_t triangles = 0;
+  for (const FaceIndex face : raw.faces()) {
+    triangles += corner_count(raw, face) - 2;
+  }
+  std::string title = "Binary STL written by arris";
+  title.resize(kTitleBytes);
+  Block header;
+  (header << title).put_binary(triangles, std::endian::little);
+  file.write(header.view());
+  return file.write_rows(raw.face_slots(), [&](std::uint32_t begin, std::uint32_t end, Block& out) {
+    FaceWriter writer;
+    for (FaceIndex face{begin}; face.value < end; ++face.value) {
+      if (raw.is_live(face)) {
+        writer.write(raw, face, false, out);
+      }
+    }
+  });
 }
 
 }  // namespace
@@ -218,36 +264,23 @@ absl::StatusOr<Asset> read_stl(const Source& source) {
                                        : read_binary(source);
 }
 
-absl::Status write_stl(const Mesh& mesh, const Asset& /*asset*/, const Target& target) {
+absl::Status write_stl(const Mesh& mesh, const Asset& asset, const Target& target) {
   const RawMesh raw = mesh.raw();
   const bool as_text = target.options.text;
-  target.losses.add_attributes(mesh, [](Element, const AttributeColumn&) { return false; });
+  target.losses.add_attributes(mesh, [&](Element element, const AttributeColumn& column) {
+    return as_text && element == Element::face && column.name() == attributes::kObject.name;
+  });
   for (const PointIndex point : raw.points()) {
     if (!raw.vertex(point)) {
       target.losses.add("points that no face uses");
       break;
     }
   }
-  Block header;
-  if (as_text) {
-    header << "solid mesh\n";
-  } else {
+  if (!as_text) {
     ARRIS_TRY(check_float_positions(mesh, target.report));
-    std::uint32_t triangles = 0;
-    for (const FaceIndex face : raw.faces()) {
-      triangles += corner_count(raw, face) - 2;
-    }
-    std::string title = "Binary STL written by arris";
-    title.resize(kTitleBytes);
-    (header << title).put_binary(triangles, std::endian::little);
   }
-  ARRIS_ASSIGN(BlockOutput file, BlockOutput::open(target, raw.face_slots()));
-  file.write(header.view());
-  ARRIS_TRY(file.write_rows(raw.face_slots(), [&](auto begin, auto end, Block& out) {
-    write_faces(raw, begin, end, as_text, out);
-  }));
-  file.write(as_text ? "endsolid mesh\n" : "");
-  return absl::OkStatus();
+  ARRIS_ASSIGN(BlockOutput file, BlockOutput::open(target, mesh.face_count()));
+  return as_text ? write_text(mesh, asset, file) : write_binary(raw, file);
 }
 
 }  // namespace arris::io
