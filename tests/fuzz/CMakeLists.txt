@@ -16,3 +16,8 @@ target_link_libraries(arris_fuzz_files PUBLIC arris::io)
 foreach(extension obj mtl stl ply off gltf glb)
   arris_add_fuzzer(${extension} arris_fuzz_files)
 endforeach()
+
+target_compile_options(arris_plugins PRIVATE -fsanitize=fuzzer-no-link)
+arris_add_fuzzer(steps arris::plugins)
+target_sources(fuzz_steps PRIVATE entry.cpp check_steps.cpp)
+target_compile_definitions(fuzz_steps PRIVATE ARRIS_FUZZ_STEPS)
