@@ -1,0 +1,18 @@
+# A stranger's project, which gets arris from a git URL if it is given one.
+cmake_minimum_required(VERSION 3.25)
+project(consumer LANGUAGES CXX)
+enable_testing()
+
+if(ARRIS_URL)
+  include(FetchContent)
+  FetchContent_Declare(arris GIT_REPOSITORY ${ARRIS_URL} GIT_TAG main)
+  FetchContent_MakeAvailable(arris)
+else()
+  find_package(arris ${WANTED_VERSION} REQUIRED ${WANTED_COMPONENTS})
+endif()
+
+add_executable(main_job main_job.cpp)
+target_link_libraries(main_job PRIVATE arris::plugins)
+set_target_properties(main_job PROPERTIES ENABLE_EXPORTS ON)
+
+arris_add_plugin(spike ${SPIKE_SOURCE})

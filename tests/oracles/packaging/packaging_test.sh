@@ -1,0 +1,158 @@
+#!/usr/bin/env bash
+# packaging_test.sh CASE SOURCE_DIR BINARY_DIR VERSION: uses arris as a stranger would, in an empty
+# folder outside the checkout.
+set -euo pipefail
+
+case=$1 source=$2 binary=$3 version=$4
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+unset ARRIS_PLUGIN_PATH LD_LIBRARY_PATH
+cube=$source/tests/cases/displace_split_cube.obj
+
+fail() {
+  echo "FAILED: $*" >&2
+  exit 1
+}
+
+# expect PATTERN COMMAND...: the command succeeds and prints a match.
+expect() {
+  local output
+  output=$("${@:2}") || fail "${*:2}: $output"
+  grep -qE -- "$1" <<<"$output" || fail "no '$1' from ${*:2}: $output"
+}
+
+# refused PATTERN COMMAND...: the command fails and prints a match.
+refused() {
+  local output
+  ! output=$("${@:2}" 2>&1) || fail "${*:2} succeeded"
+  grep -qE -- "$1" <<<"$output" || fail "no '$1' from ${*:2}: $output"
+}
+
+faces_in() { grep -c '^f ' "$1"; }
+
+use_prefix() { export CMAKE_PREFIX_PATH=$1${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH} PATH=$1/bin:$PATH; }
+
+# The package is moved after it is installed, to a path with a space.
+install_and_move() {
+  cmake --install "$binary" --prefix "$scratch/first" >/dev/null
+  prefix="$scratch/moved here"
+  mv first "$prefix"
+  use_prefix "$prefix"
+}
+
+configure_consumer() {
+  rm -rf consumer
+  cp -r "$source/tests/oracles/packaging/consumer" "$source/plugins/examples/spike/spike.cpp" .
+  cmake -S consumer -B consumer/build -DSPIKE_SOURCE="$scratch/spike.cpp" "$@"
+}
+
+run_consumer() {
+  cmake --build consumer/build --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-2}"
+  expect '^closed$' consumer/build/main_job "$cube" spiked.obj consumer/build/spike.so
+  # A cube's 12 triangles are halved 8 times to get under 5% of its diagonal, or more; then spiked.
+  (($(faces_in spiked.obj) >= 12 * 256 * 3)) || fail "too few faces in spiked.obj"
+}
+
+installed_plugin() {
+  install_and_move
+  arris new-plugin spike
+  cmake -S spike -B spike/build
+  cmake --build spike/build --parallel 2
+  ctest --test-dir spike/build --output-on-failure --no-tests=error
+  arris run "$cube" -o spiked.obj --plugin spike/build/spike.so spike
+  arris run "$cube" -o plain.obj triangulate
+  # Each of six squares becomes four triangles, where triangulation makes two.
+  (($(faces_in spiked.obj) >= 2 * $(faces_in plain.obj))) || fail "spike raised no pyramids"
+}
+
+installed_library() {
+  install_and_move
+  local kernel
+  kernel=$(find "$prefix" -name 'libarris_kernel.so')
+  if [[ $kernel ]]; then
+    expect "SONAME +libarris_kernel\.so\.${version%.*}$" objdump -p "$kernel"
+    expect "libarris_kernel.* => $prefix/" ldd "$prefix/bin/arris"
+  fi
+  ! grep -rlF -e "$source/" -e "$binary/" -e "$scratch/first" --include='*.cmake' --include='*.h' \
+    "$prefix" || fail "those files name a folder of the build"
+
+  refused 'compatible' configure_consumer -DWANTED_VERSION=99
+  refused "no component called 'teapot'" configure_consumer -DWANTED_COMPONENTS=teapot
+  refused 'needs GoogleTest' configure_consumer -DWANTED_COMPONENTS=testing \
+    -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON
+  configure_consumer -DWANTED_VERSION="${version%.*}" --no-warn-unused-cli \
+    -DCMAKE_DISABLE_FIND_PACKAGE_{GTest,Boost,nanoflann,nlohmann_json,CLI11}=ON
+  run_consumer
+}
+
+installed_headers() {
+  install_and_move
+  local abseil
+  read -ra abseil <<<"$(pkg-config --cflags-only-I absl_status)"
+  (cd "$prefix/include" && find arris -name '*.h' ! -path '*/detail/*') >headers
+  grep -qx arris/mesh.h headers || fail "arris/mesh.h is not installed"
+  xargs -P 2 -I '{}' "$CXX" -std=c++20 -fsyntax-only -Wall -Wextra -Werror -I "$prefix/include" \
+    "${abseil[@]}" -include '{}' -x c++ /dev/null <headers
+  "$CXX" -std=c++20 -M -I "$prefix/include" -include arris/cgal_editor.h -x c++ /dev/null >included
+  ! grep CGAL/ included || fail "arris/cgal_editor.h includes CGAL"
+}
+
+debian_package() {
+  cpack --config "$binary/CPackConfig.cmake" -B made >/dev/null
+  local package=(made/arris_"$version"_*.deb) depends library owner
+  dpkg-deb --extract "${package[0]}" root
+  use_prefix "$scratch/root/usr"
+
+  # Every outside library that a binary names is in a package that this one depends on.
+  depends=$(dpkg-deb --field "${package[0]}" Depends)
+  echo "Depends: $depends"
+  for library in $(find root/usr -type f \( -name 'libarris*.so*' -o -path '*/bin/*' \) \
+    -exec objdump -p '{}' + | awk '$1 == "NEEDED" && $2 !~ /^libarris/ { print $2 }' | sort -u); do
+    owner=$(dpkg-query --search "*-linux-gnu/$library" | cut -d: -f1 | head -1)
+    [[ ", $depends," == *", $owner"[\ ,]* ]] || fail "$library is in $owner, which is not needed"
+  done
+  [[ $depends == *libabsl-dev* && $depends == *libgmock-dev* ]] || fail "no headers are needed"
+  [[ ${depends,,} != *cgal* ]] || fail "CGAL is needed"
+  # This fails unless each dependency is a real package, installed in a version that will do.
+  printf 'Source: arris\n\nPackage: arris\nArchitecture: any\n' >control
+  dpkg-checkbuilddeps -I -d "$depends" control
+
+  arris run "$cube" -o rough.obj weld mark-sharp normals subdivide:max-edge=1% \
+    displace:noise=fbm:amount=1% split-fans split-seams tangents
+  (($(faces_in rough.obj) > 50000)) || fail "too few faces in rough.obj"
+  arris check rough.obj --closed
+  configure_consumer
+  run_consumer
+}
+
+# It is also the static build, which is then installed and used once more.
+fetch_content() {
+  mkdir upstream
+  cp -r "$source"/{CMakeLists.txt,LICENSE,kernel,operators,plugins,tests} upstream
+  git -C upstream init --quiet --initial-branch=main
+  git -C upstream add .
+  git -C upstream -c user.name=test -c user.email=test@localhost -c commit.gpgsign=false \
+    commit --quiet --message='Take a copy'
+  configure_consumer -DARRIS_URL="file://$scratch/upstream" -DBUILD_SHARED_LIBS=OFF \
+    -DARRIS_INSTALL=ON --no-warn-unused-cli \
+    -DCMAKE_DISABLE_FIND_PACKAGE_{GTest,rapidcheck,benchmark,CGAL,CLI11}=ON
+  run_consumer
+  expect 'Total Tests: 0' ctest --test-dir consumer/build --show-only
+  ! ldd consumer/build/main_job | grep libarris || fail "the static build loads a shared arris"
+
+  cmake --install consumer/build --prefix "$scratch/static" >/dev/null
+  use_prefix "$scratch/static"
+  refused 'without its test kit' configure_consumer -DWANTED_COMPONENTS=testing
+  configure_consumer
+  run_consumer
+}
+
+case $case in
+  installed_plugin) installed_plugin ;;
+  installed_library) installed_library ;;
+  installed_headers) installed_headers ;;
+  debian_package) debian_package ;;
+  fetch_content) fetch_content ;;
+  *) fail "no case is called '$case'" ;;
+esac
