@@ -134,8 +134,9 @@ void SurfaceSearch::search(Query& query, std::size_t node, std::size_t begin,
   }
 }
 
-SurfacePoint SurfaceSearch::nearest(Vec3 to, const std::function<bool(FaceIndex)>& allows) const {
-  Query query{to, allows};
+SurfacePoint SurfaceSearch::nearest(Vec3 to, const std::function<bool(FaceIndex)>& allows,
+                                    double within) const {
+  Query query{to, allows, within * within};
   search(query, 0, 0, triangles_.size());
   return query.found;
 }

@@ -27,9 +27,10 @@ class SurfaceSearch {
  public:
   explicit SurfaceSearch(const Mesh& mesh);
 
-  /// Looks only at the faces that `allows` is true for, if that is given.
-  [[nodiscard]] SurfacePoint nearest(Vec3 to,
-                                     const std::function<bool(FaceIndex)>& allows = {}) const;
+  /// Looks only at the faces that `allows` is true for, if that is given, and only for places
+  /// nearer than `within`. Where few faces are allowed, that limit keeps the search short.
+  [[nodiscard]] SurfacePoint nearest(Vec3 to, const std::function<bool(FaceIndex)>& allows = {},
+                                     double within = Bounds::kInfinity) const;
 
  private:
   struct Triangle {
