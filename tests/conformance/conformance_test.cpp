@@ -273,7 +273,10 @@ TEST(Suite, SavesTheMeshesAndAPictureOfAFailure) {
                                   .message();
   const auto input = scratch / "new/broken-closed-input.ply";
   const auto result = scratch / "new/broken-closed.ply";
-  EXPECT_THAT(message, AllOf(HasSubstr(input.string()), HasSubstr(result.string())));
+  const auto picture = scratch / "new/broken-closed.png";
+  EXPECT_THAT(message, AllOf(HasSubstr(input.string()), HasSubstr(result.string()),
+                             HasSubstr(picture.string())));
+  EXPECT_OK(read_image(picture));
   EXPECT_EQ(read_mesh(input)->face_count(), 4);
   EXPECT_EQ(read_mesh(result)->face_count(), 3);
 }

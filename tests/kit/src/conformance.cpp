@@ -8,11 +8,11 @@
 #include <arris/testing/conformance.h>
 #include <arris/testing/matchers.h>
 #include <arris/validate.h>
+#include <arris/view/picture.h>
 
 #include <algorithm>
 #include <atomic>
 #include <map>
-#include <sstream>
 #include <stdexcept>
 #include <utility>
 
@@ -126,6 +126,18 @@ class Findings {
     note("input", stem + "-input.ply", write_mesh(input, stem + "-input.ply").status());
     const absl::Status valid = validate(output);
     note("result", stem + ".ply", valid.ok() ? write_mesh(output, stem + ".ply").status() : valid);
+    std::vector<Mark> marks;
+    if (fault.place) {
+      marks.push_back({*fault.place, {.label = name_of(fault.check)}});
+    }
+    std::vector<Panel> panels = {Panel(input, "input")};
+    if (valid.ok()) {
+      panels.emplace_back(output, "result", marks);
+    }
+    note("picture", stem + ".png",
+         write_picture(
+             panels, stem + ".png",
+             {.show = {Show::wire, Show::edges, Show::backfaces}, .width = 512, .height = 512}));
     return lines;
   }
 
