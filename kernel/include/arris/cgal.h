@@ -115,7 +115,8 @@ struct boost::property_map<arris::Mesh, Tag>
     : arris::detail::MapTraits<arris::IndexMap<arris::Face>> {};
 // A mesh has no point type of CGAL's, but CGAL names this map even when it is given another.
 template <arris::detail::PointTag Tag>
-struct boost::property_map<arris::Mesh, Tag> : arris::detail::MapTraits<boost::no_property> {};
+struct boost::property_map<arris::Mesh, Tag>
+    : arris::detail::MapTraits<arris::PointMap<arris::Vec3>> {};
 
 namespace CGAL {
 template <typename Graph, typename PropertyTag>

@@ -107,6 +107,16 @@ void simplify_to(Graph& graph, std::size_t edge_count) {
       });
 }
 
+double area_by_cgal(const Mesh& mesh) {
+  return pmp::area(mesh, CGAL::parameters::vertex_point_map(point_map<Point3>(mesh)));
+}
+
+absl::Status remesh_by_cgal(Mesh& mesh, double edge_length) {
+  CgalEditor<Point3> editor(mesh);
+  pmp::isotropic_remeshing(faces(editor), edge_length, editor);
+  return editor.commit();
+}
+
 TEST(Boost, DijkstraAndComponentsAgreeWithSurfaceMesh) {
   Mesh mesh = potato();
   ASSERT_OK(append(mesh, triangle_grid(3)));
@@ -128,7 +138,7 @@ TEST(Cgal, FindsEveryFixtureAValidGraph) {
 TEST(Cgal, MeasuresAsOnSurfaceMesh) {
   const Mesh mesh = potato();
   const auto positions = CGAL::parameters::vertex_point_map(point_map<Point3>(mesh));
-  EXPECT_EQ(pmp::area(mesh, positions), pmp::area(peer_of(mesh)));
+  EXPECT_EQ(area_by_cgal(mesh), pmp::area(peer_of(mesh)));
   EXPECT_EQ(pmp::volume(mesh, positions), pmp::volume(peer_of(mesh)));
   EXPECT_NEAR(pmp::volume(mesh, positions), volume(mesh), 1e-12);
 }
@@ -136,10 +146,8 @@ TEST(Cgal, MeasuresAsOnSurfaceMesh) {
 TEST(Cgal, RemeshesAsOnSurfaceMesh) {
   Mesh mesh = potato();
   Peer peer = peer_of(mesh);
-  Editor editor(mesh);
-  pmp::isotropic_remeshing(faces(editor), 0.12, editor, CGAL::parameters::number_of_iterations(2));
-  pmp::isotropic_remeshing(faces(peer), 0.12, peer, CGAL::parameters::number_of_iterations(2));
-  ASSERT_OK(editor.commit());
+  ASSERT_OK(remesh_by_cgal(mesh, 0.12));
+  pmp::isotropic_remeshing(faces(peer), 0.12, peer);
   EXPECT_GT(mesh.face_count(), 1500);
   expect_same_surface(mesh, peer);
 }

@@ -31,6 +31,9 @@ refused() {
 
 faces_in() { grep -c '^f ' "$1"; }
 
+# The package names in a field such as Depends, one a line.
+names_in() { tr , '\n' <<<"$1" | awk 'NF { print $1 }'; }
+
 use_prefix() { export CMAKE_PREFIX_PATH=$1${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH} PATH=$1/bin:$PATH; }
 
 # The package is moved after it is installed, to a path with a space.
@@ -110,7 +113,8 @@ debian_package() {
   for library in $(find root/usr -type f \( -name 'libarris*.so*' -o -path '*/bin/*' \) \
     -exec objdump -p '{}' + | awk '$1 == "NEEDED" && $2 !~ /^libarris/ { print $2 }' | sort -u); do
     owner=$(dpkg-query --search "*-linux-gnu/$library" | cut -d: -f1 | head -1)
-    [[ ", $depends," == *", $owner"[\ ,]* ]] || fail "$library is in $owner, which is not needed"
+    grep -qxFf <(names_in "$depends") <(names_in "$owner,$(dpkg-query -Wf '${Provides}' "$owner")") ||
+      fail "$library is in $owner, on which the package does not depend"
   done
   [[ $depends == *libabsl-dev* && $depends == *libgmock-dev* ]] || fail "no headers are needed"
   [[ ${depends,,} != *cgal* ]] || fail "CGAL is needed"
