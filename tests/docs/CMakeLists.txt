@@ -1,9 +1,10 @@
 find_package(Boost REQUIRED CONFIG)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
-set(folders $<TARGET_PROPERTY:arris_testing,INCLUDE_DIRECTORIES> ${Boost_INCLUDE_DIRS})
+set(folders $<TARGET_PROPERTY:arris_testing,INCLUDE_DIRECTORIES>)
 set(check Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/check_docs.py ${PROJECT_SOURCE_DIR})
-set(compiler ${CMAKE_CXX_COMPILER} "-I$<JOIN:${folders},$<SEMICOLON>-I>")
+set(compiler ${CMAKE_CXX_COMPILER} "-I$<JOIN:${folders},$<SEMICOLON>-I>"
+             -idirafter ${Boost_INCLUDE_DIRS})
 
 add_test(NAME Docs.excerpts_match_their_files COMMAND ${check} excerpts)
 add_test(NAME Docs.links_lead_somewhere COMMAND ${check} links)

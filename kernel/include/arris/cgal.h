@@ -6,9 +6,9 @@
 
 /// @file
 /// Makes `Mesh` a `FaceListGraph` and a `HalfedgeListGraph`, for the CGAL algorithms that only
-/// read. They see its sheets, so a cut is a border to them. Give them its positions as
-/// `CGAL::parameters::vertex_point_map(arris::point_map<Point_3>(mesh))`. For those that edit, see
-/// `<arris/cgal_editor.h>`. Neither header includes anything of CGAL.
+/// read. They see its sheets, so a cut is a border to them. Those that need positions take a
+/// `CgalView`; for those that edit, see `<arris/cgal_editor.h>`. Neither header includes anything
+/// of CGAL.
 
 namespace arris {
 
@@ -58,11 +58,20 @@ struct PointMap {
   friend Point3 get(PointMap map, Vertex v) { return map[v]; }
 };
 
-/// The mesh's positions for CGAL. The mesh must outlive the map.
+/// The same graph as the mesh, with points of type `Point3`. The mesh must outlive it.
 template <class Point3>
-PointMap<Point3> point_map(const Mesh& mesh) {
-  return {&mesh};
-}
+class CgalView {
+ public:
+  static constexpr bool kIsMeshView = true;
+
+  explicit CgalView(const Mesh& mesh) : mesh_(&mesh) {}
+  explicit CgalView(Mesh&& temporary) = delete;
+
+  operator const Mesh&() const { return *mesh_; }
+
+ private:
+  const Mesh* mesh_;
+};
 
 namespace detail {
 
@@ -92,8 +101,12 @@ struct TrueTag {
 
 }  // namespace detail
 
-/// @name CGAL's index maps
+/// @name CGAL's property maps
 /// @{
+template <detail::PointTag Tag, class Point3>
+PointMap<Point3> get(Tag /*tag*/, const CgalView<Point3>& view) {
+  return {&detail::mesh_under(view)};
+}
 template <detail::HalfEdgeIndexTag Tag>
 IndexMap<HalfEdge> get(Tag /*tag*/, const Mesh& mesh) {
   return {&mesh};
@@ -107,22 +120,25 @@ IndexMap<Face> get(Tag /*tag*/, const Mesh& mesh) {
 }  // namespace arris
 
 /// @cond
-template <arris::detail::HalfEdgeIndexTag Tag>
-struct boost::property_map<arris::Mesh, Tag>
+template <arris::detail::SheetGraph Graph, arris::detail::HalfEdgeIndexTag Tag>
+struct boost::property_map<Graph, Tag>
     : arris::detail::MapTraits<arris::IndexMap<arris::HalfEdge>> {};
-template <arris::detail::FaceIndexTag Tag>
-struct boost::property_map<arris::Mesh, Tag>
-    : arris::detail::MapTraits<arris::IndexMap<arris::Face>> {};
-// A mesh has no point type of CGAL's, but CGAL names this map even when it is given another.
-template <arris::detail::PointTag Tag>
-struct boost::property_map<arris::Mesh, Tag>
-    : arris::detail::MapTraits<arris::PointMap<arris::Vec3>> {};
+template <arris::detail::SheetGraph Graph, arris::detail::FaceIndexTag Tag>
+struct boost::property_map<Graph, Tag> : arris::detail::MapTraits<arris::IndexMap<arris::Face>> {};
+template <class Point3, arris::detail::PointTag Tag>
+struct boost::property_map<arris::CgalView<Point3>, Tag>
+    : arris::detail::MapTraits<arris::PointMap<Point3>> {};
+template <class Point3, arris::detail::PointTag Tag>
+struct boost::property_map<const arris::CgalView<Point3>, Tag>
+    : arris::detail::MapTraits<arris::PointMap<Point3>> {};
 
 namespace CGAL {
 template <typename Graph, typename PropertyTag>
 struct graph_has_property;
 
-template <arris::detail::IndexTag Tag>
-struct graph_has_property<arris::Mesh, Tag> : arris::detail::TrueTag {};
+template <arris::detail::SheetGraph Graph, arris::detail::IndexTag Tag>
+struct graph_has_property<Graph, Tag> : arris::detail::TrueTag {};
+template <class Point3, arris::detail::PointTag Tag>
+struct graph_has_property<arris::CgalView<Point3>, Tag> : arris::detail::TrueTag {};
 }  // namespace CGAL
 /// @endcond

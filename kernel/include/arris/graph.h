@@ -74,11 +74,13 @@ struct GraphRange : std::pair<Iterator, Iterator> {
 
 namespace detail {
 
+/// The mesh, or something that converts to it.
 template <class Graph>
-concept EdgeGraph = std::same_as<Graph, Mesh> || std::same_as<Graph, PointGraph>;
+concept SheetGraph = std::same_as<const Graph, const Mesh> || Graph::kIsMeshView;
 template <class Graph>
-concept MeshGraph =
-    EdgeGraph<std::remove_const_t<Graph>> || std::same_as<std::remove_const_t<Graph>, DualGraph>;
+concept EdgeGraph = SheetGraph<Graph> || std::same_as<const Graph, const PointGraph>;
+template <class Graph>
+concept MeshGraph = EdgeGraph<Graph> || std::same_as<const Graph, const DualGraph>;
 
 inline const Mesh& mesh_under(const Mesh& mesh) { return mesh; }
 inline const Mesh& mesh_under(const PointGraph& graph) { return graph.mesh(); }
@@ -91,7 +93,7 @@ inline auto nodes_of(const DualGraph& graph) { return graph.faces(); }
 template <class Graph>
 using NodeOf = decltype(*nodes_of(std::declval<const Graph&>()).begin());
 template <class Graph>
-using EdgeOf = std::conditional_t<EdgeGraph<std::remove_const_t<Graph>>, DirectedEdge, DualEdge>;
+using EdgeOf = std::conditional_t<EdgeGraph<Graph>, DirectedEdge, DualEdge>;
 
 struct Reverse {
   DirectedEdge operator()(DirectedEdge e) const {
@@ -361,11 +363,9 @@ struct MapTraits {
 /// @cond
 template <arris::detail::MeshGraph Graph>
 struct boost::graph_traits<Graph> : arris::detail::GraphTraits<std::remove_const_t<Graph>> {};
-template <>
-struct boost::graph_traits<arris::Mesh> : arris::detail::GraphTraits<arris::Mesh>,
-                                          arris::detail::HalfEdgeTraits {};
-template <>
-struct boost::graph_traits<const arris::Mesh> : boost::graph_traits<arris::Mesh> {};
+template <arris::detail::SheetGraph Graph>
+struct boost::graph_traits<Graph> : arris::detail::GraphTraits<std::remove_const_t<Graph>>,
+                                    arris::detail::HalfEdgeTraits {};
 
 template <arris::detail::MeshGraph Graph>
 struct boost::property_map<Graph, boost::vertex_index_t>

@@ -34,6 +34,7 @@ using Editor = CgalEditor<Point3>;
 
 BOOST_CONCEPT_ASSERT((CGAL::FaceListGraphConcept<Mesh>));
 BOOST_CONCEPT_ASSERT((CGAL::HalfedgeListGraphConcept<Mesh>));
+BOOST_CONCEPT_ASSERT((CGAL::FaceListGraphConcept<CgalView<Point3>>));
 BOOST_CONCEPT_ASSERT((CGAL::FaceListGraphConcept<Editor>));
 BOOST_CONCEPT_ASSERT((CGAL::HalfedgeListGraphConcept<Editor>));
 BOOST_CONCEPT_ASSERT((CGAL::MutableFaceGraphConcept<Editor>));
@@ -48,7 +49,8 @@ Peer peer_of(const Mesh& mesh) {
   peer.set_recycle_garbage(false);
   peer.resize(raw.vertex_slots(), raw.edge_slots(), raw.face_slots());
   for (const VertexIndex v : raw.vertices()) {
-    peer.point(Peer::Vertex_index(v.value)) = point_map<Point3>(mesh)[mesh.handle(v)];
+    peer.point(Peer::Vertex_index(v.value)) =
+        get(CGAL::vertex_point, CgalView<Point3>(mesh), mesh.handle(v));
     peer.set_halfedge(Peer::Vertex_index(v.value), side(twin(raw.half_edge(v))));
   }
   for (const FaceIndex f : raw.faces()) {
@@ -107,9 +109,7 @@ void simplify_to(Graph& graph, std::size_t edge_count) {
       });
 }
 
-double area_by_cgal(const Mesh& mesh) {
-  return pmp::area(mesh, CGAL::parameters::vertex_point_map(point_map<Point3>(mesh)));
-}
+double area_by_cgal(const Mesh& mesh) { return pmp::area(CgalView<Point3>(mesh)); }
 
 absl::Status remesh_by_cgal(Mesh& mesh, double edge_length) {
   CgalEditor<Point3> editor(mesh);
@@ -137,10 +137,10 @@ TEST(Cgal, FindsEveryFixtureAValidGraph) {
 
 TEST(Cgal, MeasuresAsOnSurfaceMesh) {
   const Mesh mesh = potato();
-  const auto positions = CGAL::parameters::vertex_point_map(point_map<Point3>(mesh));
+  const CgalView<Point3> view(mesh);
   EXPECT_EQ(area_by_cgal(mesh), pmp::area(peer_of(mesh)));
-  EXPECT_EQ(pmp::volume(mesh, positions), pmp::volume(peer_of(mesh)));
-  EXPECT_NEAR(pmp::volume(mesh, positions), volume(mesh), 1e-12);
+  EXPECT_EQ(pmp::volume(view), pmp::volume(peer_of(mesh)));
+  EXPECT_NEAR(pmp::volume(view), volume(mesh), 1e-12);
 }
 
 TEST(Cgal, RemeshesAsOnSurfaceMesh) {
