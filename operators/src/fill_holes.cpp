@@ -8,6 +8,8 @@
 
 #include <algorithm>
 
+#include "remodel/input_report.h"
+
 namespace arris {
 namespace {
 
@@ -247,6 +249,7 @@ absl::Status fill(Mesh& mesh, const Rim& rim) {
 absl::StatusOr<Report> fill_holes(Mesh& mesh, const FillHolesOptions& options,
                                   const Context& context) {
   ARRIS_TRY(context.checkpoint(0));
+  Report report = remodel::report_on_input(mesh);
   std::vector<Rim> rims;
   std::size_t unclosed = 0;
   for (const std::vector<HalfEdge>& run : open_borders(mesh)) {
@@ -261,9 +264,9 @@ absl::StatusOr<Report> fill_holes(Mesh& mesh, const FillHolesOptions& options,
       ++filled;
     }
   }
-  Report report{{{"holes_filled", filled},
-                 {"holes_left", rims.size() - filled + unclosed},
-                 {"faces_added", mesh.face_count() - faces}}};
+  report.add("holes_filled", filled);
+  report.add("holes_left", rims.size() - filled + unclosed);
+  report.add("faces_added", mesh.face_count() - faces);
   if (unclosed > 0) {
     report.warn(
         "some borders stay open, as they end where the surface branches or changes its "

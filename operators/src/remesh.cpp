@@ -11,6 +11,7 @@
 
 #include "remodel/collapse_ring.h"
 #include "remodel/edge_queue.h"
+#include "remodel/input_report.h"
 #include "remodel/resample.h"
 
 namespace arris {
@@ -407,7 +408,10 @@ absl::StatusOr<Report> remesh(Mesh& mesh, const RemeshOptions& options, const Co
     remodel::add_value_breaks(mesh, mates, kShort * edge, traits);
   }
   remodel::add_folds(mesh, mates, options.angle, edge, traits);
-  return Remesher(mesh, mates, traits, edge, options, context).run();
+  Report report = remodel::report_on_input(mesh);
+  ARRIS_ASSIGN(const Report counts, Remesher(mesh, mates, traits, edge, options, context).run());
+  report.merge(counts);
+  return report;
 }
 
 }  // namespace arris

@@ -12,6 +12,7 @@
 #include "remodel/edge_queue.h"
 #include "remodel/error_bound.h"
 #include "remodel/feature_lines.h"
+#include "remodel/input_report.h"
 #include "remodel/quadric.h"
 
 namespace arris {
@@ -351,6 +352,7 @@ absl::StatusOr<Report> simplify(Mesh& mesh, const SimplifyOptions& options,
                                 const Context& context) {
   ARRIS_TRY(check(options));
   ARRIS_TRY(triangulate(mesh, {}, {.cancel = context.cancel}));
+  Report report = remodel::report_on_input(mesh);
   const std::size_t points = mesh.point_count();
   const std::size_t faces = mesh.face_count();
   const auto by_ratio = std::llround(options.ratio.value_or(0) * static_cast<double>(faces));
@@ -364,12 +366,13 @@ absl::StatusOr<Report> simplify(Mesh& mesh, const SimplifyOptions& options,
     ARRIS_TRY(
         Simplifier(mesh, mates, traits, options, bounds(mesh).diagonal()).run(target, context));
   }
-  Report report{{{"points_removed", points - mesh.point_count()},
-                 {"faces_removed", faces - mesh.face_count()}}};
+  report.add("points_removed", points - mesh.point_count());
+  report.add("faces_removed", faces - mesh.face_count());
   if (mesh.face_count() > target && !options.error) {
-    report.warn(absl::StrCat("stopped at ", mesh.face_count(), " faces, not ", target,
-                             ", to keep the topology, borders", options.keep_seams ? ", seams" : "",
-                             " and sharp edges; a mesh in loose pieces needs weld first"));
+    report.warn(
+        absl::StrCat("stopped at ", mesh.face_count(), " faces, not ", target,
+                     ", to keep the topology, borders and sharp edges",
+                     options.keep_seams ? ", and seams (see seam-slack and keep-seams)" : ""));
   }
   return report;
 }

@@ -2,6 +2,7 @@
 #include <arris/parallel.h>
 
 #include "remodel/edge_traits.h"
+#include "remodel/input_report.h"
 
 namespace arris {
 namespace {
@@ -80,7 +81,9 @@ absl::StatusOr<Report> smooth(Mesh& mesh, const SmoothOptions& options, const Co
       ++moved;
     }
   }
-  return Report{{{"points_moved", moved}}};
+  Report report = remodel::report_on_input(mesh);
+  report.add("points_moved", moved);
+  return report;
 }
 
 }  // namespace arris

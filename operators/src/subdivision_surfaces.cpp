@@ -13,6 +13,7 @@
 #include <numbers>
 
 #include "remodel/edge_traits.h"
+#include "remodel/input_report.h"
 
 namespace arris {
 namespace {
@@ -167,17 +168,24 @@ class Refiner {
   }
 
   void split_faces(Scheme scheme) {
-    for (const FaceIndex face : old_faces_) {
-      corners_.clear();
-      for (const CornerIndex c : raw_.corners(face)) {
-        if (is_old_[raw_.point(c).value]) {
-          corners_.push_back(c);
-        }
+    // Listing many faces' corners before any edit lets the cache misses overlap.
+    constexpr std::size_t kBatch = 64;
+    std::vector<CornerIndex> corners;
+    std::array<std::size_t, kBatch + 1> starts{};
+    for (std::size_t first = 0; first < old_faces_.size(); first += kBatch) {
+      const std::size_t count = std::min(kBatch, old_faces_.size() - first);
+      corners.clear();
+      for (std::size_t i = 0; i < count; ++i) {
+        list_old_corners(old_faces_[first + i], corners);
+        starts[i + 1] = corners.size();
       }
-      if (scheme == Scheme::loop) {
-        cut_off_corners();
-      } else {
-        face_points_.emplace_back(face, make_quads());
+      for (std::size_t i = 0; i < count; ++i) {
+        corners_ = std::span(corners).subspan(starts[i], starts[i + 1] - starts[i]);
+        if (scheme == Scheme::loop) {
+          cut_off_corners();
+        } else {
+          face_points_.emplace_back(old_faces_[first + i], make_quads());
+        }
       }
     }
   }
@@ -196,6 +204,16 @@ class Refiner {
   }
 
  private:
+  void list_old_corners(FaceIndex face, std::vector<CornerIndex>& corners) const {
+    const CornerIndex any = raw_.half_edge(face);
+    const CornerIndex first = is_old_[raw_.point(any).value] ? any : raw_.next(any);
+    CornerIndex corner = first;
+    do {
+      corners.push_back(corner);
+      corner = raw_.next(raw_.next(corner));
+    } while (corner != first);
+  }
+
   // Each of `corners_` leads from an old corner to the new point in the middle of its side.
 
   void cut_off_corners() {
@@ -215,7 +233,7 @@ class Refiner {
                   [&](CornerIndex c) { return raw_.origin(c); });
     blend_corners(Element::corner, outward.value, [](CornerIndex c) { return c; });
     mesh_.attributes<Corner>().copy(twin(chord).value, outward.value);
-    for (const HalfEdgeIndex into_middle : std::span(corners_).subspan(2)) {
+    for (const HalfEdgeIndex into_middle : corners_.subspan(2)) {
       raw_split_face(mesh_, chord, into_middle);
     }
     return center;
@@ -237,7 +255,7 @@ class Refiner {
   std::vector<bool> is_old_;
   std::vector<std::pair<EdgeIndex, PointIndex>> edge_points_;
   std::vector<std::pair<FaceIndex, PointIndex>> face_points_;
-  std::vector<CornerIndex> corners_;
+  std::span<const CornerIndex> corners_;
   std::vector<WeightedRow> sources_;
 };
 
@@ -270,6 +288,7 @@ absl::StatusOr<Report> refine(Mesh& mesh, Scheme scheme, int levels, std::size_t
     return absl::InvalidArgumentError("levels must be at least 0");
   }
   ARRIS_TRY(context.checkpoint(0));
+  Report report = remodel::report_on_input(mesh);
   const std::size_t points = mesh.point_count();
   const std::size_t faces = mesh.face_count();
   if (levels > 0 && faces > 0) {
@@ -290,8 +309,9 @@ absl::StatusOr<Report> refine(Mesh& mesh, Scheme scheme, int levels, std::size_t
       refine_once(mesh, scheme, context);
     }
   }
-  return Report{{{"points_added", mesh.point_count() - points},
-                 {"faces_added", mesh.face_count() - std::min(faces, mesh.face_count())}}};
+  report.add("points_added", mesh.point_count() - points);
+  report.add("faces_added", mesh.face_count() - std::min(faces, mesh.face_count()));
+  return report;
 }
 
 }  // namespace

@@ -93,6 +93,16 @@ TEST(Remodelling, KeepsMeshesWithRandomCutsHolesAndFlagsSound) {
   }
 }
 
+TEST(Remodelling, WarnsOfLoosePieces) {
+  for (const Step& step : all_steps()) {
+    Mesh mesh = loose_cube();
+    const auto report = step.apply(mesh, {});
+    ASSERT_OK(report);
+    EXPECT_THAT(report->warnings, ::testing::Contains(::testing::HasSubstr("weld first")))
+        << step.name;
+  }
+}
+
 TEST(Remodelling, StopsWhenCancelledAndLeavesAValidMesh) {
   std::vector<Step> steps = all_steps();
   steps.resize(1);
