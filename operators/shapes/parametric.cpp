@@ -13,7 +13,7 @@ namespace {
 using detail::CornerValues;
 using detail::Patch;
 using PositionFunction = std::function<Vec3(double, double)>;
-using SurfaceFunction = std::function<SurfacePoint(double, double)>;
+using SurfaceFunction = std::function<SurfaceFrame(double, double)>;
 
 /// Numbers the samples, points and faces of a surface. There is a sample at every (i, j); those on
 /// a join or a pole share a point.
@@ -152,8 +152,8 @@ Vec3 direction_of(const Curve& curve, double t, bool wraps) {
   return inward * normalized(4 * near - far);
 }
 
-SurfacePoint differentiate(const PositionFunction& surface, const Grid& grid, double u, double v) {
-  SurfacePoint point = {.position = surface(u, v)};
+SurfaceFrame differentiate(const PositionFunction& surface, const Grid& grid, double u, double v) {
+  SurfaceFrame point = {.position = surface(u, v)};
   const auto take_frame_at = [&](double s, double t) {
     point.tangent = direction_of([&](double x) { return surface(x, t); }, s, grid.wraps_u);
     point.normal = cross(point.tangent,
@@ -184,7 +184,7 @@ absl::StatusOr<Patch> detail::sample_patch(const SurfaceFunction& surface,
   for_each_row(context, positions.size(), 1, [&](std::uint32_t sample) {
     const std::uint32_t j = sample / (grid.columns + 1);
     const double u = grid.u(sample % (grid.columns + 1), j);
-    const SurfacePoint point = surface(u, grid.v(j));
+    const SurfaceFrame point = surface(u, grid.v(j));
     positions[sample] = point.position;
     patch.samples[sample] = corner_values(point.normal, point.tangent,
                                           {static_cast<float>(u), static_cast<float>(grid.v(j))});

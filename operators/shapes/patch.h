@@ -15,7 +15,7 @@ struct Patch {
   Array<std::uint32_t> corner_samples = {};
 };
 
-absl::StatusOr<Patch> sample_patch(const std::function<SurfacePoint(double, double)>& surface,
+absl::StatusOr<Patch> sample_patch(const std::function<SurfaceFrame(double, double)>& surface,
                                    const ParametricOptions& options, const Context& context);
 
 absl::StatusOr<Mesh> assemble(const Patch& patch, const Context& context);

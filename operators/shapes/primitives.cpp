@@ -51,7 +51,7 @@ absl::StatusOr<Mesh> uv_sphere(const UvSphereOptions& options, const Context& co
   const auto surface = [&](double u, double v) {
     const Vec3 outward = outward_at(u);
     const Vec3 normal = raised(outward, (v - 0.5) / 2);
-    return SurfacePoint{options.radius * normal, normal, eastward(outward)};
+    return SurfaceFrame{options.radius * normal, normal, eastward(outward)};
   };
   return parametric_surface(surface, {options.segments, options.rings, Wrap::u, PoleEnds::both},
                             context);
@@ -61,7 +61,7 @@ absl::StatusOr<Mesh> plane(const PlaneOptions& options, const Context& context) 
   ARRIS_TRY(check_at_least("resolution", options.resolution, 1));
   ARRIS_TRY(check_positive("radius", options.radius));
   const auto surface = [&](double u, double v) {
-    return SurfacePoint{options.radius * Vec3{2 * u - 1, 0, 1 - 2 * v}, {0, 1, 0}, {1, 0, 0}};
+    return SurfaceFrame{options.radius * Vec3{2 * u - 1, 0, 1 - 2 * v}, {0, 1, 0}, {1, 0, 0}};
   };
   return parametric_surface(surface, {options.resolution, options.resolution}, context);
 }
@@ -75,7 +75,7 @@ absl::StatusOr<Mesh> cylinder(const CylinderOptions& options, const Context& con
       detail::check_face_count(options.segments * (options.rings + (options.caps ? 2. : 0.))));
   const auto surface = [&](double u, double v) {
     const Vec3 outward = outward_at(u);
-    return SurfacePoint{options.radius * outward + Vec3{0, (v - 0.5) * options.height, 0}, outward,
+    return SurfaceFrame{options.radius * outward + Vec3{0, (v - 0.5) * options.height, 0}, outward,
                         eastward(outward)};
   };
   ARRIS_ASSIGN(detail::Patch patch,
@@ -100,7 +100,7 @@ absl::StatusOr<Mesh> torus(const TorusOptions& options, const Context& context) 
   const auto surface = [&](double u, double v) {
     const Vec3 outward = outward_at(u);
     const Vec3 normal = raised(outward, v - 0.5);
-    return SurfacePoint{options.radius * outward + options.thickness * normal, normal,
+    return SurfaceFrame{options.radius * outward + options.thickness * normal, normal,
                         eastward(outward)};
   };
   return parametric_surface(surface, {options.segments, options.sides, Wrap::uv}, context);

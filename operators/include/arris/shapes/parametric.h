@@ -23,7 +23,7 @@ struct ParametricOptions {
 };
 
 /// A place on a surface whose derivatives are known. Neither vector need have unit length.
-struct SurfacePoint {
+struct SurfaceFrame {
   Vec3 position = {};
   Vec3 normal = {};
   /// The way that u increases; at a pole, the way it does just beside it.
@@ -42,7 +42,7 @@ absl::StatusOr<Mesh> parametric_surface(const std::function<Vec3(double u, doubl
 
 /// The same, for a function that gives its own normals and tangents.
 absl::StatusOr<Mesh> parametric_surface(
-    const std::function<SurfacePoint(double u, double v)>& surface,
+    const std::function<SurfaceFrame(double u, double v)>& surface,
     const ParametricOptions& options = {}, const Context& context = {});
 
 }  // namespace arris
