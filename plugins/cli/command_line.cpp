@@ -133,6 +133,7 @@ class CommandLine {
         view.add_flag("--result-only", arguments->result_only, "Leave out the input before steps");
     view.add_flag("--each-step", arguments->each_step, "Show the result of every step")
         ->excludes(result);
+    option("--panel-show", arguments->panel_shows, "MODE,...", "What the next panel shows instead");
     option("--title", arguments->titles, "TEXT", "The next panel's title");
     view.add_flag("--no-captions", arguments->no_captions, "Leave out titles and legends");
     option("--texture", arguments->texture, "IMAGE", "The image for texture and triplanar");

@@ -61,6 +61,7 @@ struct ViewArguments {
   std::vector<Word> words;
   std::string output;
   std::vector<std::string> show;
+  std::vector<std::string> panel_shows;
   std::vector<std::string> titles;
   std::string texture;
   bool flatten = false;

@@ -302,6 +302,15 @@ absl::Status view_command(const ViewArguments& arguments, const Session& session
   if (product == Product::graph && plan.input_count() > 1) {
     return wrong_usage("a graph is of one input");
   }
+  const std::size_t panel_count = plan.input_count() * plan.per_input();
+  if (std::max(arguments.titles.size(), arguments.panel_shows.size()) > panel_count) {
+    return wrong_usage("--title or --panel-show is given more often than there are panels (" +
+                       std::to_string(panel_count) + ")");
+  }
+  std::vector<std::vector<Mode>> panel_modes(panel_count);
+  for (std::size_t i = 0; i < arguments.panel_shows.size(); ++i) {
+    ARRIS_ASSIGN(panel_modes[i], parse_modes({arguments.panel_shows[i]}));
+  }
   ARRIS_TRY(check_folder_of(arguments.output));
   Image texture;
   if (!arguments.texture.empty()) {
@@ -321,7 +330,8 @@ absl::Status view_command(const ViewArguments& arguments, const Session& session
   ARRIS_ASSIGN(const std::deque<Stages::Stage> stages, std::move(plan).make());
   std::vector<Panel> panels;
   for (const auto& [title, asset] : stages) {
-    panels.emplace_back(asset, title);
+    Panel& panel = panels.emplace_back(asset, title);
+    panel.show = panel_modes[panels.size() - 1];
     // crate.png is as likely a name for crate.obj's texture as for its picture.
     for (const Texture& own : asset.textures) {
       if (!own.file.empty() && identity_of(own.file) == identity_of(arguments.output)) {

@@ -4,6 +4,8 @@
 
 #include <array>
 #include <cstdint>
+#include <set>
+#include <span>
 #include <string>
 
 namespace arris::view {
@@ -23,22 +25,47 @@ std::string in_font(std::string_view text) {
 
 float norm(Vec2f v) { return std::sqrt((v.x * v.x) + (v.y * v.y)); }
 
-}  // namespace
-
-std::vector<Stroke> strokes_of(std::string_view text) {
+/// The font is made of square cells. Joining their centres rounds its corners at any size.
+void add_letter(char letter, float left, std::vector<Stroke>& strokes) {
   // Four corners of x, y, z and a colour.
   using Quad = std::array<float, 16>;
   std::array<Quad, 32> quads;
+  std::array<char, 2> text = {letter, 0};
+  const int count = stb_easy_font_print(0, 0, text.data(), nullptr, quads.data(), sizeof(quads));
+  std::set<std::pair<int, int>> cells;
+  for (const Quad& quad : std::span(quads).first(count)) {
+    for (auto x = static_cast<int>(quad[0]); x < static_cast<int>(quad[8]); ++x) {
+      for (auto y = static_cast<int>(quad[1]); y < static_cast<int>(quad[9]); ++y) {
+        cells.emplace(x, y);
+      }
+    }
+  }
+  const auto has = [&](int x, int y) { return cells.contains({x, y}); };
+  const auto center = [&](int x, int y) {
+    return Vec2f{left + static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F};
+  };
+  for (const auto& [x, y] : cells) {
+    const std::size_t before = strokes.size();
+    for (const auto& [dx, dy] : {std::pair(1, 0), {0, 1}, {1, 1}, {1, -1}}) {
+      const bool cuts_corner = dx != 0 && dy != 0 && (has(x + dx, y) || has(x, y + dy));
+      if (has(x + dx, y + dy) && !cuts_corner) {
+        strokes.push_back({center(x, y), center(x + dx, y + dy)});
+      }
+    }
+    if (strokes.size() == before && !has(x - 1, y) && !has(x, y - 1)) {
+      strokes.push_back({center(x, y) - Vec2f{0, 0.15F}, center(x, y)});
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Stroke> strokes_of(std::string_view text) {
   std::vector<Stroke> strokes;
   float left = 0;
-  for (const char character : in_font(text)) {
-    std::array<char, 2> letter = {character, 0};
-    const int count =
-        stb_easy_font_print(left, 0, letter.data(), nullptr, quads.data(), sizeof(quads));
-    for (int i = 0; i < count; ++i) {
-      strokes.push_back({{quads[i][0], quads[i][1]}, {quads[i][8], quads[i][9]}});
-    }
-    left += static_cast<float>(stb_easy_font_width(letter.data()));
+  for (const char letter : in_font(text)) {
+    add_letter(letter, left, strokes);
+    left += width_of({&letter, 1});
   }
   return strokes;
 }
@@ -94,21 +121,26 @@ void Canvas::arrowhead(Vec2f from, Vec2f tip, const Ink& ink) {
   });
 }
 
-void Canvas::text(Vec2f top_left, std::string_view words, const Ink& ink) {
+void Canvas::trace(Vec2f top_left, std::string_view words, const Ink& ink, float radius) {
   const Vec2f origin{std::round(top_left.x), std::round(top_left.y)};
   for (const Stroke& stroke : strokes_of(words)) {
-    box(origin + (ink.size * stroke.min), origin + (ink.size * stroke.max), ink.color, ink.opacity);
+    const Vec2f from = origin + (ink.size * stroke.from);
+    const Vec2f way = ink.size * (stroke.to - stroke.from);
+    fill(from, ink.size + radius, ink, [&](Vec2f pixel) {
+      const Vec2f offset = pixel - from;
+      const float share = ((offset.x * way.x) + (offset.y * way.y)) / (norm(way) * norm(way));
+      return radius - norm(offset - (saturate(share) * way));
+    });
   }
 }
 
+void Canvas::text(Vec2f top_left, std::string_view words, const Ink& ink) {
+  trace(top_left, words, ink, 0.44F * ink.size);
+}
+
 void Canvas::rimmed_text(Vec2f top_left, std::string_view words, const Ink& ink) {
-  const Vec2f origin{std::round(top_left.x), std::round(top_left.y)};
-  const Vec2f rim{1, 1};
-  for (const Stroke& stroke : strokes_of(words)) {
-    box(origin + (ink.size * stroke.min) - rim, origin + (ink.size * stroke.max) + rim, {},
-        0.8F * ink.opacity);
-  }
-  text(origin, words, ink);
+  trace(top_left, words, {{}, ink.size, 0.5F * ink.opacity}, (0.5F * ink.size) + 1.2F);
+  text(top_left, words, ink);
 }
 
 void Canvas::copy_to(Image& image, std::size_t left, std::size_t top) const {
@@ -126,14 +158,20 @@ void Canvas::copy_to(Image& image, std::size_t left, std::size_t top) const {
 
 Image make_checker() {
   constexpr int kCells = 8;
+  constexpr std::array<Color, kCells> kHues = {{{0.4F, 0.32F, 0.85F},
+                                                {0.16F, 0.45F, 0.9F},
+                                                {0.05F, 0.65F, 0.8F},
+                                                {0.1F, 0.7F, 0.5F},
+                                                {0.5F, 0.72F, 0.15F},
+                                                {0.95F, 0.7F, 0.1F},
+                                                {0.96F, 0.47F, 0.12F},
+                                                {0.9F, 0.22F, 0.28F}}};
   constexpr int kSide = 768;
   constexpr float kCell = float{kSide} / kCells;
   Canvas canvas(kSide, kSide, {});
   for (int column = 0; column < kCells; ++column) {
     for (int row = 0; row < kCells; ++row) {
-      const float u = static_cast<float>(column) / (kCells - 1);
-      const float v = static_cast<float>(row) / (kCells - 1);
-      const Color hue{0.15F + (0.8F * u), 0.3F + (0.5F * v), 0.85F - (0.45F * u) - (0.2F * v)};
+      const Color hue = kHues[column];
       const bool is_pale = (column + row) % 2 != 0;
       const Color mark = is_pale ? 0.5F * hue : Color{1, 1, 1};
       const Vec2f corner =

@@ -27,10 +27,10 @@ struct Ink {
   float opacity = 1;
 };
 
-/// A box of a line of text, in the font's own units, with y down.
+/// A straight piece of a letter, in the font's own units, with y down.
 struct Stroke {
-  Vec2f min;
-  Vec2f max;
+  Vec2f from;
+  Vec2f to;
 };
 
 inline constexpr float kLineHeight = 12;
@@ -111,13 +111,15 @@ class Canvas {
   template <class DepthInside>
   void fill(Vec2f center, float reach, const Ink& ink, const DepthInside& depth_inside);
 
+  void trace(Vec2f top_left, std::string_view words, const Ink& ink, float radius);
+
   int width_;
   int height_;
   std::vector<Color> pixels_;
 };
 
-/// The UV test pattern: 8 by 8 named cells, A1 at the origin, each with an arrow towards +u. Red
-/// grows with u, and green with v.
+/// The UV test pattern: 8 by 8 named cells, A1 at the origin, each with an arrow towards +u. The
+/// columns run from violet to red.
 Image make_checker();
 
 }  // namespace arris::view

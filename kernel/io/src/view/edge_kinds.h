@@ -27,6 +27,8 @@ class EdgeClassifier {
         uvs_(mesh.raw_values(attributes::kUv)),
         sharp_(mesh.raw_values(attributes::kSharp)) {}
 
+  [[nodiscard]] const MateTable& mates() const { return mates_; }
+
   [[nodiscard]] std::array<bool, kEdgeKinds.size()> kinds_of(EdgeIndex edge) const {
     const bool is_open = mates_.is_open(edge);
     const HalfEdgeIndex side = half_edge_of(edge, raw_.is_border(half_edge_of(edge)) ? 1 : 0);

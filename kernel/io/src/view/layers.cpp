@@ -47,6 +47,9 @@ class LayerArtist {
       draw_uv_layout();
       return std::move(legend_);
     }
+    if (cell_.has(Show::bounds) && !scene_.bounds.empty()) {
+      draw_bounds();
+    }
     const std::array<std::pair<bool, void (LayerArtist::*)(const Part&)>, 5> layers = {
         {{cell_.has(Show::wire), &LayerArtist::draw_wire},
          {legend_.scale.has_value(), &LayerArtist::draw_edge_values},
@@ -61,9 +64,6 @@ class LayerArtist {
     for (std::size_t kind = 0; cell_.has(Show::edges) && kind < kEdgeKinds.size(); ++kind) {
       explain(absl::StrFormat("%s %d", std::string(kEdgeKinds[kind].name), edge_counts_[kind]),
               kEdgeKinds[kind].color);
-    }
-    if (cell_.has(Show::bounds) && !scene_.bounds.empty()) {
-      draw_bounds();
     }
     if (cell_.has(Show::defects)) {
       ARRIS_TRY(draw_defects(context));
@@ -124,16 +124,19 @@ class LayerArtist {
   /// An edge of several kinds is shared out between their colours.
   void draw_edges(const Part& part) {
     const EdgeClassifier classifier(part.mesh());
+    std::vector<bool> is_drawn(part.mesh().raw().edge_slots());
     for (const EdgeIndex edge : part.mesh().raw().edges()) {
-      const auto kinds = classifier.kinds_of(edge);
+      // Mates lie in one place, and are drawn and counted as one.
+      std::array<bool, kEdgeKinds.size()> kinds{};
+      for (EdgeIndex mate = edge; !is_drawn[mate.value]; mate = classifier.mates().next(mate)) {
+        is_drawn[mate.value] = true;
+        std::ranges::transform(kinds, classifier.kinds_of(mate), kinds.begin(), std::logical_or());
+      }
       const auto shares = static_cast<double>(std::ranges::count(kinds, true));
       if (shares == 0) {
         continue;
       }
-      // Mates must agree on which end has which colour.
-      const RawMesh raw = part.mesh().raw();
-      const HalfEdgeIndex side = half_edge_of(edge);
-      const HalfEdgeIndex h = raw.point(side) < raw.point(twin(side)) ? side : twin(side);
+      const HalfEdgeIndex h = half_edge_of(edge);
       Vec3 from = part.position(h);
       const Vec3 step = (part.position(twin(h)) - from) / shares;
       for (std::size_t kind = 0; kind < kinds.size(); ++kind) {

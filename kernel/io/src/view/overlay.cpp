@@ -58,13 +58,9 @@ class LinePen final : public Pen {
 
   /// Faces +z.
   void write(Vec3 top_left, std::string_view text, const Style& style) {
-    const auto place = [&](float x, float y) { return top_left + (2 * unit_ * Vec3{x, -y, 0}); };
-    for (const auto& [min, max] : strokes_of(text)) {
-      const std::array<Vec3, 4> corners = {place(min.x, min.y), place(max.x, min.y),
-                                           place(max.x, max.y), place(min.x, max.y)};
-      for (std::size_t n = 0; n < corners.size(); ++n) {
-        line(corners[n], corners[(n + 1) % corners.size()], style);
-      }
+    const auto place = [&](Vec2f p) { return top_left + (2 * unit_ * Vec3{p.x, -p.y, 0}); };
+    for (const auto& [from, to] : strokes_of(text)) {
+      line(place(from), place(to), style);
     }
   }
 

@@ -8,7 +8,7 @@
 namespace arris::view {
 namespace {
 
-constexpr Color kClay = {0.86F, 0.84F, 0.8F};
+constexpr Color kClay = {0.92F, 0.91F, 0.9F};
 constexpr Color kWhite = {1, 1, 1};
 
 template <class Function>
@@ -70,11 +70,11 @@ absl::Status no_such_attribute(std::span<const Cell> cells, const std::string& n
 Color light(Color color, Vec3f normal) {
   const auto facing = [&](Vec3f direction) { return std::max(dot(normal, direction), 0.0F); };
   const float rim = facing({0.75F, 0.35F, -0.56F});
-  const Color power = (facing({-0.52F, 0.62F, 0.588F}) * Color{1.0F, 0.92F, 0.8F}) +
+  const Color power = (facing({-0.48F, 0.6F, 0.64F}) * Color{0.95F, 0.88F, 0.78F}) +
                       (facing({0.74F, -0.2F, 0.64F}) * Color{0.1F, 0.135F, 0.2F}) +
                       (rim * rim * Color{0.3F, 0.4F, 0.55F}) +
                       ((1.5F + normal.y) * Color{0.03F, 0.034F, 0.044F});
-  float gloss = facing({-0.292F, 0.348F, 0.891F});
+  float gloss = facing({-0.265F, 0.331F, 0.906F});
   for (int squarings = 0; squarings < 5; ++squarings) {
     gloss = gloss > 0.01F ? gloss * gloss : 0;
   }

@@ -163,25 +163,34 @@ class Captions {
     write({(size_.x - (width_of(text) * letter)) / 2, edge_}, text, letter);
   }
 
-  /// From the bottom left, in as many rows as it takes.
+  /// At the bottom, in as many rows as it takes.
   void legend(const Legend& legend) {
     const float swatch = kCapitalHeight * letter_;
-    Vec2f at{edge_, size_.y - edge_ - swatch};
-    if (legend.scale) {
-      color_scale(at, legend.scale->first, legend.scale->second);
-      at.y -= kLineHeight * letter_;
-    }
+    const auto indent = [&](const Legend::Entry& entry) {
+      return entry.color ? swatch + (3 * letter_) : 0;
+    };
+    std::vector<Vec2f> places;
+    Vec2f next;
     for (const Legend::Entry& entry : legend.entries) {
-      const float indent = entry.color ? swatch + (3 * letter_) : 0;
-      const float width = indent + (letter_ * width_of(entry.text));
-      if (at.x > edge_ && at.x + width > size_.x - edge_) {
-        at = {edge_, at.y - (kLineHeight * letter_)};
+      const float width = indent(entry) + (letter_ * width_of(entry.text));
+      if (next.x > 0 && next.x + width > size_.x - (2 * edge_)) {
+        next = {0, next.y + (kLineHeight * letter_)};
       }
+      places.push_back(next);
+      next.x += width + (7 * letter_);
+    }
+    Vec2f last_row{edge_, size_.y - edge_ - swatch};
+    if (legend.scale) {
+      color_scale(last_row, legend.scale->first, legend.scale->second);
+      last_row.y -= kLineHeight * letter_;
+    }
+    for (std::size_t i = 0; i < places.size(); ++i) {
+      const Legend::Entry& entry = legend.entries[i];
+      const Vec2f at = last_row + places[i] - Vec2f{0, next.y};
       if (entry.color) {
         canvas_.box(at, at + Vec2f{swatch, swatch}, *entry.color);
       }
-      write({at.x + indent, at.y}, entry.text, letter_);
-      at.x += width + (7 * letter_);
+      write({at.x + indent(entry), at.y}, entry.text, letter_);
     }
   }
 
@@ -207,7 +216,7 @@ class Captions {
       canvas_.box(at, at + Vec2f{1, kCapitalHeight * letter_},
                   scale.color_of(std::lerp(scale.low, scale.high, step / (steps - 1.0))));
     }
-    write(at, high, letter_);
+    write(at + Vec2f{letter_, 0}, high, letter_);
   }
 
   Canvas& canvas_;
