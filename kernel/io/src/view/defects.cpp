@@ -251,7 +251,8 @@ class Inspection {
     if (defect == Defect::open_edges && has_crack_) {
       return "weld";
     }
-    return defect == Defect::degenerate_faces && has_flat_face_ ? "remesh" : describe(defect).step;
+    return defect == Defect::degenerate_faces && has_flat_face_ ? "remesh:edge=2%"
+                                                                : describe(defect).step;
   }
 
   std::vector<Finding> findings() {

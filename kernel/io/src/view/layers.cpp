@@ -195,14 +195,14 @@ class LayerArtist {
       CornerIndex last;
       for (const CornerIndex corner : raw.corners(point)) {
         const FaceIndex face = raw.face(corner);
-        const Vec3 normal =
-            part.map_normal(normals.empty() ? part.model->face_normals[face] : normals[corner]);
+        const Vec3 normal = normals.empty() ? Vec3{} : part.map_normal(normals[corner]);
         const bool is_new = !last || (!normals.empty() && normals[corner] != normals[last]);
         if (!normals.empty() && is_new) {
           draw_arrow(at, normal, 1, kNormal);
         } else if (normals.empty() && !has_arrow[face.value] && !(is_scatter && last)) {
           has_arrow[face.value] = true;
-          draw_arrow(part.transform.map_position(center_of(raw, face)), normal, 1, kFaceNormal);
+          draw_arrow(part.transform.map_position(center_of(raw, face)),
+                     part.normal_transform.map_offset(vector_area(raw, face)), 1, kFaceNormal);
         }
         if (!tangents.empty() && (is_new || tangents[corner] != tangents[last])) {
           const Vec3 tangent = part.transform.map_offset(Vec3::from(tangents[corner].xyz()));

@@ -244,7 +244,7 @@ Vec3 Paint::normal(const Hit& hit) const {
   const Part& part = scene_.parts[hit.part];
   const auto& normals = columns_[hit.part].normals;
   if (normals.empty()) {
-    return part.map_normal(part.model->face_normals[triangle(hit).face]);
+    return part.map_normal(triangle(hit).flat_normal);
   }
   const auto [a, b, c] = triangle(hit).corners;
   return part.map_normal((hit.weights.x * normals[a]) + (hit.weights.y * normals[b]) +

@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::size_t kLeastPanelSide = 16;
 constexpr std::size_t kRowsPerBlock = 16;
+constexpr int kLookAhead = 8;
 
 /// The sizes of strokes and letters, which grow with the panel.
 struct Metrics {
@@ -110,10 +111,15 @@ Color resolve_pixel(const Raster& raster, const Paint& paint, const Projection& 
   std::array<Fragment, 9> fragments;
   std::size_t count = 0;
   const int side = raster.samples();
+  const int last_column = raster.columns() - 1;
   const bool merges = !paint.has_images();
   for (int row = y * side; row < (y + 1) * side; ++row) {
     for (int column = x * side; column < (x + 1) * side; ++column) {
       const Raster::Id id = raster.id_at(column, row);
+      if (const Raster::Id soon = raster.id_at(std::min(column + kLookAhead, last_column), row);
+          soon != id && soon != Raster::kNothing) {
+        paint.prefetch(raster.hit_of(soon));
+      }
       if (id == Raster::kNothing) {
         continue;
       }
@@ -275,12 +281,12 @@ Projection frame(std::span<const Cell* const> cells, const PictureOptions& optio
   const bool has_arrows =
       std::ranges::any_of(cells, [](const Cell* cell) { return cell->has(Show::arrows); });
   const float margin = (has_arrows ? 0.12F : 0.05F) * metrics.side;
-  const float for_captions = std::min(19 * metrics.letter, metrics.side / 8);
+  const float for_captions = std::min(10 * metrics.letter, metrics.side / 16);
   const Camera flat{.yaw = {}, .pitch = {}, .field_of_view = {}};
   return {cells,
           cells.front()->scene->unfolded_from ? flat : options.camera,
           metrics.size,
-          {margin, options.captions ? std::max(margin, for_captions) : margin}};
+          {margin, options.captions ? margin + for_captions : margin}};
 }
 
 std::size_t columns_for(std::size_t cells, std::size_t panels, std::size_t wanted) {

@@ -12,6 +12,7 @@ namespace {
 constexpr float kBackBias = 2e-5F;
 // Past this width, a row's span is solved for, or long thin triangles would cost their whole box.
 constexpr int kWidestScan = 8;
+constexpr std::size_t kBatch = 32;
 
 int samples_for(const Scene& scene, int width, int height) {
   const bool is_heavy = scene.triangle_count > 500'000 || width * height > 2048 * 2048;
@@ -138,14 +139,28 @@ void Raster::draw_band(Rows band, const Context& context) {
   for (std::size_t i = 0; i < scene_.parts.size(); ++i) {
     const Part& part = scene_.parts[i];
     const Vec3f* const points = projected_.data() + first_point_[i];
-    auto id = static_cast<Id>(2 * first_triangle_[i]);
-    for (const auto& [a, b, c] : part.model->triangle_points) {
-      if (context.cancelled()) {
-        return;
+    const auto& triangles = part.model->triangle_points;
+    for (std::size_t first = 0; first < triangles.size() && !context.cancelled(); first += kBatch) {
+      // Gathering a batch first lets the cache misses of a shuffled mesh overlap.
+      std::array<std::array<Vec3f, 3>, kBatch> batch;
+      const std::size_t count = std::min(kBatch, triangles.size() - first);
+      for (std::size_t n = 0; n < count; ++n) {
+        const auto [a, b, c] = triangles[first + n];
+        batch[n] = {points[a.value], points[(part.is_mirrored ? c : b).value],
+                    points[(part.is_mirrored ? b : c).value]};
       }
-      draw_triangle(points[a.value], points[(part.is_mirrored ? c : b).value],
-                    points[(part.is_mirrored ? b : c).value], id, band);
-      id += 2;
+      for (std::size_t n = 0; n < count; ++n) {
+        const auto [a, b, c] = batch[n];
+        const Vec3f middle = (1.0F / 3) * (a + b + c);
+        const int column = past(middle.x - 1, 0, columns_ - 1);
+        for (const float y : {middle.y - 1, middle.y}) {
+          __builtin_prefetch(&cells_[offset(column, past(y, band.first, band.end - 1))]);
+        }
+      }
+      for (std::size_t n = 0; n < count; ++n) {
+        const auto id = static_cast<Id>(2 * (first_triangle_[i] + first + n));
+        draw_triangle(batch[n][0], batch[n][1], batch[n][2], id, band);
+      }
     }
   }
 }

@@ -72,6 +72,7 @@ class Raster {
 
   /// Along each side of a pixel.
   [[nodiscard]] int samples() const { return samples_; }
+  [[nodiscard]] int columns() const { return columns_; }
   [[nodiscard]] Id id_at(int column, int row) const { return cells_[offset(column, row)].id; }
   /// Leaves the weights to `weigh`.
   [[nodiscard]] Hit hit_of(Id id) const;

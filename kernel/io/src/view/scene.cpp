@@ -89,17 +89,18 @@ Model make_model(const Mesh& mesh) {
   return model;
 }
 
-void add_face_normals(Model& model) {
+void add_flat_normals(Model& model) {
   const RawMesh raw = model.mesh->raw();
-  model.face_normals.resize(raw.face_slots());
-  Vec3 area;
-  for (std::size_t i = 0; i < model.triangles.size(); ++i) {
-    const auto [a, b, c] = model.triangle_points[i];
-    area += cross(raw.position(b) - raw.position(a), raw.position(c) - raw.position(a));
-    const FaceIndex face = model.triangles[i].face;
-    if (i + 1 == model.triangles.size() || model.triangles[i + 1].face != face) {
-      model.face_normals[face] = Vec3f::from(normalized(area));
-      area = {};
+  Array<Triangle>& triangles = model.triangles;
+  for (std::size_t first = 0, end = 0; first < triangles.size(); first = end) {
+    Vec3 area;
+    for (; end < triangles.size() && triangles[end].face == triangles[first].face; ++end) {
+      const auto [a, b, c] = model.triangle_points[end];
+      area += cross(raw.position(b) - raw.position(a), raw.position(c) - raw.position(a));
+    }
+    const Vec3f normal = Vec3f::from(normalized(area));
+    for (std::size_t i = first; i < end; ++i) {
+      triangles[i].flat_normal = normal;
     }
   }
 }
@@ -137,7 +138,7 @@ absl::Status fill_scene(Scene& scene, std::span<const Mesh* const> meshes,
     }
     Model& model = scene.models.emplace_back(make_model(*mesh));
     if (!mesh->find_attribute(attributes::kNormal)) {
-      add_face_normals(model);
+      add_flat_normals(model);
     }
   }
   for (const Instance& instance : instances) {

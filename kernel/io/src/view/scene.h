@@ -16,6 +16,8 @@ namespace arris::view {
 struct Triangle {
   std::array<CornerIndex, 3> corners;
   FaceIndex face;
+  /// The whole face's. Zero if the mesh has shading normals.
+  Vec3f flat_normal = {};
 };
 
 /// A mesh made ready to draw, shared by its instances.
@@ -24,8 +26,6 @@ struct Model {
   Array<Triangle> triangles = {};
   /// The points of each triangle, apart from the rest, as they are all that rasterising reads.
   Array<std::array<PointIndex, 3>> triangle_points = {};
-  /// Empty if the mesh has shading normals.
-  IndexedArray<FaceIndex, Vec3f> face_normals = {};
 };
 
 /// A model where it stands.

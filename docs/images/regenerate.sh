@@ -1,0 +1,71 @@
+#!/usr/bin/env bash
+# Redraws the pictures in this folder. It needs optipng, and the build that `./dev test` leaves,
+# which has the planet example.
+set -euo pipefail
+
+images=$(dirname "$(readlink -f "$0")")
+build=$images/../../build/release
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+arris() { "$build/bin/arris" "$@" --quiet; }
+
+draw() {
+  local name=$1
+  shift
+  arris view -o "$name.png" "$@"
+  optipng -quiet -clobber -out "$name.small.png" "$name.png"
+  cp "$name.small.png" "$images/$name.png"
+}
+
+crystals=("displace:noise=fbm:amount=0.3:band=0.1,0.3:frequency=2:seed=7")
+
+arris make cube -o block.obj mark-sharp normals subdivide:max-edge=0.05 \
+  displace:noise=fbm:amount=0.26:bias=0.2:frequency=1:octaves=3 transform:scale=0.62:rotate=8,-4,0
+arris make torus:thickness=0.42:segments=28:sides=14 -o ring.obj subdivide:max-edge=0.13 \
+  displace:noise=fbm:amount=0.16:frequency=1.7:octaves=2 transform:scale=0.72:rotate=48,0,-25
+arris make icosphere:level=3 -o geode.obj "${crystals[@]}" split-fans transform:scale=0.8
+arris make planet:level=7:relief=0.2 -o planet.glb --plugin "$build/lib/planet.so"
+draw hero block.obj ring.obj geode.obj planet.glb --size 420x450 \
+  --title "UVs follow every edit" --panel-show checker \
+  --title "subdivide, displace" --panel-show shaded,wire \
+  --title "smooth by angle" --panel-show normals \
+  --title "operators are plugins" --panel-show texture
+
+# glTF repeats a point wherever its normals differ, so this cube is six loose squares.
+arris make cube -o cube.glb
+rough=(subdivide:max-edge=0.08 displace:noise=fbm:amount=0.1:bias=0.22:frequency=1.2:octaves=3)
+arris run cube.glb -o torn.obj "${rough[@]}" 2>/dev/null
+arris run cube.glb -o whole.obj weld mark-sharp normals "${rough[@]}"
+draw weld torn.obj whole.obj --size 400 --show backfaces --title "without weld" --title "with weld"
+
+for mode in interpolate edge; do
+  arris run cube.glb -o "$mode.obj" weld mark-sharp normals \
+    "subdivide:max-edge=0.4:normals=$mode" displace:amount=0.6 split-fans:angle=1
+done
+draw subdivide-normals interpolate.obj edge.obj --size 400 --show wire \
+  --title normals=interpolate --title normals=edge
+
+arris make icosphere:level=3 -o crystals.obj "${crystals[@]}"
+draw crystals crystals.obj split-fans --size 400 --title "all smooth" --title "after split-fans"
+
+# Gives each point one UV, as a naive spherical mapping does.
+arris make icosphere:level=2 -o sphere.obj
+awk '$1 == "vt" { $2 = ($3 == 0 || $3 == 1) ? 0.5 : $2 % 1 } 1' sphere.obj >zipper.obj
+draw split-seams zipper.obj split-seams:wrap=u:poles=y --size 400 --show checker --camera 170,50 \
+  --title "zipper and swirl" --title "after split-seams"
+
+mappings=()
+for mapping in gnomonic tangent tuned-tangent quadratic everitt nowell sigmoid fifth-order cobe qsc; do
+  mappings+=("cube-sphere:resolution=8:mapping=$mapping" --title "$mapping")
+done
+draw cube-mappings "${mappings[@]}" split-fans:angle=0 --result-only --size 220x230 --columns 5 \
+  --show wire --camera 20,15 --fov 0
+
+arris make cube-sphere:resolution=3 -o ball.glb
+draw modes ball.glb ball.glb ball.glb weld --result-only --size 420x400 --camera 50,28 \
+  --title checker --title uv --title wire,arrows --panel-show checker --panel-show uv \
+  --panel-show wire,arrows
+
+du -cb "$images"/*.png
