@@ -49,14 +49,19 @@ absl::Status write_project(const std::string& name) {
   return absl::OkStatus();
 }
 
-/// The option that leads CMake to the arris that this program is part of, where it needs one.
-std::string package_option() {
+/// The commands that configure the project against the arris that this program is part of.
+std::string configure_commands() {
   std::error_code error;
   const fs::path prefix = fs::canonical("/proc/self/exe", error).parent_path().parent_path();
   if (error || prefix == "/usr" || prefix == "/usr/local") {
-    return "";
+    return "  cmake -B build\n";
   }
-  return " -DCMAKE_PREFIX_PATH='" + absl::StrReplaceAll(prefix.string(), {{"'", "'\\''"}}) + "'";
+  const std::string quoted = "'" + absl::StrReplaceAll(prefix.string(), {{"'", "'\\''"}}) + "'";
+  if (fs::exists(prefix / "CMakeCache.txt", error)) {
+    return "  cmake --install " + quoted + " --prefix ~/.local\n" +
+           "  cmake -B build -DCMAKE_PREFIX_PATH=\"$HOME/.local\"\n";
+  }
+  return "  cmake -B build -DCMAKE_PREFIX_PATH=" + quoted + '\n';
 }
 
 }  // namespace
@@ -76,11 +81,11 @@ absl::Status new_plugin_command(const NewPluginArguments& arguments, const Sessi
   session.console.print(
       absl::StrFormat("Made ./%1$s, with the operator in %1$s.cpp. To build, test and try it:\n\n"
                       "  cd %1$s\n"
-                      "  cmake -B build%2$s\n"
+                      "%2$s"
                       "  cmake --build build\n"
                       "  ctest --test-dir build --output-on-failure\n"
                       "  arris make cube -o out.glb --plugin build/%1$s.so %1$s\n",
-                      name, package_option()));
+                      name, configure_commands()));
   return absl::OkStatus();
 }
 
