@@ -141,6 +141,19 @@ TEST(Overlay, WritesEveryFixture) {
   EXPECT_OK(read_asset(folder / "a.glb"));
 }
 
+TEST(Marks, DoNotKeepAMeshFromBeingWritten) {
+  const ScratchDir folder;
+  Mesh cube = bare_cube();
+  pin_mark(cube, *cube.points().begin(), {.arrow = {1, 0, 0}, .label = "a \"b\"\nend_header"});
+  pin_mark(cube, *cube.edges().begin(), {.label = "edge"});
+  pin_mark(cube, *cube.faces().begin(), {.label = "50 %"});
+  for (const char* name : {"a.ply", "a.glb", "a.obj"}) {
+    SCOPED_TRACE(name);
+    ASSERT_OK(write_mesh(cube, folder / name));
+    EXPECT_NEAR(area(read_mesh(folder / name).value()), 24, 1e-9);
+  }
+}
+
 TEST(Graph, JoinsTwoLooseSquaresAfterWeld) {
   const ScratchDir folder;
   folder.write("squares.obj", kLooseSquares);

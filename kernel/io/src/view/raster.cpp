@@ -181,6 +181,7 @@ void Raster::draw_triangle(Vec3f a, Vec3f b, Vec3f c, Id id, Rows band) {
   const bool is_back = area > 0;
   const double inverse_area = 1 / area;
   const float base = a.z - (is_back ? kBackBias : 0);
+  Sample discarded{};
   const bool is_wide = end - first > kWidestScan;
   for (int y = rows.first; y < rows.end; ++y) {
     if (is_wide) {
@@ -193,13 +194,12 @@ void Raster::draw_triangle(Vec3f a, Vec3f b, Vec3f c, Id id, Rows band) {
       const double of_a = side_of(b, c, x, y) * inverse_area;
       const double of_b = side_of(c, a, x, y) * inverse_area;
       const double of_c = side_of(a, b, x, y) * inverse_area;
-      if (std::min(std::min(of_a, of_b), of_c) >= 0) {
-        const auto nearness =
-            static_cast<float>(base + (of_b * (b.z - a.z)) + (of_c * (c.z - a.z)));
-        if (nearness > row[x].nearness) {
-          row[x] = {nearness, id + (is_back ? 1 : 0)};
-        }
-      }
+      const auto nearness = static_cast<float>(base + (of_b * (b.z - a.z)) + (of_c * (c.z - a.z)));
+      // With triangles the size of a sample, a branch here could not be predicted.
+      const int wins = static_cast<int>(std::min(std::min(of_a, of_b), of_c) >= 0) &
+                       static_cast<int>(nearness > row[x].nearness);
+      const std::array<Sample*, 2> targets = {&discarded, &row[x]};
+      *targets[wins] = {nearness, id + (is_back ? 1 : 0)};
     }
   }
 }

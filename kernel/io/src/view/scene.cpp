@@ -56,54 +56,105 @@ bool is_drawable(Vec3 p) {
          std::abs(p.z) < kMaxCoordinate;
 }
 
-Model make_model(const Mesh& mesh) {
-  const RawMesh raw = mesh.raw();
-  Model model{&mesh};
-  model.triangles.reserve(mesh.face_count());
-  model.triangle_points.reserve(mesh.face_count());
-  const auto add = [&](CornerIndex a, CornerIndex b, CornerIndex c, FaceIndex face) {
-    model.triangles.push_back({{a, b, c}, face});
-    model.triangle_points.push_back({raw.point(a), raw.point(b), raw.point(c)});
-  };
-  std::vector<CornerIndex> corners;
-  std::vector<Vec3> positions;
-  std::vector<CornerTriple> triples;
-  for (const FaceIndex face : raw.faces()) {
-    const CornerIndex first = raw.half_edge(face);
-    if (raw.is_triangle(face)) {
-      add(first, raw.next(first), raw.next(raw.next(first)), face);
-      continue;
-    }
-    corners.clear();
-    positions.clear();
-    triples.clear();
-    for (const CornerIndex corner : raw.corners(face)) {
-      corners.push_back(corner);
-      positions.push_back(raw.position(corner));
-    }
-    triangulate_polygon(positions, triples);
-    for (const CornerTriple& triple : triples) {
-      add(corners[triple[0]], corners[triple[1]], corners[triple[2]], face);
-    }
-  }
-  return model;
-}
+/// Fills a model from its mesh. Each link is followed for a whole batch before the next, so that
+/// the cache misses of a shuffled mesh overlap.
+class ModelBuilder {
+ public:
+  explicit ModelBuilder(const Mesh& mesh) : raw_(mesh.raw()), model_{&mesh} {}
 
-void add_flat_normals(Model& model) {
-  const RawMesh raw = model.mesh->raw();
-  Array<Triangle>& triangles = model.triangles;
-  for (std::size_t first = 0, end = 0; first < triangles.size(); first = end) {
-    Vec3 area;
-    for (; end < triangles.size() && triangles[end].face == triangles[first].face; ++end) {
-      const auto [a, b, c] = model.triangle_points[end];
-      area += cross(raw.position(b) - raw.position(a), raw.position(c) - raw.position(a));
+  Model build() && {
+    const Mesh& mesh = *model_.mesh;
+    const bool is_flat = !mesh.find_attribute(attributes::kNormal);
+    model_.triangles.reserve(mesh.face_count());
+    model_.triangle_points.reserve(mesh.face_count());
+    for (std::uint32_t slot = 0; slot < raw_.face_slots(); slot += kBatch) {
+      const std::size_t first = model_.triangles.size();
+      add_faces(slot, std::min(slot + kBatch, raw_.face_slots()));
+      add_points(first);
+      if (is_flat) {
+        add_flat_normals(first);
+      }
     }
-    const Vec3f normal = Vec3f::from(normalized(area));
-    for (std::size_t i = first; i < end; ++i) {
-      triangles[i].flat_normal = normal;
+    return std::move(model_);
+  }
+
+ private:
+  static constexpr std::uint32_t kBatch = 256;
+
+  void add_faces(std::uint32_t first, std::uint32_t end) {
+    batch_.clear();
+    for (FaceIndex face{first}; face.value < end; ++face.value) {
+      if (raw_.is_live(face)) {
+        batch_.push_back({{raw_.half_edge(face)}, face});
+      }
+    }
+    for (const int n : {1, 2}) {
+      for (Triangle& triangle : batch_) {
+        triangle.corners[n] = raw_.next(triangle.corners[n - 1]);
+      }
+    }
+    for (const Triangle& triangle : batch_) {
+      if (raw_.next(triangle.corners[2]) == triangle.corners[0]) {
+        model_.triangles.push_back(triangle);
+      } else {
+        add_polygon(triangle.face);
+      }
     }
   }
-}
+
+  void add_polygon(FaceIndex face) {
+    corners_.clear();
+    positions_.clear();
+    triples_.clear();
+    for (const CornerIndex corner : raw_.corners(face)) {
+      corners_.push_back(corner);
+      positions_.push_back(raw_.position(corner));
+    }
+    triangulate_polygon(positions_, triples_);
+    for (const auto& [a, b, c] : triples_) {
+      model_.triangles.push_back({{corners_[a], corners_[b], corners_[c]}, face});
+    }
+  }
+
+  void add_points(std::size_t first) {
+    vertices_.clear();
+    for (const Triangle& triangle : std::span(model_.triangles).subspan(first)) {
+      const auto [a, b, c] = triangle.corners;
+      vertices_.push_back({raw_.origin(a), raw_.origin(b), raw_.origin(c)});
+    }
+    for (const auto& [a, b, c] : vertices_) {
+      model_.triangle_points.push_back({raw_.point(a), raw_.point(b), raw_.point(c)});
+    }
+  }
+
+  void add_flat_normals(std::size_t first) {
+    areas_.clear();
+    for (const auto& [a, b, c] : std::span(model_.triangle_points).subspan(first)) {
+      const Vec3 origin = raw_.position(a);
+      areas_.push_back(cross(raw_.position(b) - origin, raw_.position(c) - origin));
+    }
+    const std::span<Triangle> added = std::span(model_.triangles).subspan(first);
+    for (std::size_t begin = 0, end = 0; begin < added.size(); begin = end) {
+      Vec3 area;
+      for (; end < added.size() && added[end].face == added[begin].face; ++end) {
+        area += areas_[end];
+      }
+      const Vec3f normal = Vec3f::from(normalized(area));
+      for (Triangle& triangle : added.subspan(begin, end - begin)) {
+        triangle.flat_normal = normal;
+      }
+    }
+  }
+
+  RawMesh raw_;
+  Model model_;
+  std::vector<Triangle> batch_;
+  std::vector<CornerIndex> corners_;
+  std::vector<Vec3> positions_;
+  std::vector<CornerTriple> triples_;
+  std::vector<std::array<VertexIndex, 3>> vertices_;
+  std::vector<Vec3> areas_;
+};
 
 absl::Status place(Scene& scene, const Model& model, const Transform& transform) {
   const bool is_mirrored = transform.determinant() < 0;
@@ -136,10 +187,7 @@ absl::Status fill_scene(Scene& scene, std::span<const Mesh* const> meshes,
     if (stands_once) {
       instances.push_back({.mesh = scene.models.size()});
     }
-    Model& model = scene.models.emplace_back(make_model(*mesh));
-    if (!mesh->find_attribute(attributes::kNormal)) {
-      add_flat_normals(model);
-    }
+    scene.models.push_back(ModelBuilder(*mesh).build());
   }
   for (const Instance& instance : instances) {
     if (instance.mesh >= meshes.size()) {
