@@ -36,7 +36,8 @@ std::uint32_t new_serial() { return detail::GenerationClock().now(); }
 bool AttributeColumn::equal(std::uint32_t a, std::uint32_t b) const {
   return visit(type_, [&]<class T>(T /*zero*/) {
     // Comparing the bytes too makes a NaN equal to itself.
-    return values<T>()[a] == values<T>()[b] || std::ranges::equal(bytes(a), bytes(b));
+    return std::memcmp(bytes(a).data(), bytes(b).data(), sizeof(T)) == 0 ||
+           values<T>()[a] == values<T>()[b];
   });
 }
 

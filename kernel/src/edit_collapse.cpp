@@ -87,6 +87,7 @@ void collapse_plain(Surgeon& surgeon, HalfEdgeIndex h) {
     }
     surgeon.erase(data.face[kept]);
     surgeon.take_place(kept, outer, before);
+    surgeon.renew_corner(kept);
     surgeon.merge_flags(edge_of(kept), edge_of(lost));
     surgeon.erase(edge_of(lost));
   }

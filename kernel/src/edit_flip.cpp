@@ -57,6 +57,7 @@ absl::StatusOr<Edge> flip_edge(Mesh& mesh, Edge edge) {
     data.next[kept] = gained;
     data.next[gained] = diagonal;
     data.face[gained] = face;
+    surgeon.renew_corner(gained);
     data.face_half_edge[face] = diagonal;
     surgeon.table(Element::corner).copy(diagonal.value, far_corner.value);
     surgeon.table(Element::half_edge).reset(diagonal.value);

@@ -29,7 +29,7 @@ Mesh& Mesh::operator=(Mesh&& other) noexcept {
 }
 
 std::size_t Mesh::memory_bytes() const {
-  std::size_t total = 0;
+  std::size_t total = data_.arrival.size() * sizeof(std::uint32_t);
   for (const Element kind : detail::kArenaKinds) {
     total += detail::arena_of(data_, kind).bytes();
     detail::for_each_array(data_, kind, [&](const auto& array, std::size_t /*per_slot*/) {

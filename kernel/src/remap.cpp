@@ -67,6 +67,7 @@ Remap detail::install(Mesh& mesh, Mesh result, RemapData remap) {
     arena_of(shared->before, kind) = std::move(arena_of(from, kind));
   }
   shared->before.face = std::move(from.face);
+  shared->before.arrival = std::move(from.arrival);
   mesh = std::move(result);
   return Remap(std::move(shared));
 }
@@ -112,6 +113,9 @@ Remap compact(Mesh& mesh) {
   move_array(&MeshData::next);
   move_array(&MeshData::origin);
   move_array(&MeshData::face);
+  for (const VertexIndex v : surgeon.raw.vertices()) {
+    surgeon.data.vertices_match_points &= surgeon.data.vertex_point[v].value == v.value;
+  }
   return detail::install(mesh, std::move(result), std::move(remap));
 }
 

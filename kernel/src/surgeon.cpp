@@ -74,6 +74,14 @@ void Surgeon::erase(FaceIndex f) {
   table(Element::face).reset(f.value);
 }
 
+void Surgeon::renew_corner(HalfEdgeIndex h) {
+  if (h.value >= data.arrival.size()) {
+    data.arrival.resize(data.next.size(), 0);
+  }
+  data.clock.advance();
+  data.arrival[h] = data.clock.now();
+}
+
 void Surgeon::set_origin_round(HalfEdgeIndex start, VertexIndex v) {
   HalfEdgeIndex h = start;
   do {
@@ -166,6 +174,7 @@ void Surgeon::sew(HalfEdgeIndex border, HalfEdgeIndex h) {
     }
   }
   take_place(border, h, before);
+  renew_corner(border);
   merge_flags(edge_of(border), edge_of(h));
   erase(edge_of(h));
 }

@@ -50,10 +50,13 @@ class Surgeon {
   void erase(EdgeIndex e);
   void erase(FaceIndex f);
   void renew(EdgeIndex e) { data.edges.renew(e.value, data.clock); }
+  /// Call it when an old half-edge enters an old face, or its corner's handle could come back.
+  void renew_corner(HalfEdgeIndex h);
 
   /// Puts a vertex in its point's ring.
   void attach(VertexIndex v, PointIndex point) {
     data.vertex_point[v] = point;
+    data.vertices_match_points &= v.value == point.value;
     VertexIndex& first = data.point_vertex[point];
     if (first) {
       data.sibling[v] = std::exchange(data.sibling[first], v);

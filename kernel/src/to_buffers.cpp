@@ -34,9 +34,15 @@ IndexedArray<CornerIndex, CornerIndex> find_stand_ins(const Mesh& mesh, const Co
       if (!raw.is_live(p)) {
         continue;
       }
+      // At most points all corners are alike, and need no hash.
       hashed.clear();
+      CornerIndex first;
       for (const CornerIndex corner : raw.corners(p)) {
-        hashed.emplace_back(hash_row(table, corner), corner);
+        if (!first || table.equal(first.value, corner.value)) {
+          stand_ins[corner] = first = first ? first : corner;
+        } else {
+          hashed.emplace_back(hash_row(table, corner), corner);
+        }
       }
       std::ranges::sort(hashed);
       for (auto run = hashed.begin(), at = run; at != hashed.end(); ++at) {

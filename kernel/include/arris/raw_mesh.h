@@ -51,7 +51,7 @@ class RawMesh {
   [[nodiscard]] VertexIndex vertex(PointIndex p) const { return data_->point_vertex[live(p)]; }
   /// The next vertex on the same point, in a ring: `v` itself where it is the only one.
   [[nodiscard]] VertexIndex sibling(VertexIndex v) const { return data_->sibling[live(v)]; }
-  [[nodiscard]] PointIndex point(VertexIndex v) const { return data_->vertex_point[live(v)]; }
+  [[nodiscard]] PointIndex point(VertexIndex v) const { return data_->point(live(v)); }
   /// The point of a corner, which is the one that its half-edge leaves.
   [[nodiscard]] PointIndex point(CornerIndex c) const { return point(origin(c)); }
   [[nodiscard]] const Vec3& position(PointIndex p) const { return data_->position[live(p)]; }

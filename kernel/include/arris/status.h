@@ -6,9 +6,9 @@
 #include <utility>
 
 namespace arris::detail {
-inline const absl::Status& status_of(const absl::Status& status) { return status; }
+inline absl::Status status_of(const absl::Status& status) { return status; }
 template <class T>
-const absl::Status& status_of(const absl::StatusOr<T>& result) {
+absl::Status status_of(const absl::StatusOr<T>& result) {
   return result.status();
 }
 }  // namespace arris::detail

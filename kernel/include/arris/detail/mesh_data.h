@@ -44,6 +44,11 @@ struct MeshData {
   IndexedArray<HalfEdgeIndex, VertexIndex> origin;
   IndexedArray<HalfEdgeIndex, FaceIndex> face;
 
+  // When each half-edge last moved into a face that it may have left before. Most meshes have none.
+  IndexedArray<HalfEdgeIndex, std::uint32_t> arrival;
+  // While each vertex has its point's number, as in a clean mesh, reads skip `vertex_point`.
+  bool vertices_match_points = true;
+
   std::array<AttributeTable, 6> tables;
   GenerationClock clock;
   std::uint64_t revision = 0;
@@ -90,9 +95,14 @@ struct MeshData {
     const std::uint32_t generation = arena<Kind>().generation(index / kPerSlot<Kind>);
     if constexpr (Kind == Element::corner) {
       const FaceIndex f = face[{index}];
-      return {{index}, corner_generation(generation, faces.generation(f.value), f)};
+      const std::uint32_t moved = index < arrival.size() ? arrival[{index}] : 0;
+      return {{index}, corner_generation(generation, faces.generation(f.value), f) + moved};
     }
     return {{index}, generation};
+  }
+
+  [[nodiscard]] PointIndex point(VertexIndex v) const {
+    return vertices_match_points ? PointIndex{v.value} : vertex_point[v];
   }
 
   [[nodiscard]] HalfEdgeIndex rotate(HalfEdgeIndex h) const { return next[twin(h)]; }

@@ -74,7 +74,7 @@ struct OfHalfEdge {
   static constexpr bool kSkips = Skips;
   static std::uint32_t at(const MeshData& mesh, std::uint32_t h) {
     if constexpr (Kind == Element::point) {
-      return mesh.vertex_point[mesh.origin[{h}]].value;
+      return mesh.point(mesh.origin[{h}]).value;
     } else if constexpr (Kind == Element::vertex) {
       return mesh.origin[{h}].value;
     } else if constexpr (Kind == Element::edge) {

@@ -39,7 +39,7 @@ MATCHER_P2(IsWithin, distance, expected, "") {
 
 /// A `Status` or `StatusOr` that failed with this text in its message.
 MATCHER_P(HasError, text, "") {
-  const absl::Status& status = detail::status_of(arg);
+  const absl::Status status = detail::status_of(arg);
   *result_listener << "whose status is " << status;
   return !status.ok() && std::string(status.message()).find(text) != std::string::npos;
 }
