@@ -1,4 +1,5 @@
 find_package(Boost REQUIRED CONFIG)
+find_package(hwy REQUIRED GLOBAL)
 find_package(nanoflann REQUIRED)
 
 arris_add_library(operators)
@@ -6,5 +7,6 @@ file(GLOB shapes CONFIGURE_DEPENDS shapes/*.cpp)
 target_sources(arris_operators PRIVATE ${shapes})
 target_link_libraries(arris_operators
   PUBLIC arris::kernel
-  PRIVATE absl::strings absl::str_format absl::flat_hash_map absl::inlined_vector
+  PRIVATE absl::strings absl::str_format absl::flat_hash_map absl::flat_hash_set
+          absl::inlined_vector hwy::hwy
           $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nanoflann::nanoflann>)

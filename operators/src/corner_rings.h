@@ -1,81 +1,92 @@
 #pragma once
 
-#include <arris/mates.h>
 #include <arris/mesh.h>
+#include <arris/parallel.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
 #include <span>
 #include <vector>
 
 namespace arris::detail {
 
-/// Lists the corners round each point in order, crossing cuts as `across` does. Each corner's own
-/// half-edge lies between it and the next one.
-class CornerRings {
+/// Collects the corners round vertices in order. Each corner's own half-edge lies between it and
+/// the next one.
+template <class Describe>
+class RingBuffer {
  public:
-  explicit CornerRings(const Mesh& mesh)
-      : mates(mesh, MateTable::Scope::borders),
-        raw_(mesh.raw()),
-        taken_(mates.empty() ? 0 : raw_.vertex_slots(), 0) {}
+  RingBuffer(RawMesh raw, const Describe& describe) : raw_(raw), describe_(describe) {}
 
-  /// Calls `visitor(ring, closed)` on each ring of the points in a run of slots, with
-  /// `describe(corner)` for each corner. Threads may take different runs; each run only once.
-  template <class Describe, class Visitor>
-  void visit(std::size_t begin, std::size_t end, const Describe& describe, const Visitor& visitor) {
-    std::vector<decltype(describe(CornerIndex{}))> ring(16);
-    std::size_t size = 0;
-    const auto take = [&](VertexIndex v) {
-      CornerIndex last;
-      for (const HalfEdgeIndex h : raw_.corners(v)) {
-        if (size == ring.size()) [[unlikely]] {
-          ring.resize(2 * size);
-        }
-        ring[size++] = describe(last = h);
+  /// Appends a vertex's corners, and returns the last.
+  CornerIndex add(VertexIndex v) {
+    const HalfEdgeIndex start = raw_.half_edge(v);
+    CornerIndex last;
+    std::size_t size = size_;
+    CornerIndex corner = raw_.is_border(start) ? raw_.next(twin(start)) : start;
+    do {
+      if (size == members_.size()) [[unlikely]] {
+        members_.resize(2 * size + 16);
       }
-      return last;
-    };
-    const auto take_chain = [&](VertexIndex v) {
-      for (size = 0; v && !taken_[v];) {
-        taken_[v] = 1;
-        const HalfEdgeIndex beyond = mates.across(take(v));
-        v = beyond ? raw_.target(beyond) : VertexIndex{};
-      }
-      visitor(std::span(ring).first(size), static_cast<bool>(v));
-    };
-
-    for (PointIndex p{static_cast<std::uint32_t>(begin)}; p.value < end; ++p.value) {
-      if (!raw_.is_live(p)) {
-        continue;
-      }
-      bool has_cycle = false;
-      for (const VertexIndex v : raw_.vertices(p)) {
-        if (mates.empty() || !raw_.is_border(v)) {
-          size = 0;
-          take(v);
-          visitor(std::span(ring).first(size), !raw_.is_border(v));
-        } else if (mates.across(twin(raw_.half_edge(v)))) {
-          has_cycle = true;
-        } else {
-          take_chain(v);
-        }
-      }
-      if (has_cycle) {
-        for (const VertexIndex v : raw_.vertices(p)) {
-          if (raw_.is_border(v) && !taken_[v]) {
-            take_chain(v);
-          }
-        }
-      }
-    }
+      members_[size++] = describe_(last = corner);
+      corner = raw_.next(twin(corner));
+    } while (corner != start);
+    size_ = size;
+    return last;
   }
 
-  const MateTable mates;
+  /// The ring so far, which is valid until the next `add` starts another.
+  auto finish() { return std::span(members_).first(std::exchange(size_, 0)); }
 
  private:
   RawMesh raw_;
-  IndexedArray<VertexIndex, std::uint8_t> taken_;
+  const Describe& describe_;
+  std::vector<std::invoke_result_t<Describe, CornerIndex>> members_;
+  std::size_t size_ = 0;
 };
+
+/// Calls `visitor(ring, closed)` on every ring of corners, with `describe(corner)` for each, and
+/// returns the sum of what it returns. Several threads may do so at once. Where a vertex ends at a
+/// border, the ring goes on at `across(side)` if that is not null.
+template <class Across, class Describe, class Visitor>
+std::size_t visit_rings(RawMesh raw, const Context& context, const Across& across,
+                        const Describe& describe, const Visitor& visitor) {
+  std::atomic<std::size_t> total = 0;
+  std::vector<std::vector<VertexIndex>> on_borders((raw.vertex_slots() / kDefaultBlockSize) + 1);
+  parallel_for(context, raw.vertex_slots(), [&](std::size_t begin, std::size_t end) {
+    RingBuffer ring(raw, describe);
+    std::size_t sum = 0;
+    for (VertexIndex v{static_cast<std::uint32_t>(begin)}; v.value < end; ++v.value) {
+      if (raw.is_live(v) && raw.is_border(v)) {
+        on_borders[begin / kDefaultBlockSize].push_back(v);
+      } else if (raw.is_live(v)) {
+        ring.add(v);
+        sum += visitor(ring.finish(), true);
+      }
+    }
+    total += sum;
+  });
+
+  // First the chains of vertices that have a start; those that are left form cycles.
+  RingBuffer ring(raw, describe);
+  std::vector<bool> taken(raw.vertex_slots());
+  for (const bool closed : {false, true}) {
+    for (const std::vector<VertexIndex>& block : on_borders) {
+      for (VertexIndex v : block) {
+        if (taken[v.value] || (!closed && across(twin(raw.half_edge(v))))) {
+          continue;
+        }
+        while (v && !taken[v.value]) {
+          taken[v.value] = true;
+          const HalfEdgeIndex beyond = across(ring.add(v));
+          v = beyond ? raw.target(beyond) : VertexIndex{};
+        }
+        total += visitor(ring.finish(), closed);
+      }
+    }
+  }
+  return total;
+}
 
 /// Gives each blank member of a ring what its nearest predecessor has, by `inherit(to, from)`, so
 /// that a degenerate face neither divides a fan nor joins two.

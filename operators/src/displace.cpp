@@ -8,10 +8,14 @@
 #include <algorithm>
 #include <atomic>
 
+#include "lanes.h"
 #include "unwelded.h"
 
 namespace arris {
 namespace {
+
+using detail::kBatchSize;
+using detail::Lanes;
 
 absl::StatusOr<double> resolve_frequency(const Mesh& mesh, std::optional<double> given) {
   if (given && !(*given > 0 && std::isfinite(*given))) {
@@ -21,10 +25,20 @@ absl::StatusOr<double> resolve_frequency(const Mesh& mesh, std::optional<double>
   return given.value_or(diagonal > 0 ? 4 / diagonal : 1);
 }
 
-/// `value_at(point, normal)` may be called from several threads.
+/// Turns `value_at(point, normal)` into a source.
+template <class ValueAt>
+auto point_by_point(const Mesh& mesh, const ValueAt& value_at) {
+  return [&mesh, value_at](std::span<const PointIndex> points, Lanes<double>& values) {
+    const auto directions = mesh.raw_values(attributes::kDisplacementNormal);
+    std::ranges::transform(points, values.begin(),
+                           [&](PointIndex p) { return value_at(p, directions[p].as<Vec3>()); });
+  };
+}
+
+/// `source(points, values)` gives the values of a batch, and is called from several threads.
 template <class Source>
 absl::StatusOr<Report> displace_by(Mesh& mesh, const DisplaceOptions& options,
-                                   const Context& context, const Source& value_at) {
+                                   const Context& context, const Source& source) {
   const double amount = options.amount.resolve(mesh);
   const double bias = options.bias.resolve(mesh);
   if (!std::isfinite(amount) || !std::isfinite(bias)) {
@@ -41,15 +55,33 @@ absl::StatusOr<Report> displace_by(Mesh& mesh, const DisplaceOptions& options,
   const auto directions = mesh.raw_values(attributes::kDisplacementNormal);
   IndexedArray<PointIndex, double> heights(raw.point_slots());
   std::atomic<bool> finite = true;
-  parallel_for_each<PointIndex>(context, raw, [&](PointIndex p) {
-    const Vec3 normal = directions[p].as<Vec3>();
-    double value = context.cancelled() ? 0 : value_at(p, normal);
-    if (options.band && !std::isnan(value)) {
-      value = value >= options.band->low && value <= options.band->high ? 1 : 0;
+  std::atomic<std::size_t> moved = 0;
+  const auto find_heights = [&](std::span<const PointIndex> points) {
+    Lanes<double> values{};
+    source(points, values);
+    std::size_t moving = 0;
+    for (std::size_t i = 0; const PointIndex p : points) {
+      double value = values[i++];
+      if (options.band && !std::isnan(value)) {
+        value = value >= options.band->low && value <= options.band->high ? 1 : 0;
+      }
+      heights[p] = (amount * value) + bias;
+      moving += heights[p] != 0 ? 1 : 0;
+      if (!is_finite(raw.position(p) + heights[p] * directions[p].as<Vec3>())) [[unlikely]] {
+        finite = false;
+      }
     }
-    heights[p] = (amount * value) + bias;
-    if (!is_finite(raw.position(p) + heights[p] * normal)) [[unlikely]] {
-      finite = false;
+    moved += moving;
+  };
+  parallel_for(context, heights.size(), [&](std::size_t begin, std::size_t end) {
+    Lanes<PointIndex> points;
+    for (PointIndex p{static_cast<std::uint32_t>(begin)}; p.value < end && !context.cancelled();) {
+      std::size_t size = 0;
+      for (; p.value < end && size < kBatchSize; ++p.value) {
+        points[size] = p;
+        size += raw.is_live(p) ? 1 : 0;
+      }
+      find_heights(std::span(points).first(size));
     }
   });
   ARRIS_TRY(context.checkpoint(0.5));
@@ -63,11 +95,8 @@ absl::StatusOr<Report> displace_by(Mesh& mesh, const DisplaceOptions& options,
                              "so the surface may crack: weld first"));
   }
   const auto positions = mesh.raw_positions();
-  std::size_t moved = 0;
-  for (const PointIndex p : raw.points()) {
-    positions[p] += heights[p] * directions[p].as<Vec3>();
-    moved += heights[p] != 0 ? 1 : 0;
-  }
+  parallel_for_each<PointIndex>(
+      context, raw, [&](PointIndex p) { positions[p] += heights[p] * directions[p].as<Vec3>(); });
   report.add("points_moved", moved);
   if (options.normals == StaleNormals::recompute && moved > 0) {
     // Stopping now would leave moved points with stale normals.
@@ -112,7 +141,9 @@ double triplanar(const Image& image, Vec3 p, Vec3 normal) {
 
 absl::StatusOr<Report> displace(Mesh& mesh, const DisplaceOptions& options,
                                 const Context& context) {
-  return displace_by(mesh, options, context, [](PointIndex /*p*/, Vec3 /*normal*/) { return 1.0; });
+  return displace_by(
+      mesh, options, context,
+      [](std::span<const PointIndex> /*points*/, Lanes<double>& values) { values.fill(1); });
 }
 
 absl::StatusOr<Report> displace(Mesh& mesh, const Fbm& source, const DisplaceOptions& options,
@@ -125,9 +156,15 @@ absl::StatusOr<Report> displace(Mesh& mesh, const Fbm& source, const DisplaceOpt
   }
   Fbm noise = source;
   ARRIS_ASSIGN(noise.frequency, resolve_frequency(mesh, source.frequency));
-  return displace_by(mesh, options, context, [&, raw = mesh.raw()](PointIndex p, Vec3 /*normal*/) {
-    return noise(raw.position(p));
-  });
+  return displace_by(
+      mesh, options, context,
+      [&, raw = mesh.raw()](std::span<const PointIndex> points, Lanes<double>& values) {
+        detail::VectorLanes<double> positions;
+        for (std::size_t i = 0; i < points.size(); ++i) {
+          positions.set(i, raw.position(points[i]));
+        }
+        detail::sample_noise(noise, positions, values);
+      });
 }
 
 absl::StatusOr<Report> displace(Mesh& mesh, const HeightMap& source, const DisplaceOptions& options,
@@ -138,9 +175,9 @@ absl::StatusOr<Report> displace(Mesh& mesh, const HeightMap& source, const Displ
   const RawMesh raw = mesh.raw();
   if (source.projection == MapProjection::triplanar) {
     ARRIS_ASSIGN(const double frequency, resolve_frequency(mesh, source.frequency));
-    return displace_by(mesh, options, context, [&](PointIndex p, Vec3 normal) {
-      return triplanar(source.image, frequency * raw.position(p), normal);
-    });
+    return displace_by(mesh, options, context, point_by_point(mesh, [&](PointIndex p, Vec3 normal) {
+                         return triplanar(source.image, frequency * raw.position(p), normal);
+                       }));
   }
   const auto uvs = mesh.raw_values(attributes::kUv);
   if (uvs.empty() && mesh.face_count() > 0) {
@@ -148,9 +185,10 @@ absl::StatusOr<Report> displace(Mesh& mesh, const HeightMap& source, const Displ
         "the mesh has no UVs to look up the height image with; the triplanar projection needs "
         "none");
   }
-  return displace_by(mesh, options, context, [&](PointIndex p, Vec3 /*normal*/) {
-    return mean_over_uvs(source.image, raw, uvs, p);
-  });
+  return displace_by(mesh, options, context,
+                     point_by_point(mesh, [&](PointIndex p, Vec3 /*normal*/) {
+                       return mean_over_uvs(source.image, raw, uvs, p);
+                     }));
 }
 
 absl::StatusOr<Report> displace(Mesh& mesh, const HeightFunction& source,
@@ -158,9 +196,10 @@ absl::StatusOr<Report> displace(Mesh& mesh, const HeightFunction& source,
   if (!source) {
     return absl::InvalidArgumentError("the height function is empty");
   }
-  return displace_by(mesh, options, context, [&, raw = mesh.raw()](PointIndex p, Vec3 normal) {
-    return source(raw.position(p), normal);
-  });
+  return displace_by(mesh, options, context,
+                     point_by_point(mesh, [&, raw = mesh.raw()](PointIndex p, Vec3 normal) {
+                       return source(raw.position(p), normal);
+                     }));
 }
 
 }  // namespace arris

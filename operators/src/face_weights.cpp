@@ -2,6 +2,7 @@
 
 #include <arris/measure.h>
 
+#include <algorithm>
 #include <numbers>
 
 #include "fast_angle.h"
@@ -9,8 +10,15 @@
 namespace arris::detail {
 namespace {
 
-/// A face whose area is below this share of its size squared has no trustworthy normal.
-constexpr double kFlat = 1e-10;
+/// The weight at every corner of a face, where angles do not count.
+float plain_weight(const Weighting& weighting, Vec3f normal, Vec3 area) {
+  if (normal == Vec3f{}) {
+    return 0;
+  }
+  return weighting.kind == NormalWeight::area
+             ? static_cast<float>(weighting.area_scale * length(area))
+             : 1;
+}
 
 }  // namespace
 
@@ -21,70 +29,66 @@ Vec3f unit_normal(RawMesh raw, FaceIndex face) {
     size += squared_length(raw.position(p) - base);
   }
   const Vec3 area = vector_area(raw, face);
-  return 2 * length(area) > kFlat * size ? normalized(area).as<Vec3f>() : Vec3f{};
+  return 2 * length(area) > kFlatShare * size ? normalized(area).as<Vec3f>() : Vec3f{};
 }
 
-FaceWeigher::Rule::Rule(const Mesh& mesh, NormalWeight kind)
-    : weight(kind),
-      area_scale(kind == NormalWeight::area ? 1 / squared_length(bounds(mesh).size()) : 0) {}
+Weighting::Weighting(const Mesh& mesh, NormalWeight weight)
+    : raw(mesh.raw()),
+      kind(weight),
+      area_scale(weight == NormalWeight::area ? 1 / squared_length(bounds(mesh).size()) : 0) {}
 
-void FaceWeigher::weigh_triangles() {
-  for (std::size_t i = 0; i < batch_.size; ++i) {
-    const Vec3 base = raw_.position(batch_.points[0][i]);
-    first_side_.set(i, raw_.position(batch_.points[1][i]) - base);
-    last_side_.set(i, raw_.position(batch_.points[2][i]) - base);
-  }
-  // A fixed count lets these loops vectorise without a tail. The weights are cotangents at first.
-  const double area_scale = rule_.area_scale;
-  for (std::size_t i = 0; i < kBatchSize; ++i) {
-    const Vec3 a = first_side_[i];
-    const Vec3 b = last_side_[i];
-    const Vec3 area = cross(a, b);
-    const double size = length(area);
-    const double scale = size > kFlat * (dot(a, a) + dot(b, b)) ? 1 / size : 0;
-    normals_.set(i, (scale * area).as<Vec3f>());
-    areas_[i] = static_cast<float>(area_scale * size);
-    weights_[0][i] = static_cast<float>(scale * dot(a, b));
-    weights_[1][i] = static_cast<float>(scale * (dot(a, a) - dot(a, b)));
-    weights_[2][i] = static_cast<float>(scale * (dot(b, b) - dot(a, b)));
-  }
-  for (std::size_t i = 0; i < kBatchSize; ++i) {
-    const float plain = area_scale > 0 ? areas_[i] : 1;
-    areas_[i] = squared_length(normals_[i]) > 0 ? plain : 0;
-  }
-  if (rule_.weight != NormalWeight::angle) {
-    weights_.fill(areas_);
-    return;
-  }
-  for (std::size_t k = 0; k < 3; ++k) {
-    for (std::size_t i = 0; i < kBatchSize; ++i) {
-      weights_[k][i] = areas_[i] * fast_angle(1, weights_[k][i]);
+void WeighedFaces::weigh(const Weighting& weighting, std::size_t begin, std::size_t end) {
+  batches_.resize((end - begin + kBatchSize - 1) / kBatchSize);
+  polygons_.clear();
+  polygon_corners_.clear();
+  for (Batch& batch : batches_) {
+    batch.links.gather(weighting.raw, begin, std::min(end, begin + kBatchSize), polygons_);
+    if (batch.links.size > 0) {
+      weigh_triangles(weighting, batch);
     }
+    begin += kBatchSize;
+  }
+  for (const FaceIndex face : polygons_) {
+    weigh_polygon(weighting, face);
   }
 }
 
-Vec3f FaceWeigher::weigh_polygon(FaceIndex face) {
-  const Vec3f normal = unit_normal(raw_, face);
-  double plain = normal == Vec3f{} ? 0 : 1;
-  if (rule_.weight == NormalWeight::area && plain > 0) {
-    plain = 2 * rule_.area_scale * length(vector_area(raw_, face));
+void WeighedFaces::weigh_triangles(const Weighting& weighting, Batch& batch) {
+  const RawMesh raw = weighting.raw;
+  const TriangleBatch& links = batch.links;
+  for (std::size_t i = 0; i < links.size; ++i) {
+    const Vec3 base = raw.position(links.points[0][i]);
+    sides_[0].set(i, raw.position(links.points[1][i]) - base);
+    sides_[1].set(i, raw.position(links.points[2][i]) - base);
   }
-  polygon_weights_.clear();
-  Vec3 before = raw_.position(raw_.prev(raw_.half_edge(face)));
-  for (const CornerIndex corner : raw_.corners(face)) {
-    const Vec3 at = raw_.position(corner);
-    auto weight = static_cast<float>(plain);
-    if (rule_.weight == NormalWeight::angle) {
-      const Vec3 ahead = raw_.position(raw_.next(corner)) - at;
+  weigh_by_angle(sides_, batch.out);
+  for (std::size_t i = 0; weighting.kind != NormalWeight::angle && i < links.size; ++i) {
+    const Vec3 area = 0.5 * cross(sides_[0][i], sides_[1][i]);
+    auto& [first, second, third] = batch.out.weights;
+    first[i] = second[i] = third[i] = plain_weight(weighting, batch.out.normals[i], area);
+  }
+}
+
+void WeighedFaces::weigh_polygon(const Weighting& weighting, FaceIndex face) {
+  constexpr float kFullTurn = 2 * std::numbers::pi_v<float>;
+  const RawMesh raw = weighting.raw;
+  const Vec3f normal = unit_normal(raw, face);
+  const float plain = plain_weight(
+      weighting, normal, weighting.kind == NormalWeight::area ? vector_area(raw, face) : Vec3{});
+  Vec3 before = raw.position(raw.prev(raw.half_edge(face)));
+  for (const CornerIndex corner : raw.corners(face)) {
+    const Vec3 at = raw.position(corner);
+    float weight = plain;
+    if (weighting.kind == NormalWeight::angle) {
+      const Vec3 ahead = raw.position(raw.next(corner)) - at;
       const Vec3 turn = cross(ahead, before - at);
       const Vec3 angle = normalized(Vec3{dot(ahead, before - at), length(turn)}, {0, 1});
       const float inner = fast_angle(static_cast<float>(angle.y), static_cast<float>(angle.x));
-      weight *= dot(turn, normal.as<Vec3>()) < 0 ? (2 * std::numbers::pi_v<float>)-inner : inner;
+      weight *= dot(turn, normal.as<Vec3>()) < 0 ? kFullTurn - inner : inner;
     }
-    polygon_weights_.push_back(weight);
+    polygon_corners_.push_back({face, corner, raw.point(corner), normal, weight});
     before = at;
   }
-  return normal;
 }
 
 }  // namespace arris::detail

@@ -3,8 +3,7 @@
 #include <arris/mesh.h>
 #include <arris/operators/normals.h>
 
-#include <algorithm>
-#include <array>
+#include <span>
 #include <vector>
 
 #include "triangle_batch.h"
@@ -14,53 +13,60 @@ namespace arris::detail {
 /// A face's unit normal, or zero if its area is lost in rounding.
 Vec3f unit_normal(RawMesh raw, FaceIndex face);
 
-/// Finds each face's normal, and how much it counts at each of its corners. One per thread.
-class FaceWeigher {
+/// What all the threads that weigh one mesh share.
+struct Weighting {
+  Weighting(const Mesh& mesh, NormalWeight weight);
+
+  RawMesh raw;
+  NormalWeight kind;
+  double area_scale;  // Keeps areas within the range of a float.
+};
+
+/// The normals of a run of faces, and how much each counts at its corners.
+class WeighedFaces {
  public:
-  /// What all threads share.
-  struct Rule {
-    Rule(const Mesh& mesh, NormalWeight kind);
+  /// A run of this many slots stays in the second-level cache.
+  static constexpr std::size_t kBestSize = 1024;
 
-    NormalWeight weight;
-    double area_scale;  // Keeps areas within the range of a float.
-  };
+  void weigh(const Weighting& weighting, std::size_t begin, std::size_t end);
 
-  FaceWeigher(const Mesh& mesh, Rule rule) : raw_(mesh.raw()), rule_(rule) {}
-
-  /// Calls `sink(face, corner, point, normal, weight)` for each corner in a run of face slots. A
-  /// face with no area has a zero normal and zero weights.
+  /// Calls `sink(face, corner, point, normal, weight)` for each corner. A face with no area has a
+  /// zero normal and zero weights.
   template <class Sink>
-  void weigh(std::size_t begin, std::size_t end, const Sink& sink) {
-    for (; begin < end; begin += kBatchSize) {
-      batch_.gather(raw_, begin, std::min(end, begin + kBatchSize), [&](FaceIndex face) {
-        const Vec3f normal = weigh_polygon(face);
-        for (std::size_t i = 0; const CornerIndex corner : raw_.corners(face)) {
-          sink(face, corner, raw_.point(corner), normal, polygon_weights_[i++]);
-        }
-      });
-      weigh_triangles();
-      for (std::size_t i = 0; i < batch_.size; ++i) {
-        const Vec3f normal = normals_[i];
-        sink(batch_.faces[i], batch_.corners[0][i], batch_.points[0][i], normal, weights_[0][i]);
-        sink(batch_.faces[i], batch_.corners[1][i], batch_.points[1][i], normal, weights_[1][i]);
-        sink(batch_.faces[i], batch_.corners[2][i], batch_.points[2][i], normal, weights_[2][i]);
+  void visit(const Sink& sink) const {
+    for (const auto& [links, out] : batches_) {
+      for (std::size_t i = 0, size = links.size; i < size; ++i) {
+        const Vec3f normal = out.normals[i];
+        sink(links.faces[i], links.corners[0][i], links.points[0][i], normal, out.weights[0][i]);
+        sink(links.faces[i], links.corners[1][i], links.points[1][i], normal, out.weights[1][i]);
+        sink(links.faces[i], links.corners[2][i], links.points[2][i], normal, out.weights[2][i]);
       }
+    }
+    for (const PolygonCorner& each : polygon_corners_) {
+      sink(each.face, each.corner, each.point, each.normal, each.weight);
     }
   }
 
  private:
-  void weigh_triangles();
-  Vec3f weigh_polygon(FaceIndex face);
+  struct Batch {
+    TriangleBatch links;
+    WeightLanes out;
+  };
+  struct PolygonCorner {
+    FaceIndex face;
+    CornerIndex corner;
+    PointIndex point;
+    Vec3f normal;
+    float weight = 0;
+  };
 
-  RawMesh raw_;
-  Rule rule_;
-  TriangleBatch batch_;
-  VectorLanes<double> first_side_;
-  VectorLanes<double> last_side_;
-  VectorLanes<float> normals_;
-  Lanes<float> areas_{};
-  std::array<Lanes<float>, 3> weights_{};
-  std::vector<float> polygon_weights_;
+  void weigh_triangles(const Weighting& weighting, Batch& batch);
+  void weigh_polygon(const Weighting& weighting, FaceIndex face);
+
+  SideLanes sides_;
+  std::vector<Batch> batches_;
+  std::vector<FaceIndex> polygons_;
+  std::vector<PolygonCorner> polygon_corners_;
 };
 
 /// A weighted sum of unit normals.
@@ -68,18 +74,13 @@ struct alignas(16) NormalSum {
   Vec3f sum;
   float weight = 0;
 
-  void add(Vec3f normal, float amount) {
-    sum += amount * normal;
-    weight += amount;
-  }
-  /// Whether so little is left that its direction is rounding noise.
-  [[nodiscard]] bool vanishes() const {
-    constexpr float kShare = 1e-4F;
-    return !(weight > 0 && squared_length((1 / weight) * sum) > kShare * kShare);
-  }
-  [[nodiscard]] Vec3f unit() const {
-    const Vec3f mean = (1 / weight) * sum;
-    return (1 / length(mean)) * mean;
+  void add(Vec3f normal, float amount) { *this = {sum + amount * normal, weight + amount}; }
+
+  /// The unit vector along the sum; zero if so little is left that its direction is rounding noise.
+  [[nodiscard]] Vec3f direction() const {
+    constexpr double kShare = 1e-4;
+    const double size = length(sum.as<Vec3>());
+    return size > kShare * weight ? ((1 / size) * sum.as<Vec3>()).as<Vec3f>() : Vec3f{};
   }
 };
 

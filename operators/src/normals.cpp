@@ -12,46 +12,26 @@
 namespace arris {
 namespace {
 
-using detail::FaceWeigher;
 using detail::NormalSum;
+using detail::WeighedFaces;
 using Sums = IndexedArray<PointIndex, NormalSum>;
 
-/// The terms that a run of faces adds to its points' sums.
-struct Terms {
-  Array<PointIndex> points;
-  Array<NormalSum> values;
-  std::size_t size = 0;
-};
-
 Sums sum_at_points(const Mesh& mesh, NormalWeight weight, const Context& context) {
-  constexpr std::size_t kFacesPerBlock = 2048;
-  const FaceWeigher::Rule rule(mesh, weight);
-  Sums sums(mesh.raw().point_slots(), NormalSum{});
-  std::vector<Terms> lanes(lane_count(context));
-  const auto produce = [&](std::size_t begin, std::size_t end, std::size_t lane) {
-    Terms& terms = lanes[lane];
-    std::size_t size = 0;
-    FaceWeigher(mesh, rule)
-        .weigh(begin, end,
-               [&](FaceIndex /*face*/, CornerIndex /*corner*/, PointIndex p, Vec3f normal,
-                   float amount) {
-                 if (size == terms.points.size()) [[unlikely]] {
-                   terms.points.resize(size + (3 * (end - begin)));
-                   terms.values.resize(terms.points.size());
-                 }
-                 terms.points[size] = p;
-                 terms.values[size++] = {amount * normal, amount};
-               });
-    terms.size = size;
-  };
-  const auto consume = [&](std::size_t lane) {
-    const Terms& terms = lanes[lane];
-    for (std::size_t i = 0; i < terms.size; ++i) {
-      NormalSum& total = sums[terms.points[i]];
-      total = {total.sum + terms.values[i].sum, total.weight + terms.values[i].weight};
-    }
-  };
-  parallel_in_order(context, mesh.raw().face_slots(), produce, consume, kFacesPerBlock);
+  Sums sums(mesh.raw().point_slots());
+  parallel_for(context, sums.size(), [&](std::size_t begin, std::size_t end) {
+    std::fill(sums.data() + begin, sums.data() + end, NormalSum{});
+  });
+  const detail::Weighting weighting(mesh, weight);
+  std::vector<WeighedFaces> lanes(lane_count(context));
+  const auto add = [total = sums.data()](FaceIndex /*face*/, CornerIndex /*corner*/, PointIndex p,
+                                         Vec3f normal,
+                                         float amount) { total[p.value].add(normal, amount); };
+  parallel_in_order(
+      context, mesh.raw().face_slots(),
+      [&](std::size_t begin, std::size_t end, std::size_t lane) {
+        lanes[lane].weigh(weighting, begin, end);
+      },
+      [&](std::size_t lane) { lanes[lane].visit(add); }, WeighedFaces::kBestSize);
   return sums;
 }
 
@@ -79,10 +59,12 @@ void set_displacement_normals(Mesh& mesh, NormalWeight weight, const Context& co
   const auto normals = mesh.raw_values(mesh.add_attribute(attributes::kDisplacementNormal));
   std::atomic<bool> some_cancel = false;
   parallel_for_each<PointIndex>(context, raw, [&](PointIndex p) {
-    const bool vanishes = sums[p].vanishes();
-    normals[p] = vanishes ? detail::kFallbackNormal : sums[p].unit();
-    if (vanishes && sums[p].weight > 0) [[unlikely]] {
-      some_cancel = true;
+    normals[p] = sums[p].direction();
+    if (normals[p] == Vec3f{}) [[unlikely]] {
+      normals[p] = detail::kFallbackNormal;
+      if (sums[p].weight > 0) {
+        some_cancel = true;
+      }
     }
   });
   if (!some_cancel) {
@@ -92,7 +74,7 @@ void set_displacement_normals(Mesh& mesh, NormalWeight weight, const Context& co
   parallel_for_each<FaceIndex>(
       context, raw, [&](FaceIndex face) { face_normals[face] = detail::unit_normal(raw, face); });
   parallel_for_each<PointIndex>(context, raw, [&](PointIndex p) {
-    if (sums[p].vanishes()) {
+    if (sums[p].direction() == Vec3f{}) {
       normals[p] = one_sided_normal(raw, p, face_normals);
     }
   });

@@ -1,7 +1,5 @@
 #include "smooth_fans.h"
 
-#include <atomic>
-
 #include "corner_rings.h"
 #include "face_weights.h"
 
@@ -19,24 +17,25 @@ Vec3f normal_of(std::span<const Wedge> fan) {
   for (const Wedge& wedge : fan) {
     total.add(wedge.normal, wedge.weight);
   }
-  if (total.vanishes()) [[unlikely]] {
-    return normalized(fan.front().normal, kFallbackNormal);
-  }
-  return total.unit();
+  const Vec3f direction = total.direction();
+  return direction == Vec3f{} ? normalized(fan.front().normal, kFallbackNormal) : direction;
 }
 
 struct Weights {
   Weights(const Mesh& mesh, NormalWeight weight, const Context& context)
       : normals(mesh.raw().face_slots()), corners(mesh.raw().half_edge_slots()) {
-    const FaceWeigher::Rule rule(mesh, weight);
+    const Weighting weighting(mesh, weight);
+    const auto store = [&](FaceIndex face, CornerIndex corner, PointIndex /*point*/, Vec3f normal,
+                           float amount) {
+      normals[face] = normal;
+      corners[corner] = amount;
+    };
     parallel_for(context, normals.size(), [&](std::size_t begin, std::size_t end) {
-      FaceWeigher(mesh, rule)
-          .weigh(begin, end,
-                 [&](FaceIndex face, CornerIndex corner, PointIndex /*point*/, Vec3f normal,
-                     float amount) {
-                   normals[face] = normal;
-                   corners[corner] = amount;
-                 });
+      WeighedFaces faces;
+      for (; begin < end; begin += kBatchSize) {
+        faces.weigh(weighting, begin, std::min(end, begin + kBatchSize));
+        faces.visit(store);
+      }
     });
   }
 
@@ -67,35 +66,32 @@ absl::StatusOr<std::size_t> shade_fans(Mesh& mesh, const FanRule& rule, const Co
   const bool reads_old = rule.keeps_old_breaks && mesh.find_attribute(attributes::kNormal);
   const auto sharp = mesh.raw_values(attributes::kSharp);
   const auto normals = mesh.raw_values(mesh.add_attribute(attributes::kNormal));
-  CornerRings rings(mesh);
+  const MateTable mates(mesh, MateTable::Scope::borders);
   const auto describe = [&](CornerIndex c) {
     return Wedge{c, weights.normals[raw.face(c)], weights.corners[c]};
   };
   const auto is_flagged = [&](HalfEdgeIndex h) {
-    return sharp[edge_of(h)] || sharp[edge_of(rings.mates.across(h))];
+    return sharp[edge_of(h)] || sharp[edge_of(mates.across(h))];
   };
   const auto ends = [&, bend = rule.bend](const Wedge& a, const Wedge& b) {
     return bend.is_exceeded(a.normal, b.normal) || (!sharp.empty() && is_flagged(a.corner)) ||
            (reads_old && normals_break(normals[a.corner], normals[b.corner]));
   };
-  std::atomic<std::size_t> total = 0;
-  parallel_for(context, raw.point_slots(), [&](std::size_t begin, std::size_t end) {
+  const auto across = [&](HalfEdgeIndex h) { return mates.across(h); };
+  return visit_rings(raw, context, across, describe, [&](std::span<Wedge> ring, bool closed) {
+    fill_blanks(
+        ring, closed, [](const Wedge& wedge) { return wedge.weight == 0; },
+        [](Wedge& to, const Wedge& from) { to.normal = from.normal; });
     std::size_t fans = 0;
-    rings.visit(begin, end, describe, [&](std::span<Wedge> ring, bool closed) {
-      fill_blanks(
-          ring, closed, [](const Wedge& wedge) { return wedge.weight == 0; },
-          [](Wedge& to, const Wedge& from) { to.normal = from.normal; });
-      for_each_fan(ring, closed, ends, [&](std::span<Wedge> fan) {
-        const Vec3f normal = normal_of(fan);
-        for (const Wedge& wedge : fan) {
-          normals[wedge.corner] = normal;
-        }
-        ++fans;
-      });
+    for_each_fan(ring, closed, ends, [&](std::span<Wedge> fan) {
+      const Vec3f normal = normal_of(fan);
+      for (const Wedge& wedge : fan) {
+        normals[wedge.corner] = normal;
+      }
+      ++fans;
     });
-    total += fans;
+    return fans;
   });
-  return total.load();
 }
 
 void square_tangents(Mesh& mesh, const Context& context) {
@@ -119,7 +115,7 @@ void square_tangents(Mesh& mesh, const Context& context) {
 IndexedArray<EdgeIndex, std::uint8_t> bent_edges(const Mesh& mesh, BendLimit limit,
                                                  const Context& context) {
   const RawMesh raw = mesh.raw();
-  const Weights weights(mesh, NormalWeight::uniform, context);
+  const Weights weights(mesh, NormalWeight::angle, context);
   return test_edges(raw, MateTable(mesh, MateTable::Scope::borders), context,
                     [&](HalfEdgeIndex h, HalfEdgeIndex other) {
                       const Vec3f a = weights.normals[raw.face(h)];

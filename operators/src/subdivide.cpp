@@ -64,12 +64,16 @@ class Bisector {
   absl::Status run(double expected_faces, const Context& context) {
     constexpr std::size_t kStepsPerCheckpoint = 1U << 14U;
     std::size_t steps = 0;
-    for (; cursor_.value < raw_.face_slots(); ++cursor_.value) {
-      if (raw_.is_live(cursor_) && settled_[cursor_] == 0) {
-        pending_.push_back(cursor_);
+    for (FaceIndex start{0}; start.value < raw_.face_slots(); ++start.value) {
+      if (raw_.is_live(start)) {
+        pending_.push_back(start);
       }
       while (!pending_.empty()) {
         const FaceIndex face = pending_.back();
+        if (settled_[face] != 0) {
+          pending_.pop_back();
+          continue;
+        }
         const Longest longest = longest_of(raw_.half_edge(face));
         if (!is_too_large(face, longest.squared_length)) {
           settled_[face] = 1;
@@ -112,15 +116,14 @@ class Bisector {
     const Vec3 c = raw_.position(points[2]);
     const std::array lengths = {squared_length(b - a), squared_length(c - b),
                                 squared_length(a - c)};
-    // Two sides of a triangle share a point, so the one opposite the lower point has the higher
-    // pair.
-    const auto beats = [&](std::size_t i, std::size_t j) {
-      return lengths[i] != lengths[j] ? lengths[i] > lengths[j]
-                                      : points[(i + 2) % 3] < points[(j + 2) % 3];
+    const double most = std::max({lengths[0], lengths[1], lengths[2]});
+    // Two sides share a point, so of two that tie, the one opposite the lower point has the higher
+    // pair. Which side wins is anyone's guess, so this takes no branch.
+    const auto rank = [&](std::size_t i) {
+      const std::uint64_t loses = lengths[i] < most ? 1 : 0;
+      return (loses << 63U) | (std::uint64_t{points[(i + 2) % 3].value} << 32U) | sides[i].value;
     };
-    std::size_t best = beats(1, 0) ? 1 : 0;
-    best = beats(2, best) ? 2 : best;
-    return {sides[best], lengths[best]};
+    return {{static_cast<std::uint32_t>(std::min({rank(0), rank(1), rank(2)}))}, most};
   }
 
   [[nodiscard]] bool is_too_large(FaceIndex face, double squared_edge) const {
@@ -149,7 +152,7 @@ class Bisector {
       if (const EdgeIndex longer = longer_beside(top.member, face)) {
         path_.push_back({longer, longer});
       } else if (top.member = mates_.next(top.member); top.member == top.edge) {
-        split_ring(top.edge, face);
+        split_ring(top.edge);
         path_.pop_back();
         if (mesh_.face_count() > options_.max_faces) {
           return false;
@@ -159,7 +162,7 @@ class Bisector {
     return true;
   }
 
-  void split_ring(EdgeIndex first, FaceIndex current) {
+  void split_ring(EdgeIndex first) {
     const PointIndex from = raw_.point(half_edge_of(first, 0));
     const PointIndex point =
         raw_add_point_between(mesh_, from, raw_.point(half_edge_of(first, 1)), 0.5);
@@ -178,8 +181,8 @@ class Bisector {
         if (halved[side]) {
           const HalfEdgeIndex diagonal = raw_.next(side == 0 ? h : twin(split.second_half));
           diagonals_.emplace_back(raw_.point(twin(diagonal)), diagonal);
-          reopen(halved[side], false);
-          reopen(split.new_faces[side], halved[side] == current);
+          reopen(halved[side]);
+          reopen(split.new_faces[side]);
         }
       }
       e = mates_.next(e);
@@ -213,15 +216,13 @@ class Bisector {
     }
   }
 
-  /// Has a face looked at again: now, or when the sweep reaches it.
-  void reopen(FaceIndex face, bool now) {
+  /// Has a face looked at next, so that neighbours are made together and lie together in memory.
+  void reopen(FaceIndex face) {
     if (face.value >= settled_.size()) {
       settled_.resize(face.value + 4096, 0);
     }
     settled_[face] = 0;
-    if (now || face < cursor_) {
-      pending_.push_back(face);
-    }
+    pending_.push_back(face);
   }
 
   Mesh& mesh_;
@@ -231,7 +232,6 @@ class Bisector {
   double shortest_;
   MateRings mates_;
   Attribute<Point, Vec3f> directions_;
-  FaceIndex cursor_{0};
   IndexedArray<FaceIndex, std::uint8_t> settled_;
   std::vector<FaceIndex> pending_;
   std::vector<Waiting> path_;

@@ -11,7 +11,7 @@ inline constexpr double kJitter = 2e-6;
 inline constexpr double kWeldDistance = 1e-5;
 
 /// Take an icosphere of `cells` and this edge limit over `cells` to make 17 triangles of each.
-inline constexpr double kSubdividedEdge = 0.45;
+inline constexpr double kSubdividedEdge = 0.56;
 
 void sum_neighbors_by_index(const Mesh& mesh, std::span<Vec3> sums, const Context& context);
 void sum_neighbors_by_handle(const Mesh& mesh, std::span<Vec3> sums, const Context& context);

@@ -116,7 +116,7 @@ Input noisy_icosphere(Order order, std::uint32_t cells) {
   std::mt19937 random(1);
   std::uniform_real_distribution<double> bump(-1, 1);
   for (Vec3& position : input.positions) {
-    position *= 1 + (0.28 / cells * bump(random));
+    position *= 1 + (0.288 / cells * bump(random));
   }
   return order == Order::coherent ? input : shuffled(input, random);
 }

@@ -1,0 +1,99 @@
+// Highway compiles this file once per instruction set, and picks one at run time. The loops are
+// plain ones that the compiler vectorises: a fixed count, no branch, and every call inlined.
+
+#include "lanes.h"
+
+#include "fast_angle.h"
+#include "lattice_noise.h"
+
+// These add nothing that the loops use.
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL)
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "lanes.cpp"
+#include <hwy/foreach_target.h>  // Must come before highway.h.
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace arris::detail::HWY_NAMESPACE {  // NOLINT(readability-identifier-naming)
+
+HWY_FLATTEN void weigh_by_angle(const SideLanes& HWY_RESTRICT sides,
+                                WeightLanes& HWY_RESTRICT out) {
+  // The weights are cotangents at first, which fit a float at any scale.
+  Lanes<float> has_area;
+  for (std::size_t i = 0; i < kBatchSize; ++i) {
+    const Vec3 a = sides[0][i];
+    const Vec3 b = sides[1][i];
+    const Vec3 area = cross(a, b);
+    const double size = length(area);
+    const double counts = size > kFlatShare * (dot(a, a) + dot(b, b)) ? 1 : 0;
+    const double scale = counts / (size + std::numeric_limits<double>::min());
+    out.normals.set(i, (scale * area).as<Vec3f>());
+    has_area[i] = static_cast<float>(counts);
+    out.weights[0][i] = static_cast<float>(scale * dot(a, b));
+    out.weights[1][i] = static_cast<float>(scale * (dot(a, a) - dot(a, b)));
+    out.weights[2][i] = static_cast<float>(scale * (dot(b, b) - dot(a, b)));
+  }
+  for (Lanes<float>& weights : out.weights) {
+    for (std::size_t i = 0; i < kBatchSize; ++i) {
+      weights[i] = has_area[i] * fast_angle(1, weights[i]);
+    }
+  }
+}
+
+HWY_FLATTEN void find_tangent_terms(TangentLanes& lanes) {
+  const auto term = [](Vec3f direction, Vec3f a, Vec3f b, Vec3f normal) {
+    const Vec3f along = direction - dot(normal, direction) * normal;
+    const float angle = fast_angle(std::abs(dot(normal, cross(a, b))),
+                                   dot(a, b) - (dot(normal, a) * dot(normal, b)));
+    return angle / (length(along) + 1e-30F) * along;
+  };
+  for (std::size_t i = 0; i < kBatchSize; ++i) {
+    const Vec3f a = lanes.sides[0][i];
+    const Vec3f b = lanes.sides[1][i];
+    const float area = (lanes.u[0][i] * lanes.v[1][i]) - (lanes.v[0][i] * lanes.u[1][i]);
+    const float has_sides = (dot(a, a) > 0 ? 1.0F : 0.0F) * (dot(b, b) > 0 ? 1.0F : 0.0F) *
+                            (squared_length(a - b) > 0 ? 1.0F : 0.0F);
+    const float sign = has_sides * ((area > 0 ? 1.0F : 0.0F) - (area < 0 ? 1.0F : 0.0F));
+    const Vec3f direction = sign * (lanes.v[1][i] * a - lanes.v[0][i] * b);
+    lanes.signs[i] = sign;
+    lanes.corners[0].set(i, term(direction, a, b, lanes.corners[0][i]));
+    lanes.corners[1].set(i, term(direction, b - a, -a, lanes.corners[1][i]));
+    lanes.corners[2].set(i, term(direction, -b, a - b, lanes.corners[2][i]));
+  }
+}
+
+HWY_FLATTEN void sample_noise(const Fbm& noise, const VectorLanes<double>& HWY_RESTRICT positions,
+                              Lanes<double>& HWY_RESTRICT values) {
+  Lanes<double> sums{};
+  const double total = for_each_octave(noise, [&](const Octave octave) {
+    for (std::size_t i = 0; i < kBatchSize; ++i) {
+      sums[i] += octave.at(positions[i]);
+    }
+  });
+  for (std::size_t i = 0; i < kBatchSize; ++i) {
+    values[i] = sums[i] / total;
+  }
+}
+
+}  // namespace arris::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace arris::detail {
+
+HWY_EXPORT(weigh_by_angle);
+HWY_EXPORT(find_tangent_terms);
+HWY_EXPORT(sample_noise);
+
+void weigh_by_angle(const SideLanes& sides, WeightLanes& out) {
+  HWY_DYNAMIC_DISPATCH(weigh_by_angle)(sides, out);
+}
+
+void find_tangent_terms(TangentLanes& lanes) { HWY_DYNAMIC_DISPATCH(find_tangent_terms)(lanes); }
+
+void sample_noise(const Fbm& noise, const VectorLanes<double>& positions, Lanes<double>& values) {
+  HWY_DYNAMIC_DISPATCH(sample_noise)(noise, positions, values);
+}
+
+}  // namespace arris::detail
+#endif

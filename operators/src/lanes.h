@@ -1,0 +1,68 @@
+#pragma once
+
+#include <arris/vec.h>
+
+#include <array>
+#include <cstddef>
+
+/// The arithmetic of the hot loops, on fixed batches. Each call runs on the widest vectors that the
+/// processor has, and gives the same bits on all of them.
+namespace arris {
+struct Fbm;
+}
+
+namespace arris::detail {
+
+/// Few enough that a batch's arrays stay in the first-level cache.
+inline constexpr std::size_t kBatchSize = 128;
+
+template <class T>
+using Lanes = std::array<T, kBatchSize>;
+
+/// A vector per lane, stored by coordinate so that loops over the lanes vectorise.
+template <class T>
+struct alignas(64) VectorLanes {
+  Lanes<T> x{};
+  Lanes<T> y{};
+  Lanes<T> z{};
+
+  Vector3<T> operator[](std::size_t lane) const { return {x[lane], y[lane], z[lane]}; }
+  void set(std::size_t lane, Vector3<T> v) {
+    x[lane] = v.x;
+    y[lane] = v.y;
+    z[lane] = v.z;
+  }
+};
+
+/// A face whose area is below this share of its size squared has no trustworthy normal.
+inline constexpr double kFlatShare = 1e-10;
+
+/// Each triangle's sides from its first corner to its second and to its third.
+using SideLanes = std::array<VectorLanes<double>, 2>;
+
+/// A triangle with no area has a zero normal and zero weights.
+struct WeightLanes {
+  VectorLanes<float> normals;
+  std::array<Lanes<float>, 3> weights{};
+};
+
+/// Weighs each corner by its angle.
+void weigh_by_angle(const SideLanes& sides, WeightLanes& out);
+
+struct TangentLanes {
+  std::array<VectorLanes<float>, 2> sides;
+  /// The same two sides in UV space.
+  std::array<Lanes<float>, 2> u{};
+  std::array<Lanes<float>, 2> v{};
+  /// Each corner's normal on the way in. On the way out, the direction of increasing u, off that
+  /// normal and as long as the corner's angle seen along it.
+  std::array<VectorLanes<float>, 3> corners;
+  /// The sign of the UV area; 0 if there is none, or a side has no length.
+  Lanes<float> signs{};
+};
+
+void find_tangent_terms(TangentLanes& lanes);
+
+void sample_noise(const Fbm& noise, const VectorLanes<double>& positions, Lanes<double>& values);
+
+}  // namespace arris::detail
