@@ -118,6 +118,50 @@ Point poke_face(Mesh& mesh, Face face) {
   return mesh.handle(point);
 }
 
+void extrude_face(Mesh& mesh, Face face, Vec3 offset) {
+  const RawMesh raw = mesh.raw();
+  const FaceIndex cap = mesh.index(face);
+  const Sides sides = sides_of(raw, cap);
+  Surgeon surgeon(mesh);
+  detail::MeshData& data = surgeon.data;
+  Sides risers;
+  for (const HalfEdgeIndex h : sides) {
+    const PointIndex point = surgeon.new_point(raw.position(h) + offset);
+    const VertexIndex vertex = surgeon.new_vertex(point);
+    surgeon.table(Element::point).copy(point.value, raw.point(h).value);
+    surgeon.table(Element::vertex).copy(vertex.value, raw.origin(h).value);
+    risers.push_back(surgeon.new_edge(raw.origin(h), vertex));
+    data.vertex_half_edge[vertex] = twin(risers.back());
+  }
+  Sides rim;
+  for (std::size_t i = 0; i < sides.size(); ++i) {
+    rim.push_back(
+        surgeon.new_edge(raw.target(risers[i]), raw.target(risers[(i + 1) % sides.size()])));
+  }
+  data.face_half_edge[cap] = rim.front();
+
+  AttributeTable& corners = surgeon.table(Element::corner);
+  for (std::size_t i = 0; i < sides.size(); ++i) {
+    const std::size_t following = (i + 1) % sides.size();
+    const FaceIndex wall = surgeon.new_face();
+    const std::array loop = {sides[i], risers[following], twin(rim[i]), twin(risers[i])};
+    for (std::size_t k = 0; k < loop.size(); ++k) {
+      data.next[loop[k]] = loop[(k + 1) % loop.size()];
+      data.face[loop[k]] = wall;
+    }
+    data.face_half_edge[wall] = sides[i];
+    data.next[rim[i]] = rim[following];
+    data.face[rim[i]] = cap;
+    surgeon.table(Element::face).copy(wall.value, cap.value);
+    surgeon.table(Element::edge).copy(edge_of(rim[i]).value, edge_of(sides[i]).value);
+    surgeon.table(Element::half_edge).copy(rim[i].value, sides[i].value);
+    corners.copy(rim[i].value, sides[i].value);
+    corners.copy(loop[1].value, sides[following].value);
+    corners.copy(loop[2].value, sides[following].value);
+    corners.copy(loop[3].value, sides[i].value);
+  }
+}
+
 std::size_t triangulate_face(Mesh& mesh, Face face) {
   if (mesh.is_triangle(face)) {
     return 0;

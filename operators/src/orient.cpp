@@ -4,6 +4,7 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/strings/str_cat.h>
 #include <arris/graph.h>
+#include <arris/operators/normals.h>
 #include <arris/operators/orient.h>
 #include <arris/remap.h>
 
@@ -344,6 +345,10 @@ absl::StatusOr<Report> orient(Mesh& mesh, const OrientOptions& /*options*/,
   if (!faces.empty()) {
     spare_right_normals(mesh, faces);
     reverse_faces(mesh, faces);
+    // Those that were summed over clashing faces point neither out nor in.
+    if (mesh.find_attribute(attributes::kDisplacementNormal)) {
+      ARRIS_TRY(normals(mesh, {.purpose = NormalsFor::displacement}, {.threads = context.threads}));
+    }
   }
   return report;
 }

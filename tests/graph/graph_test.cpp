@@ -3,7 +3,10 @@
 #include <arris/components.h>
 #include <arris/edit.h>
 #include <arris/graph.h>
+#include <arris/io/files.h>
+#include <arris/operators/normals.h>
 #include <arris/operators/orient.h>
+#include <arris/operators/weld.h>
 #include <arris/remap.h>
 #include <arris/testing/fixtures.h>
 #include <arris/testing/matchers.h>
@@ -14,6 +17,8 @@
 #include <boost/graph/graph_concepts.hpp>
 #include <random>
 #include <set>
+
+#include "support/paths.h"
 
 namespace arris::testing {
 namespace {
@@ -248,6 +253,34 @@ TEST(Orient, LeavesNormalsPointingOutwardWhetherOrNotTheyWereWrongToo) {
     for (const Corner c : cube.corners()) {
       EXPECT_THAT(cube.value(normal, c), IsWithin(0.0, face_center(cube, cube.face(c))));
     }
+  }
+}
+
+TEST(Orient, MendsDisplacementNormalsThatClashingFacesSpoiled) {
+  Mesh cube = misoriented_cube();
+  ASSERT_OK(normals(cube, {.purpose = NormalsFor::displacement}));
+  ASSERT_OK(orient(cube));
+  for (const Point p : cube.points()) {
+    EXPECT_THAT(cube.raw_values(attributes::kDisplacementNormal)[p.index()],
+                IsWithin(1e-6, normalized(cube.position(p))));
+  }
+}
+
+TEST(Orient, RestoresRealSolidsAfterHalfTheirFacesAreTurned) {
+  SKIP_WITHOUT_MESHES();
+  for (const char* name :
+       {"multibody.stl", "featuretype.STL", "spot_control_mesh.obj", "mpi.off"}) {
+    SCOPED_TRACE(name);
+    Mesh mesh = read_mesh(meshes_dir() / name).value();
+    ASSERT_OK(weld(mesh));
+    ASSERT_OK(orient(mesh));
+    EXPECT_EQ(topology(mesh).misoriented_edges, 0);
+    const double whole = volume(mesh);
+    EXPECT_GT(whole, 0);
+    turn_at_random(mesh, 0.5, 1);
+    ASSERT_OK(orient(mesh));
+    EXPECT_NEAR(volume(mesh), whole, 1e-9 * whole);
+    EXPECT_EQ(orient(mesh)->count("faces_flipped"), 0);
   }
 }
 

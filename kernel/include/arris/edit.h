@@ -49,6 +49,11 @@ absl::StatusOr<HalfEdge> split_face(Mesh& mesh, Corner from, Corner to);
 /// handle names the first of them.
 Point poke_face(Mesh& mesh, Face face);
 
+/// Lifts a face by `offset` onto points of its own, and joins it to where it was by a ring of
+/// quads, which have its values. Its handle names the lifted face. To inset a face, lift it by
+/// nothing and move its points.
+void extrude_face(Mesh& mesh, Face face, Vec3 offset);
+
 /// Divides a face, concave or not, into triangles; its handle names one of them. Where the face
 /// visits a point twice, triangles without three distinct points are dropped: it returns how many,
 /// and the face's handle, edges and vertices may then go stale.

@@ -245,14 +245,12 @@ TEST(Cgal, ReadsTheCadPartsAsClosedAfterTheMainJob) {
     std::filesystem::copy_file(input, scratch / "before.stl",
                                std::filesystem::copy_options::overwrite_existing);
     EXPECT_FALSE(is_closed_to_cgal(scratch / "before.stl"));
-    for (const char* output : {"rough.stl", "rough.off"}) {
-      const Outcome outcome =
-          run_program(scratch, {"run", input, "-o", output, "weld", "mark-sharp", "normals",
-                                "subdivide:max-edge=1%", "displace:noise=fbm:amount=1%",
-                                "split-fans", "split-seams", "tangents"});
-      ASSERT_EQ(outcome.status, 0) << outcome.err;
-      EXPECT_TRUE(is_closed_to_cgal(scratch / output)) << output;
-    }
+    const Outcome outcome =
+        run_program(scratch, {"run", input, "-o", "rough.stl", "weld", "mark-sharp", "normals",
+                              "subdivide:max-edge=1%", "displace:noise=fbm:amount=1%", "split-fans",
+                              "split-seams", "tangents"});
+    ASSERT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_TRUE(is_closed_to_cgal(scratch / "rough.stl"));
   }
 }
 

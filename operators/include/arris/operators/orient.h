@@ -14,7 +14,8 @@ struct OrientOptions {};
 /// Where three or more faces meet, sheets are turned so that as many run each way as can; so a
 /// double-sided surface stays as it is. A cavity's wall is a closed component like any other, and
 /// ends up facing away from its own inside. Shading normals follow a turned face, unless they
-/// already pointed the new way. A surface with one side, such as a Moebius strip, gets a warning.
+/// already pointed the new way; displacement normals are recomputed. A surface with one side, such
+/// as a Moebius strip, gets a warning.
 ///
 /// If any face turns, every element handle goes stale, and cuts close as in `weld`. Counts
 /// "components" and "faces_flipped".
