@@ -62,6 +62,10 @@ absl::StatusOr<Asset> read_with_assimp(const Source& source) {
   }
   ARRIS_TRY(source.context.checkpoint(0));
   const std::unique_ptr<aiScene> scene(importer.GetOrphanedScene());
+  // assimp passes over geometry that it cannot make sense of.
+  if (!scene->HasMeshes()) {
+    return assimp_error("it finds no geometry");
+  }
   drop_third_uv_coordinates(*scene, source.report);
   Assimp::Exporter exporter;
   const aiExportDataBlob* blob = exporter.ExportToBlob(scene.get(), "glb2");

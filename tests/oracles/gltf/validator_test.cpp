@@ -135,6 +135,17 @@ TEST_F(GltfOutput, TheMainJobIsValid) {
   judge_outputs();
 }
 
+TEST_F(GltfOutput, RareFeaturesStayValidThroughSteps) {
+  const Words run = {"run", source_dir() / "tests/oracles/gltf/rare_features.gltf"};
+  make(run);
+  make(run, kMainJob, {}, ".gltf");
+  make(run, {"transform:scale=-1,2,1", "double-side"});
+  make(run, {"weld", "catmull-clark:levels=2", "simplify:ratio=0.5"});
+  for (const auto& [output, excuse] : outputs) {
+    EXPECT_THAT(validator_errors({output})[0], ::testing::IsEmpty()) << output;
+  }
+}
+
 TEST_F(GltfOutput, CombinedAndFlattenedAssetsAreValid) {
   SKIP_WITHOUT_MESHES();
   Words all = {"run"};
@@ -198,6 +209,20 @@ TEST_F(GltfOutput, AssetsBuiltInCodeAreValid) {
     ASSERT_OK(write_asset(asset, folder / name));
     EXPECT_THAT(validator_errors({folder / name})[0], ::testing::IsEmpty());
   }
+}
+
+TEST_F(GltfOutput, AnFbxFileWithoutTheFacesItClaimsIsRefused) {
+  const fs::path file = folder.write("a.fbx", R"(FBXHeaderExtension: { FBXVersion: 7400 }
+Objects: {
+Geometry: 1, "Geometry::", "Mesh" { PolygonVertexIndex: *4000000000 { a: 0 } }
+Model: 2, "Model::a", "Mesh" { }
+}
+Connections: {
+C: "OO",2,0
+C: "OO",1,2
+}
+)");
+  EXPECT_THAT(read_asset(file), HasError("finds no geometry"));
 }
 
 TEST_F(GltfOutput, FbxColladaAnd3mfArriveWhole) {

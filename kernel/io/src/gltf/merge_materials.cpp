@@ -100,7 +100,7 @@ absl::StatusOr<std::shared_ptr<const Document>> merge(std::span<const Asset> ass
   if (first == assets.end()) {
     return nullptr;
   }
-  const auto merged = std::make_shared<Document>();
+  auto merged = std::make_shared<Document>();
   const std::shared_ptr<Json> json = parse_json(kEmptyFile);
   merged->json = json;
   const Slot root(*json);

@@ -17,13 +17,13 @@ double flipped_offset(const UvTransform& transform) {
 
 void read_option(const std::vector<absl::string_view>& words, absl::string_view option,
                  std::array<double, 2>& values) {
-  auto word = std::find(words.begin(), words.end(), option);
-  for (double& value : values) {
-    float number = 0;
-    if (word == words.end() || ++word == words.end() || !absl::SimpleAtof(*word, &number) ||
-        !std::isfinite(number) || !absl::SimpleAtod(*word, &value)) {
+  const std::size_t first = std::find(words.begin(), words.end(), option) - words.begin() + 1;
+  for (std::size_t i = 0; i < values.size() && first + i < words.size(); ++i) {
+    double number = 0;
+    if (!absl::SimpleAtod(words[first + i], &number) || !(std::abs(number) < 1e30)) {
       return;
     }
+    values[i] = number;
   }
 }
 

@@ -122,6 +122,8 @@ T to_column_type(const std::array<float, 4>& value) {
     std::transform(value.begin(), value.end(), joints.begin(),
                    [](float joint) { return static_cast<std::uint16_t>(joint); });
     return joints;
+  } else if constexpr (std::is_same_v<T, float>) {
+    return value[0];
   } else {
     std::array<float, sizeof(T) / sizeof(float)> leading;
     std::copy_n(value.begin(), leading.size(), leading.begin());

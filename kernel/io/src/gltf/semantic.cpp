@@ -54,9 +54,9 @@ Semantic custom_semantic(std::string_view name, std::optional<std::size_t> targe
 }  // namespace
 
 Semantic Semantic::of_attribute(std::string_view name, std::optional<std::size_t> target) {
-  for (std::uint8_t role = 0; role < kStandards.size(); ++role) {
+  for (std::size_t role = 0; role < kStandards.size(); ++role) {
     const Standard& standard = kStandards[role];
-    Semantic guess{target, Role{role},
+    Semantic guess{target, static_cast<Role>(role),
                    standard.has_sets ? number_after(standard.attribute, name) : 0};
     if (guess.attribute_name() == name) {
       return guess;
@@ -74,9 +74,10 @@ Semantic Semantic::of_column(const AttributeColumn& column) {
   } else {
     target.reset();
   }
-  for (std::uint8_t role = 0; role < kStandards.size(); ++role) {
+  for (std::size_t role = 0; role < kStandards.size(); ++role) {
     const Standard& standard = kStandards[role];
-    Semantic guess{target, Role{role}, standard.has_sets ? number_after(standard.column, name) : 0};
+    Semantic guess{target, static_cast<Role>(role),
+                   standard.has_sets ? number_after(standard.column, name) : 0};
     const bool is_skin = guess.role == Role::joints || guess.role == Role::weights;
     const bool can_exist = target ? !is_skin : guess.role != Role::position;
     const bool type_suits = guess.components() == components_of(column.type()) &&

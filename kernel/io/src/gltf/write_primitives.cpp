@@ -86,7 +86,8 @@ class PrimitiveWriter {
       const auto is = [&]<class On, class T>(const AttributeKey<On, T>& key) {
         return kind == On::kElement && column.name() == key.name;
       };
-      return held.contains(&column) || is(attributes::kMaterial) ||
+      const bool has_no_rows = mesh_.face_count() == 0 && kind != Element::point;
+      return has_no_rows || held.contains(&column) || is(attributes::kMaterial) ||
              (has_normals && (is(attributes::kSharp) || is(attributes::kSmoothingGroup)));
     });
     const RawMesh raw = mesh_.raw();
