@@ -7,14 +7,23 @@
 namespace arris::cli {
 namespace {
 
+std::string advice_on(const Finding& finding) {
+  const std::string step = '`' + std::string(finding.step) + '`';
+  if (finding.is_fault) {
+    return "mend with " + step;
+  }
+  if (finding.defect == Defect::open_edges) {
+    return "a defect only with --closed; " + step + " closes them";
+  }
+  return finding.defect == Defect::coincident_points
+             ? "not a defect here; " + step + " joins them"
+             : "not a defect until welded; " + step + " then parts them";
+}
+
 std::string text_of(const Finding& finding) {
-  const std::string step(finding.step);
-  const std::string advice = finding.is_fault ? "mend with `" + step + "`"
-                             : finding.defect == Defect::open_edges
-                                 ? "a defect only with --closed; `" + step + "` closes them"
-                                 : "not a defect here; `" + step + "` joins them";
-  std::string text = absl::StrFormat(
-      "  %s: %d; %s\n", std::string(describe(finding.defect).description), finding.count, advice);
+  std::string text =
+      absl::StrFormat("  %s: %d; %s\n", std::string(describe(finding.defect).description),
+                      finding.count, advice_on(finding));
   for (const auto& [element, index, p] : finding.locations) {
     text +=
         absl::StrFormat("    %s at (%.9g, %.9g, %.9g)\n", to_string(element, index), p.x, p.y, p.z);

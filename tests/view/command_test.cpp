@@ -265,6 +265,16 @@ TEST(CheckCommand, GivesCountsPlacesAndSteps) {
   EXPECT_EQ(run_program(folder, {"check", "b.obj", "--closed"}).status, 1);
 }
 
+TEST(CheckCommand, PassesAGlbOnceItsSheetsAreSplit) {
+  const ScratchDir folder;
+  ASSERT_OK(write_mesh(pinched_tetrahedra(), folder / "a.glb"));
+  EXPECT_EQ(run_program(folder, {"check", "a.glb"}).status, 1);
+  ASSERT_EQ(run_program(folder, {"run", "a.glb", "-o", "b.glb", "split-sheets"}).status, 0);
+  const Outcome outcome = run_program(folder, {"check", "b.glb", "--closed"});
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.out, HasSubstr("points: 1; not a defect until welded"));
+}
+
 TEST(CheckCommand, PassesAClosedGlbWithSeams) {
   const ScratchDir folder;
   ASSERT_EQ(run_program(folder, {"make", "cube", "-o", "a.glb", "tangents"}).status, 0);

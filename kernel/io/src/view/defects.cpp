@@ -129,6 +129,7 @@ class Inspection {
     std::iota(taken.begin(), taken.end(), 0);
     if (options_.join_equal_positions) {
       const Array<std::uint32_t> first = first_equal_live_positions();
+      has_joined_ = !std::ranges::equal(first, taken);
       taken.assign(first.begin(), first.end());
     }
     for (const PointIndex point : raw_.points()) {
@@ -248,11 +249,30 @@ class Inspection {
     if (defect == Defect::wrapped_faces && wraps_[1]) {
       return wraps_[0] ? "split-seams:wrap=uv" : "split-seams:wrap=v";
     }
-    if (defect == Defect::open_edges && has_crack_) {
-      return "weld";
+    if (defect == Defect::open_edges && (has_crack_ || has_joined_)) {
+      return has_crack_ ? "weld" : "weld fill-holes";
+    }
+    if (defect == Defect::misoriented_edges && has_joined_) {
+      return "weld orient";
     }
     return defect == Defect::degenerate_faces && has_flat_face_ ? "remesh:edge=2%"
                                                                 : describe(defect).step;
+  }
+
+  /// Sheets that only the joining of equal positions brought together are already apart.
+  [[nodiscard]] bool is_fault(Defect defect) const {
+    switch (defect) {
+      case Defect::coincident_points:
+        return has_crack_;
+      case Defect::open_edges:
+        return options_.closed;
+      case Defect::non_manifold_edges:
+        return !has_joined_ || topology(mesh_).non_manifold_edges > 0;
+      case Defect::pinched_points:
+        return !has_joined_ || !pinched_points(mesh_).empty();
+      default:
+        return true;
+    }
   }
 
   std::vector<Finding> findings() {
@@ -263,11 +283,8 @@ class Inspection {
         continue;
       }
       const auto defect = static_cast<Defect>(kind);
-      const bool is_fault = defect == Defect::open_edges
-                                ? options_.closed
-                                : defect != Defect::coincident_points || has_crack_;
       Finding& finding =
-          all.emplace_back(Finding{defect, indices.size(), {}, is_fault, step_for(defect)});
+          all.emplace_back(Finding{defect, indices.size(), {}, is_fault(defect), step_for(defect)});
       std::ranges::sort(indices);
       indices.resize(std::min(indices.size(), options_.max_locations));
       for (const std::uint32_t index : indices) {
@@ -287,6 +304,7 @@ class Inspection {
   Bounds box_;
   std::array<std::pair<Element, std::vector<std::uint32_t>>, kTexts.size()> found_{};
   std::vector<bool> is_open_;
+  bool has_joined_ = false;
   bool has_crack_ = false;
   /// A degenerate face whose corners lie apart, on one line.
   bool has_flat_face_ = false;

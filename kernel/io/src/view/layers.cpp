@@ -282,7 +282,7 @@ class LayerArtist {
         ARRIS_ASSIGN(entry->second, find_defects(part.mesh(), options, {.cancel = context.cancel}));
       }
       for (const Finding& finding : entry->second) {
-        if (finding.is_fault || finding.defect == Defect::open_edges) {
+        if (finding.is_fault || finding.defect != Defect::coincident_points) {
           counts[finding.defect] += is_new ? finding.count : 0;
           const Style style{{kColors[static_cast<std::size_t>(finding.defect)], 7}, true};
           for (const Location& location : finding.locations) {

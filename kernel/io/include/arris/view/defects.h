@@ -50,10 +50,11 @@ struct Finding {
   std::size_t count = 0;
   /// The first few, in index order.
   std::vector<Location> locations = {};
-  /// False for what is only worth knowing: open edges where those are allowed, and coincident
-  /// points that hide no crack.
+  /// False for what is only worth knowing: open edges where those are allowed, coincident points
+  /// that hide no crack, and sheets that touch at equal positions but share no point.
   bool is_fault = true;
-  /// The step that mends these ones. For `wrapped_faces`, it names the coordinate that wraps.
+  /// The step or steps that mend these ones. For `wrapped_faces`, it names the coordinate that
+  /// wraps.
   std::string_view step = {};
 };
 
