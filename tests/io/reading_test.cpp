@@ -311,6 +311,28 @@ TEST_F(Reading, OffTakesNormalsColoursAndUvs) {
   EXPECT_THAT(values_of(mesh, attributes::kFaceColor), ElementsAre(Vec4f{0.5, 0.25, 1, 1}));
 }
 
+TEST_F(Reading, ASixteenBitPngKeepsEveryBit) {
+  const std::string_view png(
+      "\x89\x50\x4E\x47\x0D\x0A\x1A\x0A\x00\x00\x00\x0D\x49\x48\x44\x52\x00\x00\x00\x02\x00\x00"
+      "\x00\x01\x10\x00\x00\x00\x00\x81\xD9\xFC\x15\x00\x00\x00\x0D\x49\x44\x41\x54\x78\x9C\x63"
+      "\x10\x32\xF9\xFF\x0F\x00\x03\xE5\x02\x44\x58\xD5\x1A\x21\x00\x00\x00\x00\x49\x45\x4E\x44"
+      "\xAE\x42\x60\x82",
+      70);
+  EXPECT_THAT(must(read_image(folder.write("a.png", png))).samples, ElementsAre(0x1234, 0xFFFE));
+}
+
+TEST_F(Reading, WarningsOfMissingTexturesStayFew) {
+  std::string library;
+  for (int i = 0; i < 100; ++i) {
+    library += "newmtl m" + std::to_string(i) + "\nmap_Kd " + std::to_string(i) + ".png\n";
+  }
+  folder.write("a.mtl", library);
+  const Asset asset = asset_from("a.obj", "mtllib a.mtl\n" + std::string(kTriangleObj));
+  EXPECT_EQ(report.warnings.size(), 21);
+  through(asset, "b.obj");
+  EXPECT_EQ(report.warnings.size(), 21);
+}
+
 TEST_F(Reading, RowsBeyondTheDeclaredOnesAreReported) {
   mesh_from("a.off", "OFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n3 2 1 0\n");
   EXPECT_THAT(report.warnings, Contains(HasSubstr("left out everything from line 7")));

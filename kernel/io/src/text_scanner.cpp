@@ -49,7 +49,7 @@ std::string lower_case(std::string_view text) {
 
 std::string excerpt(std::string_view text) {
   constexpr std::size_t kMostShown = 60;
-  return '"' + absl::Utf8SafeCHexEscape({text.data(), std::min(text.size(), kMostShown)}) +
+  return '"' + absl::Utf8SafeCHexEscape(std::string(text.substr(0, kMostShown))) +
          (text.size() > kMostShown ? "...\"" : "\"");
 }
 

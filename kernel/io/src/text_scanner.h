@@ -47,7 +47,13 @@ class TextScanner {
   }
   /// Steps over characters that `peek` has shown.
   void advance(std::size_t count) { at_ += count; }
-  bool take(char c) { return *at_ == c && (++at_, true); }
+  bool take(char c) {
+    if (*at_ != c) {
+      return false;
+    }
+    ++at_;
+    return true;
+  }
 
   /// Moves to the next word on this line, and says whether there is one.
   bool more_on_line() {

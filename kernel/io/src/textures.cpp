@@ -89,8 +89,11 @@ absl::StatusOr<std::string> place_texture(const Texture& texture, const Target& 
   }
   const absl::StatusOr<std::string> bytes = texture_bytes(texture);
   if (!bytes.ok()) {
-    target.report.warn("a texture is referred to where it is, not copied: " +
-                       std::string(bytes.status().message()));
+    constexpr std::size_t kMostWarnings = 20;
+    target.report.warn(target.report.warnings.size() < kMostWarnings
+                           ? "a texture is referred to where it is, not copied: " +
+                                 std::string(bytes.status().message())
+                           : "further textures are not copied");
     return relative;
   }
   std::string name = name_for_copy(texture, *bytes);

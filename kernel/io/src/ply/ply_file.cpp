@@ -230,7 +230,7 @@ double PlyFile::read_value(PlyType type) {
     if (text_.rest().size() < sizeof(T)) {
       fail("the file is cut short");
     }
-    const T value = load<T>(text_.rest().data(), *byte_order_);
+    const T value = load<T>(&text_.rest().front(), *byte_order_);
     text_.advance(sizeof(T));
     return static_cast<double>(value);
   });

@@ -318,6 +318,7 @@ class PlyReader {
     }
     Companions companions(source_);
     std::vector<std::size_t> textures;
+    textures.reserve(file_.texture_files.size());
     for (const std::string& name : file_.texture_files) {
       textures.push_back(companions.add_texture(name, companions.folder(), asset_.textures));
     }
