@@ -209,7 +209,7 @@ absl::Status fill_scene(Scene& scene, std::span<const Mesh* const> meshes,
 
 absl::StatusOr<std::shared_ptr<const Scene>> make_scene(const Panel& panel,
                                                         const Context& context) {
-  const auto scene = std::make_shared<Scene>();
+  auto scene = std::make_shared<Scene>();
   scene->asset = panel.asset;
   scene->marks = panel.marks;
   std::vector<const Mesh*> meshes;
@@ -250,7 +250,7 @@ absl::StatusOr<std::shared_ptr<const Scene>> unfold(const std::shared_ptr<const 
       }
     }
   }
-  const auto scene = std::make_shared<Scene>();
+  auto scene = std::make_shared<Scene>();
   scene->unfolded_from = source;
   ARRIS_ASSIGN(scene->layout, from_buffers({.float_positions = soup}));
   const Mesh* const layout = &scene->layout;
