@@ -53,8 +53,7 @@ Mesh textured(const Input& input) {
   return mesh;
 }
 
-void run_main_job(Mesh& mesh, double max_edge, const Context& context) {
-  take(weld(mesh, {}, context));
+void finish_main_job(Mesh& mesh, double max_edge, const Context& context) {
   take(mark_sharp(mesh, {}, context));
   take(normals(mesh, {}, context));
   take(subdivide(mesh, {.max_edge = max_edge}, context));

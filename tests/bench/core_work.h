@@ -11,7 +11,7 @@ inline constexpr double kJitter = 2e-6;
 inline constexpr double kWeldDistance = 1e-5;
 
 /// Take an icosphere of `cells` and this edge limit over `cells` to make 17 triangles of each.
-inline constexpr double kSubdividedEdge = 0.56;
+inline constexpr double kSubdividedEdge = 0.545;
 
 void sum_neighbors_by_index(const Mesh& mesh, std::span<Vec3> sums, const Context& context);
 void sum_neighbors_by_handle(const Mesh& mesh, std::span<Vec3> sums, const Context& context);
@@ -19,7 +19,7 @@ void sum_neighbors_by_handle(const Mesh& mesh, std::span<Vec3> sums, const Conte
 /// With smooth shading normals, and UVs that mirror at the equator.
 Mesh textured(const Input& input);
 
-/// The main job's steps, as direct calls.
-void run_main_job(Mesh& mesh, double max_edge, const Context& context);
+/// The main job's steps after `weld`, as direct calls.
+void finish_main_job(Mesh& mesh, double max_edge, const Context& context);
 
 }  // namespace arris::bench

@@ -47,7 +47,7 @@ void bench_read_obj() {
     config.vertex_color = false;
     tinyobj::ObjReader peer;
     compare(
-        {.job = "read-obj", .order = order, .peer = "tinyobjloader, parsing only", .target = 2},
+        {.job = "read-obj", .order = order, .peer = "tinyobjloader", .target = 2},
         [&](Timer& timer) {
           peer = {};
           require(timer.time([&] { return peer.ParseFromFile(path, config); }), "the peer reads");
@@ -59,7 +59,7 @@ void bench_read_obj() {
   }
 }
 
-const Job kReadObj("read-obj", bench_read_obj);
+const Job kReadObj("read-obj", bench_read_obj, 10);
 
 }  // namespace
 }  // namespace arris::bench
