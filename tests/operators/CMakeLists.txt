@@ -1,3 +1,3 @@
 find_package(TBB REQUIRED)
 
-arris_add_tests(operators LIBRARIES arris::operators arris::io TBB::tbb)
+arris_add_tests(operators LIBRARIES arris::operators arris::io hwy::hwy TBB::tbb)

@@ -213,6 +213,16 @@ TEST(Displace, MovesNothingIfAHeightIsNotANumber) {
   EXPECT_THAT(ball, IsIdenticalTo(before));
 }
 
+TEST(Displace, UsesTheNoiseThatCallersCanSample) {
+  Mesh grid = testing::quad_grid(20);
+  const Fbm noise{.frequency = 3, .seed = 9};
+  ASSERT_OK(displace(grid, noise, {.amount = 1}));
+  for (const Point p : grid.points()) {
+    const Vec3 at = grid.position(p);
+    EXPECT_EQ(at.z, noise({at.x, at.y, 0}));
+  }
+}
+
 TEST(Noise, IsBoundedSmoothCentredAndSeeded) {
   std::mt19937 random(5);
   std::uniform_real_distribution<double> coordinate(-50, 50);

@@ -8,6 +8,7 @@
 #include <arris/operators/subdivide.h>
 #include <arris/operators/tangents.h>
 #include <arris/operators/weld.h>
+#include <hwy/targets.h>
 #include <tbb/global_control.h>
 
 #include <map>
@@ -147,6 +148,20 @@ TEST(MainJob, GivesTheSameBytesOnOneTwoAndEightThreads) {
     ASSERT_GT(mesh.point_count(), 40000U);
     EXPECT_THAT(mesh, IsIdenticalTo(first ? *first : first.emplace(mesh))) << threads;
   }
+}
+
+TEST(MainJob, GivesTheSameBytesAtEveryVectorWidth) {
+  Mesh start = testing::seamed_cube();
+  ASSERT_OK(subdivide(start, {.max_edge = 0.1}));
+  std::optional<Mesh> first;
+  for (auto left = hwy::SupportedTargets(); left != 0; left &= left - 1) {
+    hwy::SetSupportedTargetsForTest(left & -left);
+    Mesh mesh = start;
+    ASSERT_OK(roughen(mesh));
+    EXPECT_THAT(mesh, IsIdenticalTo(first ? *first : first.emplace(mesh)))
+        << hwy::TargetName(left & -left);
+  }
+  hwy::SetSupportedTargetsForTest(0);
 }
 
 /// Per material, the integrals of 1, of the UVs and of the colours over the surface.
