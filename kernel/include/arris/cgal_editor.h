@@ -102,6 +102,7 @@ std::size_t hash_value(Index<Kind> index) {
 /// For `boost::hash`.
 inline std::size_t hash_value(DraftEdge e) { return edge_of(e.half_edge).value; }
 
+/// @cond
 namespace detail {
 
 /// Steps over the slots that are not removed, and stays valid while CGAL adds and removes others.
@@ -327,6 +328,7 @@ void put(Tag /*tag*/, CgalEditor<Point3>& editor, VertexIndex v, const Point3& p
 }
 
 }  // namespace detail
+/// @endcond
 }  // namespace arris
 
 /// @cond
