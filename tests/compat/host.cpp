@@ -17,6 +17,7 @@
 #include <arris/graph.h>
 #include <arris/handle.h>
 #include <arris/image.h>
+#include <arris/interleaved.h>
 #include <arris/io/asset.h>
 #include <arris/io/files.h>
 #include <arris/io/flatten.h>

@@ -9,6 +9,7 @@
 #include <arris/equal_positions.h>
 #include <arris/handle.h>
 #include <arris/image.h>
+#include <arris/interleaved.h>
 #include <arris/log.h>
 #include <arris/mates.h>
 #include <arris/measure.h>
@@ -102,6 +103,19 @@ void use_buffers() {
   PROMISE(out.view().position_count() == 3 && faces_built(out.view(), {}).value() == 1);
   PROMISE(faces_built({.float_positions = positions, .points_only = true}, {}).value() == 0);
   PROMISE(!faces_built({.float_positions = positions, .uvs = {uvs.data(), 2}}, {}).ok());
+
+  const VertexLayout layout{.stride = 64,
+                            .position = 0,
+                            .normal = 12,
+                            .uv = 24,
+                            .tangent = 32,
+                            .color = 48,
+                            .v_points_down = true};
+  std::vector<std::byte> bytes(3 * layout.stride);
+  PROMISE(interleave(out, layout, bytes).ok());
+  PROMISE(to_buffers(from_interleaved(bytes, layout, out.indices, Context{}).value()).uvs == uvs);
+  PROMISE(area(from_interleaved(bytes, layout, std::vector<std::uint16_t>{0, 1, 2}).value()) ==
+          0.5);
 }
 
 void use_handles_and_walks() {
@@ -246,6 +260,10 @@ void use_edits() {
   const HalfEdge spoke = find_half_edge(mesh, middle, p[0]);
   PROMISE(can_collapse(mesh, spoke) && collapse_edge(mesh, spoke, 1).value() == p[0]);
   PROMISE(MateTable(mesh, MateTable::Scope::all).empty() && about(area(mesh), 1));
+
+  mesh = box_of_quads();
+  extrude_face(mesh, first_face(mesh), face_normal(mesh, first_face(mesh)));
+  PROMISE(mesh.face_count() == 10 && about(volume(mesh), 12));
 
   mesh = box_of_quads();
   PROMISE(mesh.degree(mesh.vertex(poke_face(mesh, first_face(mesh)))) == 4);
