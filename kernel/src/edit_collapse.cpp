@@ -54,54 +54,21 @@ void slide_corners(Surgeon& surgeon, HalfEdgeIndex h, double t) {
   }
 }
 
-/// Whether the edge has two triangles with no border, and its origin is one closed fan.
-bool is_plain(RawMesh raw, HalfEdgeIndex h) {
-  const VertexIndex from = raw.origin(h);
-  return raw.sibling(from) == from && !raw.is_border(from) && raw.is_triangle(raw.face(h)) &&
-         raw.is_triangle(raw.face(twin(h))) && !raw.is_border(twin(raw.next(h))) &&
-         !raw.is_border(twin(raw.prev(twin(h))));
-}
-
-void collapse_plain(Surgeon& surgeon, HalfEdgeIndex h) {
-  MeshData& data = surgeon.data;
-  const HalfEdgeIndex back = twin(h);
-  const VertexIndex from = data.origin[h];
-  const VertexIndex to = data.origin[back];
-  // Per triangle: its side that touches `to`, which is kept, and its side that touches `from`.
-  const std::array<std::pair<HalfEdgeIndex, HalfEdgeIndex>, 2> merges = {
-      {{data.next[h], data.prev(h)}, {data.prev(back), data.next[back]}}};
-  surgeon.set_origin_round(h, to);
-  if (data.vertex_half_edge[to] == back) {
-    data.vertex_half_edge[to] = data.next[h];
-  }
-  for (const auto& [kept, lost] : merges) {
-    const HalfEdgeIndex outer = twin(lost);
-    HalfEdgeIndex before = outer;
-    while (data.next[before] != outer) {
-      before = data.next[before];
-    }
-    for (const auto& [gone, heir] : {std::pair(outer, kept), std::pair(lost, twin(kept))}) {
-      if (HalfEdgeIndex& leaving = data.vertex_half_edge[data.origin[gone]]; leaving == gone) {
-        leaving = heir;
-      }
-    }
-    surgeon.erase(data.face[kept]);
-    surgeon.take_place(kept, outer, before);
-    surgeon.renew_corner(kept);
-    surgeon.merge_flags(edge_of(kept), edge_of(lost));
-    surgeon.erase(edge_of(lost));
-  }
-  surgeon.erase(edge_of(h));
-  surgeon.erase(from);
-}
-
-/// Takes an edge out of the polygons or border on its sides, and merges its two vertices.
+/// Takes an edge out of the faces or border on its sides, and merges its two vertices. Unless the
+/// edge is a border, at most one of them may be on one.
 void contract(Surgeon& surgeon, HalfEdgeIndex h) {
   MeshData& data = surgeon.data;
   const VertexIndex from = data.origin[h];
   const VertexIndex to = data.origin[twin(h)];
   const std::array<std::pair<HalfEdgeIndex, HalfEdgeIndex>, 2> sides = {
       {{data.prev(h), h}, {data.prev(twin(h)), twin(h)}}};
+  if (surgeon.raw.is_border(edge_of(h))) {
+    data.vertex_half_edge[to] = data.next[data.face[h] ? twin(h) : h];
+  } else if (surgeon.raw.is_border(from)) {
+    data.vertex_half_edge[to] = data.vertex_half_edge[from];
+  } else if (data.vertex_half_edge[to] == twin(h)) {
+    data.vertex_half_edge[to] = data.next[h];
+  }
   surgeon.set_origin_round(h, to);
   for (const auto& [before, side] : sides) {
     data.next[before] = data.next[side];
@@ -109,43 +76,52 @@ void contract(Surgeon& surgeon, HalfEdgeIndex h) {
       data.face_half_edge[face] = data.next[side];
     }
   }
-  data.vertex_half_edge[to] = data.next[h];
-  const auto fan = surgeon.raw.outgoing(to);
-  if (const auto border =
-          std::ranges::find_if(fan, [&](HalfEdgeIndex each) { return !data.face[each]; });
-      border != fan.end()) {
-    data.vertex_half_edge[to] = *border;
-  }
   surgeon.erase(edge_of(h));
   surgeon.erase(from);
 }
 
-/// Removes the triangles, shrinks the polygons, merges the points, and sews up the gaps.
-void collapse_any(Surgeon& surgeon, HalfEdgeIndex h) {
+/// Removes a face that has just these two sides left. The face across `lost` takes over `kept`.
+void close_gap(Surgeon& surgeon, HalfEdgeIndex kept, HalfEdgeIndex lost) {
+  MeshData& data = surgeon.data;
+  const HalfEdgeIndex outer = twin(lost);
+  const HalfEdgeIndex before = data.prev(outer);
+  for (const auto& [gone, heir] : {std::pair(outer, kept), std::pair(lost, twin(kept))}) {
+    if (HalfEdgeIndex& leaving = data.vertex_half_edge[data.origin[gone]]; leaving == gone) {
+      leaving = heir;
+    }
+  }
+  surgeon.erase(data.face[kept]);
+  surgeon.take_place(kept, outer, before);
+  surgeon.renew_corner(kept);
+  surgeon.merge_flags(edge_of(kept), edge_of(lost));
+  surgeon.erase(edge_of(lost));
+}
+
+/// It never walks round a triangle's far corner, which may have any number of edges.
+void relink(Surgeon& surgeon, HalfEdgeIndex h) {
   const RawMesh raw = surgeon.raw;
   const PointIndex p = raw.point(h);
   const PointIndex q = raw.point(twin(h));
-  absl::InlinedVector<FaceIndex, 2> triangles;
   absl::InlinedVector<std::pair<HalfEdgeIndex, HalfEdgeIndex>, 2> gaps;
-  bool has_polygon = false;
+  absl::InlinedVector<FaceIndex, 2> flaps;
   for (const HalfEdgeIndex side : {h, twin(h)}) {
     if (raw.is_border(side) || !raw.is_triangle(raw.face(side))) {
-      has_polygon |= !raw.is_border(side);
       continue;
     }
-    triangles.push_back(raw.face(side));
     const HalfEdgeIndex at_q = side == h ? raw.next(side) : raw.prev(side);
     const HalfEdgeIndex at_p = side == h ? raw.prev(side) : raw.next(side);
-    surgeon.merge_flags(edge_of(at_q), edge_of(at_p));
-    surgeon.merge_flags(edge_of(at_p), edge_of(at_q));
-    if (!raw.is_border(twin(at_q)) && !raw.is_border(twin(at_p))) {
-      gaps.emplace_back(at_q, twin(at_p));
+    if (!raw.is_border(twin(at_p))) {
+      gaps.emplace_back(at_q, at_p);
+    } else if (!raw.is_border(twin(at_q))) {
+      gaps.emplace_back(at_p, at_q);
+    } else {
+      flaps.push_back(raw.face(side));
     }
   }
-  for (const FaceIndex triangle : triangles) {
-    surgeon.remove_face(triangle);
+  for (const FaceIndex flap : flaps) {
+    surgeon.remove_face(flap);
   }
-  if (has_polygon) {
+  if (raw.is_live(h)) {
     // Merging two border vertices across an interior edge would give one vertex two fans.
     if (!raw.is_border(edge_of(h)) && raw.is_border(raw.origin(h)) &&
         raw.is_border(raw.target(h))) {
@@ -153,11 +129,11 @@ void collapse_any(Surgeon& surgeon, HalfEdgeIndex h) {
     }
     contract(surgeon, h);
   }
+  for (const auto& [kept, lost] : gaps) {
+    close_gap(surgeon, kept, lost);
+  }
   for (const VertexIndex v : snapshot(raw.vertices(p))) {
     surgeon.attach(v, q);
-  }
-  for (const auto& [border, moved] : gaps) {
-    surgeon.sew(border, moved);
   }
 }
 
@@ -191,11 +167,7 @@ absl::StatusOr<Point> collapse_edge(Mesh& mesh, HalfEdge h, double t) {
         .blend(raw.target(index).value,
                between(raw.origin(index).value, raw.target(index).value, t));
   }
-  if (is_plain(raw, index)) {
-    collapse_plain(surgeon, index);
-  } else {
-    collapse_any(surgeon, index);
-  }
+  relink(surgeon, index);
   surgeon.erase(p);
   return mesh.handle(q);
 }

@@ -192,7 +192,7 @@ TEST(Simplify, MergesJunctionsOfSeamsWithinTheSlackAndSmearsNoIsland) {
 }
 
 TEST(Simplify, CopesWithAVeryBusyPoint) {
-  Mesh mesh = disc(10'000);
+  Mesh mesh = disc(30'000);
   ASSERT_OK(simplify(mesh, {.faces = 100}));
   EXPECT_LE(mesh.face_count(), 100);
   EXPECT_NEAR(area(mesh), std::numbers::pi, 0.01);
