@@ -90,6 +90,12 @@ bool would_pinch_polygon(RawMesh raw, const Star& star, PointIndex p, PointIndex
   });
 }
 
+/// Whether one face lies across both other sides of a half-edge's triangle.
+bool is_wrapped(RawMesh raw, HalfEdgeIndex h) {
+  const FaceIndex outer = raw.face(twin(raw.next(h)));
+  return outer && outer == raw.face(twin(raw.prev(h)));
+}
+
 }  // namespace
 
 const char* reason_not_to_collapse(RawMesh raw, HalfEdgeIndex h) {
@@ -113,7 +119,11 @@ const char* reason_not_to_collapse(RawMesh raw, HalfEdgeIndex h) {
     return s && raw.is_triangle(raw.face(s)) ? raw.point(raw.prev(s)) : PointIndex{};
   };
   const PointIndex left = apex_of(side);
-  const PointIndex right = apex_of(across(raw, side));
+  const HalfEdgeIndex other_side = across(raw, side);
+  const PointIndex right = apex_of(other_side);
+  if ((left && is_wrapped(raw, side)) || (right && is_wrapped(raw, other_side))) {
+    return "a face would lie on both sides of one edge";
+  }
   for (const Star::Spoke spoke : from.spokes()) {
     if (spoke.to != left && spoke.to != right && to.count(spoke.to) > 0) {
       return "its ends share a neighbour that is not in its triangles";

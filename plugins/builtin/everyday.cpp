@@ -30,7 +30,7 @@ void add_simplify(Registry& registry) {
           "The first limit reached ends it. Open borders, sharp edges and seams lose points only "
           "along their length, and no face turns over. Weld first if the file repeats its points.")
       .example("ratio=0.5")
-      .example("error=1%")
+      .example("ratio=0.8:error=1%")
       .example("faces=100:keep-seams=false");
 }
 

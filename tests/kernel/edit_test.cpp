@@ -168,6 +168,13 @@ TEST(Edits, RefuseWithAReasonAndChangeNothing) {
   EXPECT_THAT(mesh, testing::IsIdenticalTo(before));
 }
 
+TEST(CollapseEdge, RefusesToPutOneFaceOnBothSidesOfAnEdge) {
+  // The polygon visits point 2 twice, and between those visits goes all round the triangle.
+  Mesh mesh = testing::mesh_of({{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 2, 0}, {1, 2, 0}},
+                               {{0, 1, 2}, {2, 1, 0, 2, 3, 4}});
+  EXPECT_THAT(collapse_edge(mesh, side(mesh, {0, 0}, {1, 0})), HasError("both sides"));
+}
+
 TEST(CutAndSew, LeaveTheSurfaceClosedAndCrossable) {
   Mesh cube = testing::bare_cube();
   const auto [a, b] = *cut_edge(cube, *cube.edges().begin());
