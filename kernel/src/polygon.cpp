@@ -4,8 +4,10 @@
 #include <arris/polygon.h>
 
 #include <algorithm>
-#include <queue>
+#include <cmath>
+#include <map>
 #include <tuple>
+#include <utility>
 
 namespace arris {
 namespace {
@@ -43,20 +45,42 @@ void triangulate_quad(std::span<const Vec3> p, std::vector<CornerTriple>& triang
 class Blockers {
  public:
   Blockers(std::span<const Vec3> flat, std::vector<std::uint32_t> corners)
-      : flat_(flat), corners_(std::move(corners)), boxes_(corners_.size()) {
+      : flat_(flat),
+        corners_(std::move(corners)),
+        nodes_(corners_.size()),
+        places_(flat.size(), kNone) {
     build(0, corners_.size());
   }
 
-  template <class IsPresent>
-  [[nodiscard]] bool any_in(const std::array<Vec3, 3>& ear, const IsPresent& is_present) const {
+  /// For a corner that is clipped or has become convex.
+  void remove(std::uint32_t corner) {
+    const std::size_t place = std::exchange(places_[corner], kNone);
+    for (std::size_t begin = 0, end = corners_.size(); begin <= place && place < end;) {
+      const std::size_t middle = (begin + end) / 2;
+      --nodes_[middle].present;
+      begin = place < middle ? begin : middle + 1;
+      end = place < middle ? middle : end;
+    }
+  }
+
+  [[nodiscard]] bool any_in(const std::array<Vec3, 3>& ear) const {
     Bounds box;
     for (const Vec3 corner : ear) {
       box.add(corner);
     }
-    return search(0, corners_.size(), ear, box, is_present);
+    const Vec3 slack = kStraight * box.size();
+    return search(0, corners_.size(), ear, {box.min - slack, box.max + slack});
   }
 
  private:
+  static constexpr std::uint32_t kNone = 0xFFFF'FFFF;
+
+  /// A subtree, kept at its middle.
+  struct Node {
+    Bounds box;
+    std::size_t present = 0;
+  };
+
   void build(std::size_t begin, std::size_t end) {
     if (begin == end) {
       return;
@@ -64,11 +88,13 @@ class Blockers {
     const std::size_t middle = (begin + end) / 2;
     const std::span range = std::span(corners_).subspan(begin, end - begin);
     for (const std::uint32_t corner : range) {
-      boxes_[middle].add(flat_[corner]);
+      nodes_[middle].box.add(flat_[corner]);
     }
-    const int axis = boxes_[middle].size().x > boxes_[middle].size().y ? 0 : 1;
+    const int axis = nodes_[middle].box.size().x > nodes_[middle].box.size().y ? 0 : 1;
     std::ranges::nth_element(range, range.begin() + std::ssize(range) / 2, {},
                              [&](std::uint32_t c) { return flat_[c][axis]; });
+    nodes_[middle].present = range.size();
+    places_[corners_[middle]] = static_cast<std::uint32_t>(middle);
     build(begin, middle);
     build(middle + 1, end);
   }
@@ -85,31 +111,28 @@ class Blockers {
     return true;
   }
 
-  template <class IsPresent>
   [[nodiscard]] bool search(std::size_t begin, std::size_t end, const std::array<Vec3, 3>& ear,
-                            const Bounds& box, const IsPresent& is_present) const {
-    if (begin == end) {
+                            const Bounds& box) const {
+    const std::size_t middle = (begin + end) / 2;
+    if (begin == end || nodes_[middle].present == 0) {
       return false;
     }
-    const std::size_t middle = (begin + end) / 2;
-    const Bounds& node = boxes_[middle];
-    const Vec3 slack = kStraight * box.size();
-    if (node.min.x > box.max.x + slack.x || node.max.x < box.min.x - slack.x ||
-        node.min.y > box.max.y + slack.y || node.max.y < box.min.y - slack.y ||
-        !touches(ear, node.min, node.max)) {
+    const Bounds& node = nodes_[middle].box;
+    if (node.min.x > box.max.x || node.max.x < box.min.x || node.min.y > box.max.y ||
+        node.max.y < box.min.y || !touches(ear, node.min, node.max)) {
       return false;
     }
     // The two ends of a bridge to a hole each appear twice, and must not block their own ears.
     const Vec3 p = flat_[corners_[middle]];
-    return (is_present(corners_[middle]) && std::ranges::find(ear, p) == ear.end() &&
-            touches(ear, p, p)) ||
-           search(begin, middle, ear, box, is_present) ||
-           search(middle + 1, end, ear, box, is_present);
+    return (places_[corners_[middle]] != kNone && touches(ear, p, p) &&
+            std::ranges::find(ear, p) == ear.end()) ||
+           search(begin, middle, ear, box) || search(middle + 1, end, ear, box);
   }
 
   std::span<const Vec3> flat_;
   std::vector<std::uint32_t> corners_;
-  std::vector<Bounds> boxes_;  // Of each subtree, at its middle.
+  std::vector<Node> nodes_;
+  std::vector<std::uint32_t> places_;  // Where each corner is in `corners_`, while it is present.
 };
 
 class EarClipper {
@@ -136,33 +159,35 @@ class EarClipper {
         not_convex.push_back(tip);
       }
     }
-    const Blockers blockers(flat_, std::move(not_convex));
+    Blockers blockers(flat_, std::move(not_convex));
     for (std::size_t left = links_.size(); left > 2;) {
-      const Offer best = offers_.top();
-      offers_.pop();
+      const Offer best = take_best();
       const auto [before, after, version] = links_[best.tip];
       if (best.version != version) {
         continue;
       }
       if (best.shape == Shape::convex &&
-          blockers.any_in({flat_[before], flat_[best.tip], flat_[after]},
-                          [&](std::uint32_t c) { return links_[c].version != kClipped; })) {
+          blockers.any_in({flat_[before], flat_[best.tip], flat_[after]})) {
         offer(best.tip, Shape::blocked);
         continue;
       }
       triangles.push_back({before, best.tip, after});
-      links_[best.tip].version = kClipped;
+      ++links_[best.tip].version;
       links_[before].after = after;
       links_[after].before = before;
-      offer(before, shape_at(before));
-      offer(after, shape_at(after));
+      blockers.remove(best.tip);
+      for (const std::uint32_t neighbor : {before, after}) {
+        const Shape shape = shape_at(neighbor);
+        offer(neighbor, shape);
+        if (shape == Shape::convex) {
+          blockers.remove(neighbor);
+        }
+      }
       --left;
     }
   }
 
  private:
-  static constexpr std::uint32_t kClipped = 0xFFFF'FFFF;
-
   /// In order of preference. A simple polygon never needs more than the first.
   enum class Shape : std::uint8_t { convex, straight, blocked, reflex };
 
@@ -173,15 +198,9 @@ class EarClipper {
   };
   struct Offer {
     Shape shape;
-    double diagonal;
-    Vec3 position;
+    float diagonal;
     std::uint32_t tip;
     std::uint32_t version;
-
-    [[nodiscard]] auto rank() const {
-      return std::tuple(shape, diagonal, order_key(position), tip);
-    }
-    friend bool operator<(const Offer& a, const Offer& b) { return a.rank() > b.rank(); }
   };
 
   [[nodiscard]] Shape shape_at(std::uint32_t tip) const {
@@ -194,14 +213,44 @@ class EarClipper {
 
   void offer(std::uint32_t tip, Shape shape) {
     Link& link = links_[tip];
-    offers_.push({shape, squared_length(corners_[link.after] - corners_[link.before]),
-                  corners_[tip], tip, ++link.version});
+    const double diagonal = squared_length(corners_[link.after] - corners_[link.before]);
+    offers_[{shape, std::ilogb(diagonal)}].push_back(
+        {shape, static_cast<float>(diagonal), tip, ++link.version});
+  }
+
+  /// Works through the offers of one shape and like length at a time. A heap of them all would miss
+  /// the cache at each step, mostly for offers that have lapsed.
+  Offer take_best() {
+    // Clipping a poor ear may uncover better ones, which then go first.
+    if (!round_.empty() && !offers_.empty() && offers_.begin()->first.first < round_.back().shape) {
+      put_off_.push_back(std::exchange(round_, {}));
+    }
+    while (round_.empty()) {
+      if (!put_off_.empty() &&
+          (offers_.empty() || put_off_.back().back().shape <= offers_.begin()->first.first)) {
+        round_ = std::move(put_off_.back());
+        put_off_.pop_back();
+        break;
+      }
+      round_ = std::move(offers_.extract(offers_.begin()).mapped());
+      std::erase_if(round_, [&](Offer each) { return each.version != links_[each.tip].version; });
+      std::ranges::sort(round_, [&](Offer a, Offer b) {
+        return a.diagonal != b.diagonal ? a.diagonal > b.diagonal
+                                        : std::pair(order_key(corners_[a.tip]), a.tip) >
+                                              std::pair(order_key(corners_[b.tip]), b.tip);
+      });
+    }
+    const Offer best = round_.back();
+    round_.pop_back();
+    return best;
   }
 
   std::span<const Vec3> corners_;
   std::vector<Vec3> flat_;
   std::vector<Link> links_;
-  std::priority_queue<Offer> offers_;
+  std::map<std::pair<Shape, int>, std::vector<Offer>> offers_;
+  std::vector<Offer> round_;  // The best is last.
+  std::vector<std::vector<Offer>> put_off_;
 };
 
 }  // namespace

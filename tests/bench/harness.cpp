@@ -3,9 +3,11 @@
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
 #include <malloc.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstdlib>
 #include <ctime>
 #include <fstream>
@@ -113,9 +115,17 @@ int run_command(std::span<const std::string> words) {
 }  // namespace
 
 double Timer::now_ms() {
-  timespec now{};
-  clock_gettime(run().cpu_time ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_MONOTONIC, &now);
-  return (1e3 * static_cast<double>(now.tv_sec)) + (1e-6 * static_cast<double>(now.tv_nsec));
+  if (!run().cpu_time) {
+    const auto now = std::chrono::steady_clock::now().time_since_epoch();
+    return std::chrono::duration<double, std::milli>(now).count();
+  }
+  rusage children{};
+  getrusage(RUSAGE_CHILDREN, &children);
+  const auto ms = [](timeval time) {
+    return (1e3 * static_cast<double>(time.tv_sec)) + (1e-3 * static_cast<double>(time.tv_usec));
+  };
+  return (1e3 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC) + ms(children.ru_utime) +
+         ms(children.ru_stime);
 }
 
 void compare(const Row& row, const PeerTrial& peer, const Trial& arris) {
