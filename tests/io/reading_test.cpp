@@ -194,9 +194,9 @@ TEST_F(Reading, BordersOfSmoothingGroupsAreSharp) {
 }
 
 TEST_F(Reading, ObjColoursRunToOneOrTo255) {
-  for (const std::string full : {"1", "255"}) {
-    const Mesh mesh = mesh_from(
-        "a.obj", "v 0 0 0 " + full + " 0 0\nv 1 0 0 0 0 " + full + "\nv 0 1 0\nf 1 2 3\n");
+  for (const char* text : {"v 0 0 0 1 0 0\nv 1 0 0 0 0 1\nv 0 1 0\nf 1 2 3\n",
+                           "v 0 0 0 255 0 0\nv 1 0 0 0 0 255\nv 0 1 0\nf 1 2 3\n"}) {
+    const Mesh mesh = mesh_from("a.obj", text);
     EXPECT_THAT(values_of(mesh, attributes::kColor),
                 ElementsAre(Vec4f{1, 0, 0, 1}, Vec4f{0, 0, 1, 1}, Vec4f{1, 1, 1, 1}));
   }
