@@ -61,7 +61,7 @@ struct GraphRange : std::pair<Iterator, Iterator> {
   using const_iterator = Iterator;
   using value_type = typename std::iterator_traits<Iterator>::value_type;
 
-  GraphRange(Iterator from, Iterator to) : std::pair<Iterator, Iterator>(from, to) {}
+  GraphRange(const Iterator& from, const Iterator& to) : std::pair<Iterator, Iterator>(from, to) {}
 
   [[nodiscard]] Iterator begin() const { return this->first; }
   [[nodiscard]] Iterator end() const { return this->second; }
@@ -82,7 +82,10 @@ concept EdgeGraph = SheetGraph<Graph> || std::same_as<const Graph, const PointGr
 template <class Graph>
 concept MeshGraph = EdgeGraph<Graph> || std::same_as<const Graph, const DualGraph>;
 
-inline const Mesh& mesh_under(const Mesh& mesh) { return mesh; }
+template <SheetGraph Graph>
+const Mesh& mesh_under(const Graph& graph) {
+  return static_cast<const Mesh&>(graph);
+}
 inline const Mesh& mesh_under(const PointGraph& graph) { return graph.mesh(); }
 inline const Mesh& mesh_under(const DualGraph& graph) { return graph.mesh(); }
 
