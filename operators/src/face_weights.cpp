@@ -53,6 +53,24 @@ void WeighedFaces::weigh(const Weighting& weighting, std::size_t begin, std::siz
   }
 }
 
+void WeighedFaces::add_to(std::span<NormalSum> sums) const {
+  TermLanes terms;
+  for (const auto& [links, out] : batches_) {
+    multiply_out(out, terms);
+    // Corner by corner, since whole faces in turn would each wait for the last one's sums.
+    for (std::size_t k = 0; k < 3; ++k) {
+      for (std::size_t i = 0, size = links.size; i < size; ++i) {
+        const auto [x, y, z, weight] = terms.corners[k][i];
+        NormalSum& total = sums[links.points[k][i].value];
+        total = {total.sum + Vec3f{x, y, z}, total.weight + weight};
+      }
+    }
+  }
+  for (const PolygonCorner& each : polygon_corners_) {
+    sums[each.point.value].add(each.normal, each.weight);
+  }
+}
+
 void WeighedFaces::weigh_triangles(const Weighting& weighting, Batch& batch) {
   const RawMesh raw = weighting.raw;
   const TriangleBatch& links = batch.links;

@@ -22,6 +22,8 @@ struct Weighting {
   double area_scale;  // Keeps areas within the range of a float.
 };
 
+struct NormalSum;
+
 /// The normals of a run of faces, and how much each counts at its corners.
 class WeighedFaces {
  public:
@@ -46,6 +48,9 @@ class WeighedFaces {
       sink(each.face, each.corner, each.point, each.normal, each.weight);
     }
   }
+
+  /// Adds each corner's weighted normal to its point's sum.
+  void add_to(std::span<NormalSum> sums) const;
 
  private:
   struct Batch {

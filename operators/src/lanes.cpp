@@ -40,6 +40,19 @@ HWY_FLATTEN void weigh_by_angle(const SideLanes& HWY_RESTRICT sides,
   }
 }
 
+HWY_FLATTEN void multiply_out(const WeightLanes& HWY_RESTRICT weighed,
+                              TermLanes& HWY_RESTRICT out) {
+  for (std::size_t k = 0; k < 3; ++k) {
+    for (std::size_t i = 0; i < kBatchSize; ++i) {
+      const float weight = weighed.weights[k][i];
+      out.corners[k][i][0] = weight * weighed.normals.x[i];
+      out.corners[k][i][1] = weight * weighed.normals.y[i];
+      out.corners[k][i][2] = weight * weighed.normals.z[i];
+      out.corners[k][i][3] = weight;
+    }
+  }
+}
+
 HWY_FLATTEN void find_tangent_terms(TangentLanes& lanes) {
   const auto term = [](Vec3f direction, Vec3f a, Vec3f b, Vec3f normal) {
     const Vec3f along = direction - dot(normal, direction) * normal;
@@ -82,11 +95,16 @@ HWY_AFTER_NAMESPACE();
 namespace arris::detail {
 
 HWY_EXPORT(weigh_by_angle);
+HWY_EXPORT(multiply_out);
 HWY_EXPORT(find_tangent_terms);
 HWY_EXPORT(sample_noise);
 
 void weigh_by_angle(const SideLanes& sides, WeightLanes& out) {
   HWY_DYNAMIC_DISPATCH(weigh_by_angle)(sides, out);
+}
+
+void multiply_out(const WeightLanes& weighed, TermLanes& out) {
+  HWY_DYNAMIC_DISPATCH(multiply_out)(weighed, out);
 }
 
 void find_tangent_terms(TangentLanes& lanes) { HWY_DYNAMIC_DISPATCH(find_tangent_terms)(lanes); }

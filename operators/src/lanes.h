@@ -49,6 +49,13 @@ struct WeightLanes {
 /// Weighs each corner by its angle.
 void weigh_by_angle(const SideLanes& sides, WeightLanes& out);
 
+/// Per corner, the normal times the weight, and then the weight.
+struct alignas(64) TermLanes {
+  std::array<Lanes<std::array<float, 4>>, 3> corners;
+};
+
+void multiply_out(const WeightLanes& weighed, TermLanes& out);
+
 struct TangentLanes {
   std::array<VectorLanes<float>, 2> sides;
   /// The same two sides in UV space.

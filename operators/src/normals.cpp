@@ -23,15 +23,12 @@ Sums sum_at_points(const Mesh& mesh, NormalWeight weight, const Context& context
   });
   const detail::Weighting weighting(mesh, weight);
   std::vector<WeighedFaces> lanes(lane_count(context));
-  const auto add = [total = sums.data()](FaceIndex /*face*/, CornerIndex /*corner*/, PointIndex p,
-                                         Vec3f normal,
-                                         float amount) { total[p.value].add(normal, amount); };
   parallel_in_order(
       context, mesh.raw().face_slots(),
       [&](std::size_t begin, std::size_t end, std::size_t lane) {
         lanes[lane].weigh(weighting, begin, end);
       },
-      [&](std::size_t lane) { lanes[lane].visit(add); }, WeighedFaces::kBestSize);
+      [&](std::size_t lane) { lanes[lane].add_to(sums); }, WeighedFaces::kBestSize);
   return sums;
 }
 

@@ -29,6 +29,9 @@ struct TriangleBatch {
         corners[0][live] = first;
         corners[1][live++] = raw.next(first);
       }
+      if (const FaceIndex coming{face.value + std::uint32_t{kBatchSize}}; raw.is_live(coming)) {
+        raw.prefetch(raw.half_edge(coming));
+      }
     }
     for (std::size_t i = 0; i < live; ++i) {
       corners[2][i] = raw.next(corners[1][i]);

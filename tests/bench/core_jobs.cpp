@@ -21,12 +21,16 @@ namespace arris::bench {
 
 void sum_neighbors_by_index(const Mesh& mesh, std::span<Vec3> sums, const Context& context) {
   const RawMesh raw = mesh.raw();
-  parallel_for_each<VertexIndex>(context, raw, [&](VertexIndex v) {
-    Vec3 sum;
-    for (const VertexIndex neighbor : raw.neighbors(v)) {
-      sum += raw.position(neighbor);
+  parallel_for(context, raw.vertex_slots(), [raw, sums](std::size_t begin, std::size_t end) {
+    for (VertexIndex v{static_cast<std::uint32_t>(begin)}; v.value < end; ++v.value) {
+      if (raw.is_live(v)) {
+        Vec3 sum;
+        for (const VertexIndex neighbor : raw.neighbors(v)) {
+          sum += raw.position(neighbor);
+        }
+        sums[v.value] = sum;
+      }
     }
-    sums[v.value] = sum;
   });
 }
 

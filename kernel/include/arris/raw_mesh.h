@@ -65,6 +65,13 @@ class RawMesh {
   [[nodiscard]] bool is_triangle(FaceIndex f) const {
     return next(next(next(half_edge(f)))) == half_edge(f);
   }
+  /// Starts to load what `next` and `origin` will read. Any index will do, even a null one.
+  void prefetch(HalfEdgeIndex h) const {
+    if (h.value < data_->next.size()) {
+      __builtin_prefetch(&data_->next[h]);
+      __builtin_prefetch(&data_->origin[h]);
+    }
+  }
   /// @}
 
   /// @name Walks

@@ -4,8 +4,8 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <iterator>
 #include <type_traits>
+#include <vector>  // For the iterator tag: <iterator> would add a quarter to the time to compile this.
 
 namespace arris::detail {
 
