@@ -158,7 +158,7 @@ class NearWeld {
     std::size_t kept = 0;
     if (!classes_.empty()) {
       const auto class_of = [&](std::uint32_t i) { return classes_[i]; };
-      std::ranges::stable_sort(rest, {}, class_of);
+      std::ranges::sort(rest, {}, [&](std::uint32_t i) { return std::pair(class_of(i), i); });
       for (auto run = rest.begin(); run != rest.end();) {
         const auto end = std::ranges::upper_bound(run, rest.end(), class_of(*run), {}, class_of);
         kept += weld_one_by_one(positions_, {std::exchange(run, end), end}, distance_, into_);
