@@ -74,7 +74,8 @@ class Registry {
                   "an operator's first parameter is a Mesh& or an Asset&");
     detail::Operator& added =
         insert(name, summary, kOnAsset ? OperatorKind::asset : OperatorKind::mesh, make<Options>);
-    added.run = [function](void* target, const void* options, Context& context) {
+    added.run = [function = std::move(function)](void* target, const void* options,
+                                                 Context& context) {
       return detail::to_report(
           function(*static_cast<Target*>(target), *static_cast<const Options*>(options), context));
     };
@@ -85,8 +86,8 @@ class Registry {
   Declaration<Options> declare(std::string_view name, std::string_view summary, Function function,
                                Result (* /*signature*/)(const Options&, ContextRef)) {
     detail::Operator& added = insert(name, summary, OperatorKind::shape, make<Options>);
-    added.run = [function](void* target, const void* options,
-                           Context& context) -> absl::StatusOr<Report> {
+    added.run = [function = std::move(function)](void* target, const void* options,
+                                                 Context& context) -> absl::StatusOr<Report> {
       absl::StatusOr<Mesh> shape = function(*static_cast<const Options*>(options), context);
       ARRIS_TRY(shape);
       *static_cast<Mesh*>(target) = *std::move(shape);
