@@ -53,6 +53,11 @@ function(arris_add_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
   add_library(${target} ${type} ${sources})
   add_library(arris::${name} ALIAS ${target})
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
   arris_set_options(${target})
   target_compile_options(${target} PRIVATE -fno-semantic-interposition)
   target_include_directories(${target}
@@ -64,6 +69,7 @@ function(arris_add_library name)
     VERSION ${PROJECT_VERSION}
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
     POSITION_INDEPENDENT_CODE ON
+    UNITY_BUILD_MODE GROUP
     VISIBILITY_INLINES_HIDDEN ON
     INSTALL_RPATH $ORIGIN)
   if(ARRIS_INSTALL)

@@ -5,6 +5,8 @@ find_package(nanoflann REQUIRED)
 arris_add_library(operators)
 file(GLOB shapes CONFIGURE_DEPENDS shapes/*.cpp)
 target_sources(arris_operators PRIVATE ${shapes})
+set_source_files_properties(${shapes} PROPERTIES UNITY_GROUP shapes)
+set_source_files_properties(src/lanes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(arris_operators
   PUBLIC arris::kernel
   PRIVATE absl::strings absl::str_format absl::flat_hash_map absl::flat_hash_set

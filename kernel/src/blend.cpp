@@ -24,7 +24,7 @@ using Scalar =
     std::conditional_t<std::is_same_v<T, double> || std::is_same_v<T, Vec3>, double, float>;
 
 template <class T>
-using Components = std::array<Scalar<T>, sizeof(T) / sizeof(Scalar<T>)>;
+using Parts = std::array<Scalar<T>, sizeof(T) / sizeof(Scalar<T>)>;
 
 std::uint32_t heaviest(Sources sources) {
   return std::ranges::max_element(sources, {}, &WeightedRow::weight)->row;
@@ -37,23 +37,23 @@ T mean(std::span<const T> values, Sources sources, bool is_unit) {
                           [&](WeightedRow source) { return values[source.row] == first; })) {
     return first;
   }
-  constexpr std::size_t kSize = std::tuple_size_v<Components<T>>;
+  constexpr std::size_t kSize = std::tuple_size_v<Parts<T>>;
   std::array<double, kSize> sum{};
   for (const WeightedRow source : sources) {
-    const auto parts = std::bit_cast<Components<T>>(values[source.row]);
+    const auto parts = std::bit_cast<Parts<T>>(values[source.row]);
     for (std::size_t i = 0; i < kSize; ++i) {
       sum[i] += source.weight * parts[i];
     }
   }
   if constexpr (kSize >= 3) {
     if (is_unit) {
-      const auto strongest = std::bit_cast<Components<T>>(values[heaviest(sources)]);
+      const auto strongest = std::bit_cast<Parts<T>>(values[heaviest(sources)]);
       const Vec3 unit = normalized(Vec3::from(sum), Vec3::from(strongest));
       sum.back() = strongest.back();
       std::ranges::copy(std::array{unit.x, unit.y, unit.z}, sum.begin());
     }
   }
-  Components<T> result;
+  Parts<T> result;
   std::ranges::transform(sum, result.begin(),
                          [](double part) { return static_cast<Scalar<T>>(part); });
   return std::bit_cast<T>(result);
@@ -103,7 +103,7 @@ class SkinBlend {
       for (std::size_t set = 0; set < sets; ++set) {
         const Joints joints = joints_[set].from->values<Joints>()[source.row];
         const auto weights =
-            std::bit_cast<Components<Vec4f>>(weights_[set].from->values<Vec4f>()[source.row]);
+            std::bit_cast<Parts<Vec4f>>(weights_[set].from->values<Vec4f>()[source.row]);
         for (std::size_t i = 0; i < 4; ++i) {
           auto* known = std::find_if(all.begin(), all.end(),
                                      [&](Influence other) { return other.joint == joints[i]; });
@@ -128,7 +128,7 @@ class SkinBlend {
       total += each.weight;
     }
     for (std::size_t set = 0; set < sets; ++set) {
-      Components<Vec4f> weights{};
+      Parts<Vec4f> weights{};
       for (std::size_t i = 0; i < 4; ++i) {
         const Influence each = kept[(4 * set) + i];
         joints_[set].to->values<Joints>()[to][i] = each.joint;

@@ -12,13 +12,12 @@
 namespace arris {
 namespace {
 
+using detail::kGone;
 using detail::MeshData;
 using detail::RemapData;
 using detail::Surgeon;
 using detail::TableAccess;
 using Rows = Array<std::uint32_t>;
-
-constexpr std::uint32_t kGone = TableAccess::kNoRow;
 
 class Rebuild {
  public:

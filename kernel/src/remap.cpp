@@ -6,11 +6,10 @@
 namespace arris {
 namespace {
 
+using detail::kGone;
 using detail::MeshData;
 using detail::Surgeon;
 using detail::TableAccess;
-
-constexpr std::uint32_t kGone = TableAccess::kNoRow;
 
 template <Element Kind>
 Array<std::uint32_t> number_live(const MeshData& data) {

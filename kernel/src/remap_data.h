@@ -5,7 +5,12 @@
 #include <array>
 #include <cstdint>
 
+#include "table_access.h"
+
 namespace arris::detail {
+
+/// Where an element moves to if it is removed.
+inline constexpr std::uint32_t kGone = TableAccess::kNoRow;
 
 struct RemapData {
   /// Per kind of element, each old slot's new one, or null.

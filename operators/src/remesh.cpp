@@ -26,7 +26,7 @@ constexpr double kLong = 4.0 / 3;
 constexpr double kShort = 4.0 / 5;
 /// Shorter edges go before any split, which would otherwise multiply the slivers that they make.
 constexpr double kTiny = 1.0 / 5;
-constexpr std::size_t kStepsPerCheckpoint = 1U << 14U;
+constexpr std::size_t kEditsPerCheckpoint = 1U << 14U;
 constexpr remodel::Traits kKept =
     remodel::kCreases | remodel::kValueBreaks | remodel::kCut | remodel::kFold;
 
@@ -74,7 +74,7 @@ class Remesher {
 
  private:
   absl::Status step() {
-    return ++steps_ % kStepsPerCheckpoint == 0 ? context_.checkpoint(progress_) : absl::OkStatus();
+    return ++steps_ % kEditsPerCheckpoint == 0 ? context_.checkpoint(progress_) : absl::OkStatus();
   }
 
   /// The squared length, in targets.

@@ -62,7 +62,7 @@ class Bisector {
   }
 
   absl::Status run(double expected_faces, const Context& context) {
-    constexpr std::size_t kStepsPerCheckpoint = 1U << 14U;
+    constexpr std::size_t kSplitsPerCheckpoint = 1U << 14U;
     std::size_t steps = 0;
     for (FaceIndex start{0}; start.value < raw_.face_slots(); ++start.value) {
       if (raw_.is_live(start)) {
@@ -86,7 +86,7 @@ class Bisector {
         if (!propagate(face, edge_of(longest.side))) {
           return too_many_faces(options_.max_faces);
         }
-        if (++steps % kStepsPerCheckpoint == 0) {
+        if (++steps % kSplitsPerCheckpoint == 0) {
           const auto faces = static_cast<double>(mesh_.face_count());
           ARRIS_TRY(context.checkpoint(faces / std::max(faces, expected_faces)));
         }

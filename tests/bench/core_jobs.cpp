@@ -227,16 +227,16 @@ void bench_displace() {
   }
 }
 
-const std::array kJobs = {Job("build", bench_build, 1),
-                          Job("one-ring", bench_one_ring, 2),
-                          Job("one-ring-checked", bench_one_ring_checked, 3),
-                          Job("normals", bench_normals, 4),
-                          Job("weld-exact", bench_weld_exact, 5),
-                          Job("weld-near", bench_weld_near, 6),
-                          Job("subdivide", bench_subdivide, 7),
-                          Job("split-fans", bench_split_fans, 8),
-                          Job("tangents", bench_tangents, 9),
-                          Job("displace", bench_displace, 110)};
+const std::array kCoreJobs = {Job("build", bench_build, 1),
+                              Job("one-ring", bench_one_ring, 2),
+                              Job("one-ring-checked", bench_one_ring_checked, 3),
+                              Job("normals", bench_normals, 4),
+                              Job("weld-exact", bench_weld_exact, 5),
+                              Job("weld-near", bench_weld_near, 6),
+                              Job("subdivide", bench_subdivide, 7),
+                              Job("split-fans", bench_split_fans, 8),
+                              Job("tangents", bench_tangents, 9),
+                              Job("displace", bench_displace, 110)};
 
 }  // namespace
 }  // namespace arris::bench

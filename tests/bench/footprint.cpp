@@ -94,8 +94,9 @@ void bench_include() {
       });
 }
 
-const std::array kJobs = {Job("main-job", bench_main_job, 20), Job("include", bench_include, 21),
-                          Job("memory", bench_memory, 120)};
+const std::array kFootprintJobs = {Job("main-job", bench_main_job, 20),
+                                   Job("include", bench_include, 21),
+                                   Job("memory", bench_memory, 120)};
 
 }  // namespace
 }  // namespace arris::bench

@@ -188,7 +188,8 @@ void bench_hostile() {
   measure("a weld as wide as a mesh of 1.3 million triangles", huge_weld, 1'310'720);
 }
 
-const std::array kJobs = {Job("growth", bench_growth, 130), Job("hostile", bench_hostile, 131)};
+const std::array kGrowthJobs = {Job("growth", bench_growth, 130),
+                                Job("hostile", bench_hostile, 131)};
 
 }  // namespace
 }  // namespace arris::bench

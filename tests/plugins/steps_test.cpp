@@ -243,28 +243,31 @@ TEST(Rules, AreMetByEveryBuiltInExample) {
   }
 }
 
-absl::Status idle(Mesh& /*mesh*/, const Everything& /*options*/, const Context& /*context*/) {
+absl::Status ignore_all(Mesh& /*mesh*/, const Everything& /*options*/, const Context& /*context*/) {
   return absl::OkStatus();
 }
 
 TEST(Registry, InstallsAllOfAModuleOrNone) {
   const std::vector<std::pair<Module, const char*>> modules = {
-      {[](Registry& r) { r.add("Bad_Name", "", idle); }, "'Bad_Name' cannot name an operator"},
+      {[](Registry& r) { r.add("Bad_Name", "", ignore_all); },
+       "'Bad_Name' cannot name an operator"},
       {[](Registry& r) {
-         r.add("fine", "", idle);
-         r.add("fine", "", idle);
+         r.add("fine", "", ignore_all);
+         r.add("fine", "", ignore_all);
        },
        "already an operator called 'fine'"},
       {[](Registry& r) {
-         r.add("a", "", idle).flag("on", &Everything::on, "").flag("on", &Everything::on, "");
+         r.add("a", "", ignore_all).flag("on", &Everything::on, "").flag("on", &Everything::on, "");
        },
        "two parameters called 'on'"},
-      {[](Registry& r) { r.add("a", "", idle).at_least(0); }, "before it has a parameter"},
-      {[](Registry& r) { r.add("a", "", idle).integer("n", &Everything::count, "").range(5, 9); },
-       "the default of 'n'"},
-      {[](Registry& r) { r.add("a", "", idle).any_of({"n"}); }, "'n', which is no parameter"},
+      {[](Registry& r) { r.add("a", "", ignore_all).at_least(0); }, "before it has a parameter"},
       {[](Registry& r) {
-         r.add("fine", "", idle);
+         r.add("a", "", ignore_all).integer("n", &Everything::count, "").range(5, 9);
+       },
+       "the default of 'n'"},
+      {[](Registry& r) { r.add("a", "", ignore_all).any_of({"n"}); }, "'n', which is no parameter"},
+      {[](Registry& r) {
+         r.add("fine", "", ignore_all);
          throw std::runtime_error("no licence");
        },
        "no licence"},

@@ -6,11 +6,12 @@
 #include "input_files.h"
 #include "text_scanner.h"
 
+#include "input_limits.h"
+
 namespace arris::io {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::size_t kMostWarnings = 20;
 constexpr std::size_t kLongestPath = 4096;
 
 fs::path as_path(std::string_view name) {

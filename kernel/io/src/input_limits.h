@@ -17,4 +17,7 @@ inline constexpr std::size_t kMaxNodeDepth = 4096;
 inline constexpr std::size_t kMaxImageSide = 32768;
 inline constexpr std::size_t kMaxImagePixels = std::size_t{16384} * 16384;
 
+/// Missing textures and libraries get this many warnings, and then one for the rest.
+inline constexpr std::size_t kMostWarnings = 20;
+
 }  // namespace arris::io

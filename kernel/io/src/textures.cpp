@@ -11,6 +11,8 @@
 #include "input_files.h"
 #include "output_files.h"
 
+#include "input_limits.h"
+
 namespace arris::io {
 namespace fs = std::filesystem;
 namespace {
@@ -89,7 +91,6 @@ absl::StatusOr<std::string> place_texture(const Texture& texture, const Target& 
   }
   const absl::StatusOr<std::string> bytes = texture_bytes(texture);
   if (!bytes.ok()) {
-    constexpr std::size_t kMostWarnings = 20;
     target.report.warn(target.report.warnings.size() < kMostWarnings
                            ? "a texture is referred to where it is, not copied: " +
                                  std::string(bytes.status().message())
