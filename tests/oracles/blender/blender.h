@@ -26,8 +26,9 @@ Shading shade(const Mesh& mesh, double degrees, const std::filesystem::path& scr
 double roughen(const std::filesystem::path& obj, const std::filesystem::path& scratch);
 
 /// The share of a mesh's corners, in faces with an area, whose normal or tangent is within 0.1
-/// degrees of Blender's. Tangents must have the same sign. They count in faces whose every corner spans
-/// an area in UV space, since elsewhere each program has its own fallback. NaN if none counts.
+/// degrees of Blender's. Tangents must have the same sign. They count in faces whose every corner
+/// spans an area in UV space, since elsewhere each program has its own fallback. NaN if none
+/// counts.
 double normals_in_agreement(const Mesh& mesh, const Shading& shading);
 double tangents_in_agreement(const Mesh& mesh, const Shading& shading);
 
