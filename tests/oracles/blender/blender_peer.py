@@ -1,4 +1,4 @@
-"""Runs inside headless Blender: reads arrays from a folder, does one job, and writes the results."""
+"""Runs inside headless Blender: reads arrays from a folder, does a job, and writes the results."""
 
 import sys
 import time
