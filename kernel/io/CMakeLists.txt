@@ -12,5 +12,5 @@ target_link_libraries(arris_io
 if(ARRIS_WITH_ASSIMP)
   pkg_check_modules(assimp REQUIRED IMPORTED_TARGET GLOBAL assimp)
   target_link_libraries(arris_io PRIVATE PkgConfig::assimp)
-  target_compile_definitions(arris_io PRIVATE ARRIS_WITH_ASSIMP)
+  set_source_files_properties(src/assimp_import.cpp PROPERTIES COMPILE_DEFINITIONS ARRIS_WITH_ASSIMP)
 endif()

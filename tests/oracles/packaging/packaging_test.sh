@@ -139,7 +139,7 @@ fetch_content() {
   git -C upstream -c user.name=test -c user.email=test@localhost -c commit.gpgsign=false \
     commit --quiet --message='Take a copy'
   configure_consumer -DARRIS_URL="file://$scratch/upstream" -DBUILD_SHARED_LIBS=OFF \
-    -DARRIS_INSTALL=ON --no-warn-unused-cli \
+    -DARRIS_INSTALL=ON -DCMAKE_UNITY_BUILD=ON --no-warn-unused-cli \
     -DCMAKE_DISABLE_FIND_PACKAGE_{GTest,rapidcheck,benchmark,CGAL,CLI11}=ON
   run_consumer
   expect 'Total Tests: 0' ctest --test-dir consumer/build --show-only
