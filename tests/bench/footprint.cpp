@@ -48,9 +48,9 @@ void bench_main_job() {
       [&](Timer& timer, const Context& context) {
         fs::remove(output);
         timer.time([&] {
-          blender::run_quietly({ARRIS_BINARY_DIR "/bin/arris", "run", input, "-o", output,
-                                "--quiet", "--threads", std::to_string(context.threads), "weld",
-                                "mark-sharp", "normals",
+          blender::run_quietly({fs::path(ARRIS_BINARY_DIR) / "bin/arris", "run", input, "-o",
+                                output, "--quiet", "--threads", std::to_string(context.threads),
+                                "weld", "mark-sharp", "normals",
                                 "subdivide:max-edge=" + std::to_string(max_edge),
                                 "displace:noise=fbm:amount=1%", "split-fans", "split-seams"});
         });
@@ -78,7 +78,7 @@ void compile(Timer& timer, const std::string& source) {
   require(write_file(source, file));
   timer.time([&] {
     blender::run_quietly({ARRIS_COMPILER, "-std=c++20", "-O2", "-I",
-                          ARRIS_SOURCE_DIR "/kernel/include", "-c", file, "-o",
+                          fs::path(ARRIS_SOURCE_DIR) / "kernel/include", "-c", file, "-o",
                           scratch_dir() / "user.o"});
   });
 }

@@ -153,6 +153,7 @@ Hostile huge_weld(std::uint32_t triangles) {
 Cost hostile_cost(const Hostile& shape) {
   const std::vector<Vec2f> uvs = [&] {
     std::vector<Vec2f> values;
+    values.reserve(shape.input.positions.size());
     for (const Vec3 position : shape.input.positions) {
       values.push_back(
           {static_cast<float>(position.x), static_cast<float>(position.y + position.z)});
