@@ -43,7 +43,7 @@ void bench_main_job() {
       peak_bytes([&] { take(write_mesh(result = roughened(input, max_edge), output)); });
 
   compare(
-      {"main-job", Order::coherent, "Blender, all cores", 5, 1.3, 3},
+      {"main-job", Order::coherent, "Blender, all cores", 5, 1.3, 3, true},
       [&](Timer& timer) { timer.ms = blender::roughen(input, scratch_dir()); },
       [&](Timer& timer, const Context& context) {
         fs::remove(output);

@@ -140,10 +140,11 @@ void compare(const Row& row, const PeerTrial& peer, const Trial& arris) {
     two = run().cpu_time ? one : std::min(two, time_once(arris, 2));
   }
   const char* order = name_of(row.order);
+  const double ratio = peer_ms / (row.peer_is_threaded ? two : one);
   const bool scales = run().cpu_time || one / two >= row.two_thread_target;
   absl::PrintF("%-18s %-9s %-22s %9.1f %9.1f %6.2f %6.1f %9.1f %7.2f%s\n", row.job, order, row.peer,
-               peer_ms, one, peer_ms / one, row.target, two, one / two,
-               verdict(peer_ms / one >= row.target && scales));
+               peer_ms, one, ratio, row.target, two, one / two,
+               verdict(ratio >= row.target && scales));
   std::cout.flush();
   run().json_rows.push_back(absl::StrFormat(
       R"(  {"job": "%s", "order": "%s", "peer": "%s", "peer_ms": %.3f, "arris_ms": %.3f, )"

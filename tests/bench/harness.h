@@ -51,6 +51,8 @@ struct Row {
   /// The least that one thread's time over two threads' should be; 0 for none.
   double two_thread_target = 0;
   int rounds = 5;
+  /// The peer uses every core, so the ratio is to arris on two threads.
+  bool peer_is_threaded = false;
 };
 
 /// Runs the peer, arris on one thread and arris on two in turn, and records the best time of each.
