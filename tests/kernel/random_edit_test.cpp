@@ -170,7 +170,7 @@ class Editor {
  private:
   template <class Range>
   auto pick(const Range& range) {
-    const auto all = snapshot(range);
+    const std::vector all(range.begin(), range.end());
     choice_ = (choice_ * 1664525U) + 1013904223U;
     return all[(choice_ >> 8U) % all.size()];
   }
