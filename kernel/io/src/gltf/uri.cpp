@@ -6,6 +6,7 @@
 #include <absl/strings/str_format.h>
 
 #include <algorithm>
+#include <charconv>
 
 namespace arris::io::gltf {
 namespace {
@@ -17,7 +18,9 @@ std::string percent_decoded(absl::string_view text) {
   for (std::size_t i = 0; i < text.size(); ++i) {
     if (text[i] == '%' && i + 2 < text.size() && absl::ascii_isxdigit(text[i + 1]) &&
         absl::ascii_isxdigit(text[i + 2])) {
-      bytes += absl::HexStringToBytes(text.substr(i + 1, 2));
+      unsigned char byte = 0;
+      std::from_chars(text.data() + i + 1, text.data() + i + 3, byte, 16);
+      bytes += static_cast<char>(byte);
       i += 2;
     } else {
       bytes += text[i];
