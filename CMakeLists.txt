@@ -59,7 +59,9 @@ function(arris_add_library name)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
   arris_set_options(${target})
+  # Otherwise a host's debug copy of a template would stand in for the library's optimised one.
   target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  target_link_options(${target} PRIVATE LINKER:-Bsymbolic-functions)
   target_include_directories(${target}
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
