@@ -7,6 +7,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <tuple>
 
 #include "table_access.h"
 
@@ -30,32 +31,37 @@ std::uint32_t heaviest(Sources sources) {
   return std::ranges::max_element(sources, {}, &WeightedRow::weight)->row;
 }
 
+/// The loops over parts are unrolled so that the sums stay in registers.
 template <class T>
 T mean(std::span<const T> values, Sources sources, bool is_unit) {
-  const T& first = values[sources.front().row];
-  if (std::ranges::all_of(sources,
-                          [&](WeightedRow source) { return values[source.row] == first; })) {
-    return first;
-  }
   constexpr std::size_t kSize = std::tuple_size_v<Parts<T>>;
+  const T& first = values[sources.front().row];
+  bool all_equal = true;
   std::array<double, kSize> sum{};
   for (const WeightedRow source : sources) {
     const auto parts = std::bit_cast<Parts<T>>(values[source.row]);
+    all_equal &= values[source.row] == first;
+#pragma GCC unroll 4
     for (std::size_t i = 0; i < kSize; ++i) {
       sum[i] += source.weight * parts[i];
     }
+  }
+  if (all_equal) {
+    return first;
   }
   if constexpr (kSize >= 3) {
     if (is_unit) {
       const auto strongest = std::bit_cast<Parts<T>>(values[heaviest(sources)]);
       const Vec3 unit = normalized(Vec3::from(sum), Vec3::from(strongest));
       sum.back() = strongest.back();
-      std::ranges::copy(std::array{unit.x, unit.y, unit.z}, sum.begin());
+      std::tie(sum[0], sum[1], sum[2]) = std::tuple(unit.x, unit.y, unit.z);
     }
   }
   Parts<T> result;
-  std::ranges::transform(sum, result.begin(),
-                         [](double part) { return static_cast<Scalar<T>>(part); });
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < kSize; ++i) {
+    result[i] = static_cast<Scalar<T>>(sum[i]);
+  }
   return std::bit_cast<T>(result);
 }
 
