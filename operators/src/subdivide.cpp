@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "bisection_size.h"
+#include "local_stack.h"
 
 namespace arris {
 namespace {
@@ -19,6 +20,14 @@ using detail::SizeLimit;
 absl::Status too_many_faces(std::size_t limit) {
   return absl::ResourceExhaustedError(
       absl::StrFormat("the result would have more faces than the limit of %d (max-faces)", limit));
+}
+
+/// The shortest length that the mesh's coordinates can still halve.
+double resolution_of(const Bounds& box) {
+  const double farthest =
+      box.empty() ? 0
+                  : std::max({-box.min.x, -box.min.y, -box.min.z, box.max.x, box.max.y, box.max.z});
+  return 4 * std::numeric_limits<double>::epsilon() * farthest;
 }
 
 /// The rings of mates, kept up to date while edges are split. Most meshes store nothing here.
@@ -45,51 +54,47 @@ class MateRings {
   IndexedArray<EdgeIndex, EdgeIndex> next_;
 };
 
-/// Longest-edge propagation, depth first and with no heap.
+/// Longest-edge propagation, depth first within each cell of space, and with no heap.
 class Bisector {
  public:
-  Bisector(Mesh& mesh, const SubdivideOptions& options, SizeLimit limit, double resolution)
+  Bisector(Mesh& mesh, const SubdivideOptions& options, SizeLimit limit, const Bounds& box,
+           double expected_faces)
       : mesh_(mesh),
         raw_(mesh.raw()),
         options_(options),
         limit_(limit),
-        shortest_(resolution * resolution),
+        shortest_(resolution_of(box) * resolution_of(box)),
+        expected_faces_(expected_faces),
         mates_(mesh),
-        settled_(raw_.face_slots(), 0) {
+        longest_(raw_.face_slots()),
+        pending_(box, expected_faces) {
+    longest_.reserve(static_cast<std::size_t>(1.25 * expected_faces));
     if (options.normals == NewNormals::edge) {
       directions_ = mesh.find_attribute(attributes::kDisplacementNormal);
     }
   }
 
-  absl::Status run(double expected_faces, const Context& context) {
+  absl::Status run(const Context& context) {
     constexpr std::size_t kSplitsPerCheckpoint = 1U << 14U;
     std::size_t steps = 0;
-    for (FaceIndex start{0}; start.value < raw_.face_slots(); ++start.value) {
-      if (raw_.is_live(start)) {
-        pending_.push_back(start);
+    for (const FaceIndex face : raw_.faces()) {
+      measure(face, pending_.at(raw_.position(raw_.half_edge(face))));
+    }
+    while (const FaceIndex face = pending_.top()) {
+      if (!longest_[face].is_too_large) {
+        pending_.pop();
+        continue;
       }
-      while (!pending_.empty()) {
-        const FaceIndex face = pending_.back();
-        if (settled_[face] != 0) {
-          pending_.pop_back();
-          continue;
-        }
-        const Longest longest = longest_of(raw_.half_edge(face));
-        if (!is_too_large(face, longest.squared_length)) {
-          settled_[face] = 1;
-          pending_.pop_back();
-          continue;
-        }
-        if (longest.squared_length < shortest_) {
-          return absl::OutOfRangeError("an edge to split is too short for its coordinates' digits");
-        }
-        if (!propagate(face, edge_of(longest.side))) {
-          return too_many_faces(options_.max_faces);
-        }
-        if (++steps % kSplitsPerCheckpoint == 0) {
-          const auto faces = static_cast<double>(mesh_.face_count());
-          ARRIS_TRY(context.checkpoint(faces / std::max(faces, expected_faces)));
-        }
+      const HalfEdgeIndex longest = longest_[face].side();
+      if (squared_length(raw_.position(longest) - raw_.position(twin(longest))) < shortest_) {
+        return absl::OutOfRangeError("an edge to split is too short for its coordinates' digits");
+      }
+      if (!propagate(edge_of(longest))) {
+        return too_many_faces(options_.max_faces);
+      }
+      if (++steps % kSplitsPerCheckpoint == 0) {
+        const auto faces = static_cast<double>(mesh_.face_count());
+        ARRIS_TRY(context.checkpoint(faces / std::max(faces, expected_faces_)));
       }
     }
     return absl::OkStatus();
@@ -97,8 +102,10 @@ class Bisector {
 
  private:
   struct Longest {
-    HalfEdgeIndex side;
-    double squared_length;
+    std::uint32_t side_index : 31;
+    bool is_too_large : 1;
+
+    [[nodiscard]] HalfEdgeIndex side() const { return {side_index}; }
   };
   /// An edge that waits for longer ones, and the first of its ring that is yet to be cleared.
   struct Waiting {
@@ -106,24 +113,30 @@ class Bisector {
     EdgeIndex member;
   };
 
-  /// Orders edges by length and then by points: one order for the whole mesh, so paths cannot
-  /// cycle.
-  [[nodiscard]] Longest longest_of(HalfEdgeIndex h) const {
+  /// Notes a face's longest side, and stacks the face if it is too large. Edges are ordered by
+  /// length and then by points: one order for the whole mesh, so paths cannot cycle.
+  void measure(FaceIndex face, std::vector<FaceIndex>& pending) {
+    const HalfEdgeIndex h = raw_.half_edge(face);
     const std::array sides = {h, raw_.next(h), raw_.next(raw_.next(h))};
     const std::array points = {raw_.point(sides[0]), raw_.point(sides[1]), raw_.point(sides[2])};
-    const Vec3 a = raw_.position(points[0]);
-    const Vec3 b = raw_.position(points[1]);
-    const Vec3 c = raw_.position(points[2]);
+    const Vec3& a = raw_.position(points[0]);
+    const Vec3& b = raw_.position(points[1]);
+    const Vec3& c = raw_.position(points[2]);
     const std::array lengths = {squared_length(b - a), squared_length(c - b),
                                 squared_length(a - c)};
-    const double most = std::max({lengths[0], lengths[1], lengths[2]});
+    const double most = std::max(lengths[0], std::max(lengths[1], lengths[2]));
     // Two sides share a point, so of two that tie, the one opposite the lower point has the higher
     // pair. Which side wins is anyone's guess, so this takes no branch.
     const auto rank = [&](std::size_t i) {
       const std::uint64_t loses = lengths[i] < most ? 1 : 0;
       return (loses << 63U) | (std::uint64_t{points[(i + 2) % 3].value} << 32U) | sides[i].value;
     };
-    return {{static_cast<std::uint32_t>(std::min({rank(0), rank(1), rank(2)}))}, most};
+    const auto side = static_cast<std::uint32_t>(std::min(rank(0), std::min(rank(1), rank(2))));
+    const bool too_large = is_too_large(face, most);
+    longest_[face] = {side & 0x7FFF'FFFFU, too_large};
+    if (too_large) {
+      pending.push_back(face);
+    }
   }
 
   [[nodiscard]] bool is_too_large(FaceIndex face, double squared_edge) const {
@@ -132,24 +145,22 @@ class Bisector {
            (options_.should_split && options_.should_split(mesh_, mesh_.handle(face)));
   }
 
-  /// A longer edge in one of an edge's faces, or null. `known` has no longer one.
-  [[nodiscard]] EdgeIndex longer_beside(EdgeIndex e, FaceIndex known) const {
+  /// A longer edge in one of an edge's faces, or null.
+  [[nodiscard]] EdgeIndex longer_beside(EdgeIndex e) const {
     for (const HalfEdgeIndex h : {half_edge_of(e, 0), half_edge_of(e, 1)}) {
-      if (const FaceIndex face = raw_.face(h); face && face != known) {
-        if (const HalfEdgeIndex longest = longest_of(h).side; longest != h) {
-          return edge_of(longest);
-        }
+      if (const FaceIndex face = raw_.face(h); face && longest_[face].side() != h) {
+        return edge_of(longest_[face].side());
       }
     }
     return {};
   }
 
   /// Splits a face's longest edge, and first every longer one on the way. False at `max_faces`.
-  bool propagate(FaceIndex face, EdgeIndex longest) {
+  bool propagate(EdgeIndex longest) {
     path_.assign(1, {longest, longest});
     while (!path_.empty()) {
       Waiting& top = path_.back();
-      if (const EdgeIndex longer = longer_beside(top.member, face)) {
+      if (const EdgeIndex longer = longer_beside(top.member)) {
         path_.push_back({longer, longer});
       } else if (top.member = mates_.next(top.member); top.member == top.edge) {
         split_ring(top.edge);
@@ -181,8 +192,6 @@ class Bisector {
         if (halved[side]) {
           const HalfEdgeIndex diagonal = raw_.next(side == 0 ? h : twin(split.second_half));
           diagonals_.emplace_back(raw_.point(twin(diagonal)), diagonal);
-          reopen(halved[side]);
-          reopen(split.new_faces[side]);
         }
       }
       e = mates_.next(e);
@@ -190,6 +199,12 @@ class Bisector {
     join_diagonals();
     if (directions_) {
       take_normal_from_faces(point);
+    }
+    longest_.resize(raw_.face_slots());
+    std::vector<FaceIndex>& pending = pending_.at(raw_.position(point));
+    for (const auto& [apex, diagonal] : diagonals_) {
+      measure(raw_.face(diagonal), pending);
+      measure(raw_.face(twin(diagonal)), pending);
     }
   }
 
@@ -216,35 +231,19 @@ class Bisector {
     }
   }
 
-  /// Has a face looked at next, so that neighbours are made together and lie together in memory.
-  void reopen(FaceIndex face) {
-    if (face.value >= settled_.size()) {
-      settled_.resize(face.value + 4096, 0);
-    }
-    settled_[face] = 0;
-    pending_.push_back(face);
-  }
-
   Mesh& mesh_;
   RawMesh raw_;
   const SubdivideOptions& options_;
   SizeLimit limit_;
   double shortest_;
+  double expected_faces_;
   MateRings mates_;
   Attribute<Point, Vec3f> directions_;
-  IndexedArray<FaceIndex, std::uint8_t> settled_;
-  std::vector<FaceIndex> pending_;
+  IndexedArray<FaceIndex, Longest> longest_;
+  detail::LocalStack pending_;
   std::vector<Waiting> path_;
   std::vector<std::pair<PointIndex, HalfEdgeIndex>> diagonals_;
 };
-
-/// The shortest length that the mesh's coordinates can still halve.
-double resolution_of(const Bounds& box) {
-  const double farthest =
-      box.empty() ? 0
-                  : std::max({-box.min.x, -box.min.y, -box.min.z, box.max.x, box.max.y, box.max.z});
-  return 4 * std::numeric_limits<double>::epsilon() * farthest;
-}
 
 absl::StatusOr<SizeLimit> limit_of(const SubdivideOptions& options, const Bounds& box) {
   if (!options.max_edge && !options.max_area && !options.should_split) {
@@ -315,7 +314,7 @@ absl::StatusOr<Report> subdivide(Mesh& mesh, const SubdivideOptions& options,
     mesh.reserve(static_cast<std::size_t>((options.max_area ? 2 : 1.25) * expected));
   }
   ARRIS_ASSIGN(const Report triangulated, triangulate(mesh, {}, {.cancel = context.cancel}));
-  ARRIS_TRY(Bisector(mesh, options, limit, resolution_of(box)).run(expected, context));
+  ARRIS_TRY(Bisector(mesh, options, limit, box, expected).run(context));
   Report report{{{"points_added", mesh.point_count() - points},
                  {"faces_added", std::max(faces, mesh.face_count()) - faces}}};
   if (const std::size_t dropped = triangulated.count("faces_dropped"); dropped > 0) {

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <arris/measure.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <vector>
+
+namespace arris::detail {
+
+/// A stack of faces that finishes one small cell of space before the next, in Morton order. What is
+/// made in this order lies together in memory, whatever order the input had.
+class LocalStack {
+ public:
+  LocalStack(const Bounds& box, double faces) : origin_(box.min) {
+    // A surface meets about four times as many cells when their side is halved.
+    while (side_ < 64 && faces > kFacesPerCell * side_ * side_) {
+      side_ *= 2;
+    }
+    const double longest = std::max({box.size().x, box.size().y, box.size().z});
+    scale_ = longest > 0 ? side_ / longest : 0;
+    cells_.resize(std::size_t{side_} * side_ * side_);
+  }
+
+  /// The cell of a position, or the present one if that is finished.
+  [[nodiscard]] std::vector<FaceIndex>& at(Vec3 position) {
+    const Vec3 place = scale_ * (position - origin_);
+    return cells_[std::max(now_,
+                           spread(place.x) | (spread(place.y) << 1U) | (spread(place.z) << 2U))];
+  }
+
+  /// Null when none is left.
+  [[nodiscard]] FaceIndex top() {
+    while (cells_[now_].empty() && now_ + 1 < cells_.size()) {
+      std::vector<FaceIndex>().swap(cells_[now_++]);
+    }
+    return cells_[now_].empty() ? FaceIndex{} : cells_[now_].back();
+  }
+  void pop() { cells_[now_].pop_back(); }
+
+ private:
+  static constexpr double kFacesPerCell = 4096;
+
+  /// Puts two zeros after each bit of a cell's coordinate.
+  [[nodiscard]] std::uint32_t spread(double coordinate) const {
+    auto bits = static_cast<std::uint32_t>(coordinate > 0 ? std::min(coordinate, side_ - 1.0) : 0);
+    bits = (bits | (bits << 8U)) & 0x0300'F00FU;
+    bits = (bits | (bits << 4U)) & 0x030C'30C3U;
+    return (bits | (bits << 2U)) & 0x0924'9249U;
+  }
+
+  Vec3 origin_;
+  double scale_ = 0;
+  std::uint32_t side_ = 1;
+  std::uint32_t now_ = 0;
+  std::vector<std::vector<FaceIndex>> cells_;
+};
+
+}  // namespace arris::detail
