@@ -169,7 +169,7 @@ class NearWeld {
 
  private:
   // Both are multiples of the distance. Groups whose leaders are three apart cannot touch.
-  static constexpr double kCellSize = 128;
+  static constexpr double kCellSize = 64;
   static constexpr double kReach = 3.001;
 
   [[nodiscard]] bool is_near_wall(Vec3 position) const {
