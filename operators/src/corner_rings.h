@@ -6,69 +6,97 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
+#include <numeric>
 #include <span>
 #include <vector>
 
+#include "lanes.h"
+
 namespace arris::detail {
 
-/// Collects the corners round vertices in order. Each corner's own half-edge lies between it and
-/// the next one.
-template <class Describe>
-class RingBuffer {
+/// The corners round a batch of inner vertices. All the rings advance together, so that their cache
+/// misses overlap and no branch depends on a valence.
+class RingBatch {
  public:
-  RingBuffer(RawMesh raw, const Describe& describe) : raw_(raw), describe_(describe) {}
-
-  /// Appends a vertex's corners, and returns the last.
-  CornerIndex add(VertexIndex v) {
-    const HalfEdgeIndex start = raw_.half_edge(v);
-    CornerIndex last;
-    std::size_t size = size_;
-    CornerIndex corner = raw_.is_border(start) ? raw_.next(twin(start)) : start;
-    do {
-      if (size == members_.size()) [[unlikely]] {
-        members_.resize(2 * size + 16);
+  /// Makes a member for each corner, ring after ring, and sets only its `corner`.
+  template <class Member>
+  void gather(RawMesh raw, std::span<const VertexIndex> vertices, Array<Member>& members) {
+    ends_.fill(0);
+    steps_.resize(vertices.size());
+    for (std::uint32_t ring = 0; ring < vertices.size(); ++ring) {
+      steps_[ring] = {firsts_[ring] = raw.half_edge(vertices[ring]), ring};
+    }
+    for (std::uint32_t begin = 0, turns = 1; begin < steps_.size(); ++turns) {
+      const auto end = static_cast<std::uint32_t>(steps_.size());
+      steps_.resize((2 * end) - begin);
+      Step* const ahead = steps_.data() + end;
+      for (std::uint32_t i = 0; i < end - begin; ++i) {
+        ahead[i] = {raw.next(twin(steps_[begin + i].corner)), steps_[begin + i].ring};
       }
-      members_[size++] = describe_(last = corner);
-      corner = raw_.next(twin(corner));
-    } while (corner != start);
-    size_ = size;
-    return last;
+      std::size_t unfinished = 0;
+      for (const Step step : std::span(ahead, end - begin)) {
+        ends_[step.ring] = turns;
+        ahead[unfinished] = step;
+        unfinished += step.corner != firsts_[step.ring] ? 1 : 0;
+      }
+      steps_.resize(end + unfinished);
+      begin = end;
+    }
+    std::exclusive_scan(ends_.begin(), ends_.end(), ends_.begin(), 0U);
+    members.resize(steps_.size());
+    for (const Step step : steps_) {
+      members[ends_[step.ring]++].corner = step.corner;
+    }
   }
 
-  /// The ring so far, which is valid until the next `add` starts another.
-  auto finish() { return std::span(members_).first(std::exchange(size_, 0)); }
+  [[nodiscard]] std::size_t end_of(std::size_t ring) const { return ends_[ring]; }
 
  private:
-  RawMesh raw_;
-  const Describe& describe_;
-  std::vector<std::invoke_result_t<Describe, CornerIndex>> members_;
-  std::size_t size_ = 0;
+  struct Step {
+    CornerIndex corner;
+    std::uint32_t ring;
+  };
+
+  Lanes<CornerIndex> firsts_;
+  Lanes<std::uint32_t> ends_{};
+  Array<Step> steps_;
 };
 
-/// Calls `visitor(ring, closed)` on every ring of corners, with `describe(corner)` for each, and
-/// returns the sum of what it returns. Several threads may do so at once. Where a vertex ends at a
-/// border, the ring goes on at `across(side)` if that is not null.
-template <class Across, class Describe, class Visitor>
+/// Calls `visitor(ring, closed)` on every ring of corners, and
+/// returns the sum of what it returns. Several threads may do so at once. Each corner's own
+/// half-edge lies between it and the next. Where a vertex ends at a border, the ring goes on at
+/// `across(side)` if that is not null. `describe(members)` first completes many members whose
+/// `corner` is set; a short loop for each column that it reads lets the cache misses overlap.
+template <class Member, class Across, class Describe, class Visitor>
 std::size_t visit_rings(RawMesh raw, const Context& context, const Across& across,
                         const Describe& describe, const Visitor& visitor) {
   std::atomic<std::size_t> total = 0;
   std::vector<std::vector<VertexIndex>> on_borders((raw.vertex_slots() / kDefaultBlockSize) + 1);
   parallel_for(context, raw.vertex_slots(), [&](std::size_t begin, std::size_t end) {
-    RingBuffer ring(raw, describe);
+    RingBatch batch;
+    Array<Member> members;
     std::size_t sum = 0;
-    for (VertexIndex v{static_cast<std::uint32_t>(begin)}; v.value < end; ++v.value) {
-      if (raw.is_live(v) && raw.is_border(v)) {
-        on_borders[begin / kDefaultBlockSize].push_back(v);
-      } else if (raw.is_live(v)) {
-        ring.add(v);
-        sum += visitor(ring.finish(), true);
+    for (VertexIndex v{static_cast<std::uint32_t>(begin)}; v.value < end;) {
+      Lanes<VertexIndex> inner;
+      std::size_t count = 0;
+      for (; v.value < end && count < kBatchSize; ++v.value) {
+        if (raw.is_live(v) && raw.is_border(v)) [[unlikely]] {
+          on_borders[begin / kDefaultBlockSize].push_back(v);
+        } else if (raw.is_live(v)) {
+          inner[count++] = v;
+        }
+      }
+      batch.gather(raw, std::span(inner).first(count), members);
+      describe(std::span(members));
+      for (std::size_t ring = 0, first = 0; ring < count; first = batch.end_of(ring++)) {
+        sum += visitor(std::span(members).subspan(first, batch.end_of(ring) - first), true);
       }
     }
     total += sum;
   });
 
   // First the chains of vertices that have a start; those that are left form cycles.
-  RingBuffer ring(raw, describe);
+  Array<Member> ring;
   std::vector<bool> taken(raw.vertex_slots());
   for (const bool closed : {false, true}) {
     for (const std::vector<VertexIndex>& block : on_borders) {
@@ -76,12 +104,17 @@ std::size_t visit_rings(RawMesh raw, const Context& context, const Across& acros
         if (taken[v.value] || (!closed && across(twin(raw.half_edge(v))))) {
           continue;
         }
+        ring.clear();
         while (v && !taken[v.value]) {
           taken[v.value] = true;
-          const HalfEdgeIndex beyond = across(ring.add(v));
+          for (const CornerIndex corner : raw.corners(v)) {
+            ring.emplace_back().corner = corner;
+          }
+          const HalfEdgeIndex beyond = across(ring.back().corner);
           v = beyond ? raw.target(beyond) : VertexIndex{};
         }
-        total += visitor(ring.finish(), closed);
+        describe(std::span(ring));
+        total += visitor(std::span(ring), closed);
       }
     }
   }

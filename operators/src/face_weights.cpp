@@ -42,7 +42,11 @@ void WeighedFaces::weigh(const Weighting& weighting, std::size_t begin, std::siz
   polygons_.clear();
   polygon_corners_.clear();
   for (Batch& batch : batches_) {
-    batch.links.gather(weighting.raw, begin, std::min(end, begin + kBatchSize), polygons_);
+    if (const std::size_t last = std::min(end, begin + kBatchSize); weighting.points_suffice) {
+      batch.links.gather_points(weighting.raw, begin, last);
+    } else {
+      batch.links.gather(weighting.raw, begin, last, polygons_);
+    }
     if (batch.links.size > 0) {
       weigh_triangles(weighting, batch);
     }
@@ -54,17 +58,8 @@ void WeighedFaces::weigh(const Weighting& weighting, std::size_t begin, std::siz
 }
 
 void WeighedFaces::add_to(std::span<NormalSum> sums) const {
-  TermLanes terms;
   for (const auto& [links, out] : batches_) {
-    multiply_out(out, terms);
-    // Corner by corner, since whole faces in turn would each wait for the last one's sums.
-    for (std::size_t k = 0; k < 3; ++k) {
-      for (std::size_t i = 0, size = links.size; i < size; ++i) {
-        const auto [x, y, z, weight] = terms.corners[k][i];
-        NormalSum& total = sums[links.points[k][i].value];
-        total = {total.sum + Vec3f{x, y, z}, total.weight + weight};
-      }
-    }
+    add_weighed(out, links.points, links.size, sums.data());
   }
   for (const PolygonCorner& each : polygon_corners_) {
     sums[each.point.value].add(each.normal, each.weight);
@@ -75,9 +70,11 @@ void WeighedFaces::weigh_triangles(const Weighting& weighting, Batch& batch) {
   const RawMesh raw = weighting.raw;
   const TriangleBatch& links = batch.links;
   for (std::size_t i = 0; i < links.size; ++i) {
-    const Vec3 base = raw.position(links.points[0][i]);
-    sides_[0].set(i, raw.position(links.points[1][i]) - base);
-    sides_[1].set(i, raw.position(links.points[2][i]) - base);
+    const Vec3& base = raw.position(links.points[0][i]);
+    const Vec3 first = raw.position(links.points[1][i]) - base;
+    const Vec3 second = raw.position(links.points[2][i]) - base;
+    sides_[0].set(i, first);
+    sides_[1].set(i, second);
   }
   weigh_by_angle(sides_, batch.out);
   for (std::size_t i = 0; weighting.kind != NormalWeight::angle && i < links.size; ++i) {

@@ -20,9 +20,9 @@ struct Weighting {
   RawMesh raw;
   NormalWeight kind;
   double area_scale;  // Keeps areas within the range of a float.
+  /// Every face is a triangle, and `WeighedFaces::visit` will not be called.
+  bool points_suffice = false;
 };
-
-struct NormalSum;
 
 /// The normals of a run of faces, and how much each counts at its corners.
 class WeighedFaces {
@@ -72,21 +72,6 @@ class WeighedFaces {
   std::vector<Batch> batches_;
   std::vector<FaceIndex> polygons_;
   std::vector<PolygonCorner> polygon_corners_;
-};
-
-/// A weighted sum of unit normals.
-struct alignas(16) NormalSum {
-  Vec3f sum;
-  float weight = 0;
-
-  void add(Vec3f normal, float amount) { *this = {sum + amount * normal, weight + amount}; }
-
-  /// The unit vector along the sum; zero if so little is left that its direction is rounding noise.
-  [[nodiscard]] Vec3f direction() const {
-    constexpr double kShare = 1e-4;
-    const double size = length(sum.as<Vec3>());
-    return size > kShare * weight ? ((1 / size) * sum.as<Vec3>()).as<Vec3f>() : Vec3f{};
-  }
 };
 
 /// The normal of a point or fan that has no face with an area.

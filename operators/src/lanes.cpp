@@ -3,6 +3,8 @@
 
 #include "lanes.h"
 
+#include <cstring>
+
 #include "fast_angle.h"
 #include "lattice_noise.h"
 
@@ -40,17 +42,36 @@ HWY_FLATTEN void weigh_by_angle(const SideLanes& HWY_RESTRICT sides,
   }
 }
 
-HWY_FLATTEN void multiply_out(const WeightLanes& HWY_RESTRICT weighed,
-                              TermLanes& HWY_RESTRICT out) {
+HWY_FLATTEN void add_weighed(const WeightLanes& HWY_RESTRICT weighed,
+                             const std::array<Lanes<PointIndex>, 3>& points, std::size_t size,
+                             NormalSum* HWY_RESTRICT sums) {
+  using Four = float __attribute__((vector_size(sizeof(NormalSum))));
+  Lanes<Four> units;
+  for (std::size_t i = 0; i < kBatchSize; ++i) {
+    units[i] = Four{weighed.normals.x[i], weighed.normals.y[i], weighed.normals.z[i], 1};
+  }
+  // Corner by corner, since whole faces in turn would each wait for the last one's sums.
   for (std::size_t k = 0; k < 3; ++k) {
-    for (std::size_t i = 0; i < kBatchSize; ++i) {
-      const float weight = weighed.weights[k][i];
-      out.corners[k][i][0] = weight * weighed.normals.x[i];
-      out.corners[k][i][1] = weight * weighed.normals.y[i];
-      out.corners[k][i][2] = weight * weighed.normals.z[i];
-      out.corners[k][i][3] = weight;
+    for (std::size_t i = 0; i < size; ++i) {
+      void* const total = &sums[points[k][i].value];
+      Four four;
+      std::memcpy(&four, total, sizeof(Four));
+      four += weighed.weights[k][i] * units[i];
+      std::memcpy(total, &four, sizeof(Four));
     }
   }
+}
+
+HWY_FLATTEN bool find_directions(std::span<const NormalSum> sums, Vec3f* HWY_RESTRICT directions) {
+  unsigned missing = 0;
+  for (std::size_t i = 0; i < sums.size(); ++i) {
+    const Vec3f unit = sums[i].direction();
+    directions[i].x = unit.x;
+    directions[i].y = unit.y;
+    directions[i].z = unit.z;
+    missing |= squared_length(unit) > 0 ? 0 : 1;
+  }
+  return missing == 0;
 }
 
 HWY_FLATTEN void find_tangent_terms(TangentLanes& lanes) {
@@ -95,7 +116,8 @@ HWY_AFTER_NAMESPACE();
 namespace arris::detail {
 
 HWY_EXPORT(weigh_by_angle);
-HWY_EXPORT(multiply_out);
+HWY_EXPORT(add_weighed);
+HWY_EXPORT(find_directions);
 HWY_EXPORT(find_tangent_terms);
 HWY_EXPORT(sample_noise);
 
@@ -103,8 +125,13 @@ void weigh_by_angle(const SideLanes& sides, WeightLanes& out) {
   HWY_DYNAMIC_DISPATCH(weigh_by_angle)(sides, out);
 }
 
-void multiply_out(const WeightLanes& weighed, TermLanes& out) {
-  HWY_DYNAMIC_DISPATCH(multiply_out)(weighed, out);
+void add_weighed(const WeightLanes& weighed, const std::array<Lanes<PointIndex>, 3>& points,
+                 std::size_t size, NormalSum* sums) {
+  HWY_DYNAMIC_DISPATCH(add_weighed)(weighed, points, size, sums);
+}
+
+bool find_directions(std::span<const NormalSum> sums, Vec3f* directions) {
+  return HWY_DYNAMIC_DISPATCH(find_directions)(sums, directions);
 }
 
 void find_tangent_terms(TangentLanes& lanes) { HWY_DYNAMIC_DISPATCH(find_tangent_terms)(lanes); }

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <arris/handle.h>
 #include <arris/vec.h>
 
 #include <array>
 #include <cstddef>
+#include <limits>
+#include <span>
 
 /// The arithmetic of the hot loops, on fixed batches. Each call runs on the widest vectors that the
 /// processor has, and gives the same bits on all of them.
@@ -49,12 +52,28 @@ struct WeightLanes {
 /// Weighs each corner by its angle.
 void weigh_by_angle(const SideLanes& sides, WeightLanes& out);
 
-/// Per corner, the normal times the weight, and then the weight.
-struct alignas(64) TermLanes {
-  std::array<Lanes<std::array<float, 4>>, 3> corners;
+/// A weighted sum of unit normals.
+struct alignas(16) NormalSum {
+  Vec3f sum;
+  float weight = 0;
+
+  void add(Vec3f normal, float amount) { *this = {sum + amount * normal, weight + amount}; }
+
+  /// The unit vector along the sum; zero if so little is left that its direction is rounding noise.
+  [[nodiscard]] Vec3f direction() const {
+    constexpr double kShare = 1e-4;
+    const double size = length(sum.as<Vec3>());
+    const double counts = size > kShare * weight ? 1 : 0;
+    return (counts / (size + std::numeric_limits<double>::min()) * sum.as<Vec3>()).as<Vec3f>();
+  }
 };
 
-void multiply_out(const WeightLanes& weighed, TermLanes& out);
+/// Adds the corners of the first `size` triangles to their points' sums.
+void add_weighed(const WeightLanes& weighed, const std::array<Lanes<PointIndex>, 3>& points,
+                 std::size_t size, NormalSum* sums);
+
+/// Sets each sum's `direction`, and says whether all have one.
+bool find_directions(std::span<const NormalSum> sums, Vec3f* directions);
 
 struct TangentLanes {
   std::array<VectorLanes<float>, 2> sides;

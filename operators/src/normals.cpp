@@ -21,7 +21,8 @@ Sums sum_at_points(const Mesh& mesh, NormalWeight weight, const Context& context
   parallel_for(context, sums.size(), [&](std::size_t begin, std::size_t end) {
     std::fill(sums.data() + begin, sums.data() + end, NormalSum{});
   });
-  const detail::Weighting weighting(mesh, weight);
+  detail::Weighting weighting(mesh, weight);
+  weighting.points_suffice = 2 * mesh.edge_count() == 3 * mesh.face_count();
   std::vector<WeighedFaces> lanes(lane_count(context));
   parallel_in_order(
       context, mesh.raw().face_slots(),
@@ -55,12 +56,16 @@ void set_displacement_normals(Mesh& mesh, NormalWeight weight, const Context& co
   const Sums sums = sum_at_points(mesh, weight, context);
   const auto normals = mesh.raw_values(mesh.add_attribute(attributes::kDisplacementNormal));
   std::atomic<bool> some_cancel = false;
-  parallel_for_each<PointIndex>(context, raw, [&](PointIndex p) {
-    normals[p] = sums[p].direction();
-    if (normals[p] == Vec3f{}) [[unlikely]] {
-      normals[p] = detail::kFallbackNormal;
-      if (sums[p].weight > 0) {
-        some_cancel = true;
+  parallel_for(context, sums.size(), [&](std::size_t begin, std::size_t end) {
+    if (detail::find_directions({sums.data() + begin, end - begin}, normals.data() + begin)) {
+      return;
+    }
+    for (PointIndex p{static_cast<std::uint32_t>(begin)}; p.value < end; ++p.value) {
+      if (raw.is_live(p) && normals[p] == Vec3f{}) {
+        normals[p] = detail::kFallbackNormal;
+        if (sums[p].weight > 0) {
+          some_cancel = true;
+        }
       }
     }
   });

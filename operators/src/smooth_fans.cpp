@@ -10,6 +10,8 @@ struct Wedge {
   CornerIndex corner;
   Vec3f normal;
   float weight = 0;
+  FaceIndex face;
+  bool is_flagged = false;
 };
 
 Vec3f normal_of(std::span<const Wedge> fan) {
@@ -67,31 +69,42 @@ absl::StatusOr<std::size_t> shade_fans(Mesh& mesh, const FanRule& rule, const Co
   const auto sharp = mesh.raw_values(attributes::kSharp);
   const auto normals = mesh.raw_values(mesh.add_attribute(attributes::kNormal));
   const MateTable mates(mesh, MateTable::Scope::borders);
-  const auto describe = [&](CornerIndex c) {
-    return Wedge{c, weights.normals[raw.face(c)], weights.corners[c]};
-  };
-  const auto is_flagged = [&](HalfEdgeIndex h) {
-    return sharp[edge_of(h)] || sharp[edge_of(mates.across(h))];
+  const auto describe = [&](std::span<Wedge> wedges) {
+    for (Wedge& wedge : wedges) {
+      wedge.face = raw.face(wedge.corner);
+      wedge.weight = weights.corners[wedge.corner];
+      wedge.is_flagged = false;
+    }
+    for (Wedge& wedge : wedges) {
+      wedge.normal = weights.normals[wedge.face];
+      __builtin_prefetch(&normals[wedge.corner]);
+    }
+    for (Wedge& wedge : sharp.empty() ? std::span<Wedge>{} : wedges) {
+      const EdgeIndex e = edge_of(wedge.corner);
+      wedge.is_flagged =
+          sharp[e] || (!mates.empty() && raw.is_border(twin(wedge.corner)) && sharp[mates.next(e)]);
+    }
   };
   const auto ends = [&, bend = rule.bend](const Wedge& a, const Wedge& b) {
-    return bend.is_exceeded(a.normal, b.normal) || (!sharp.empty() && is_flagged(a.corner)) ||
+    return bend.is_exceeded(a.normal, b.normal) || a.is_flagged ||
            (reads_old && normals_break(normals[a.corner], normals[b.corner]));
   };
   const auto across = [&](HalfEdgeIndex h) { return mates.across(h); };
-  return visit_rings(raw, context, across, describe, [&](std::span<Wedge> ring, bool closed) {
-    fill_blanks(
-        ring, closed, [](const Wedge& wedge) { return wedge.weight == 0; },
-        [](Wedge& to, const Wedge& from) { to.normal = from.normal; });
-    std::size_t fans = 0;
-    for_each_fan(ring, closed, ends, [&](std::span<Wedge> fan) {
-      const Vec3f normal = normal_of(fan);
-      for (const Wedge& wedge : fan) {
-        normals[wedge.corner] = normal;
-      }
-      ++fans;
-    });
-    return fans;
-  });
+  return visit_rings<Wedge>(
+      raw, context, across, describe, [&](std::span<Wedge> ring, bool closed) {
+        fill_blanks(
+            ring, closed, [](const Wedge& wedge) { return wedge.weight == 0; },
+            [](Wedge& to, const Wedge& from) { to.normal = from.normal; });
+        std::size_t fans = 0;
+        for_each_fan(ring, closed, ends, [&](std::span<Wedge> fan) {
+          const Vec3f normal = normal_of(fan);
+          for (const Wedge& wedge : fan) {
+            normals[wedge.corner] = normal;
+          }
+          ++fans;
+        });
+        return fans;
+      });
 }
 
 void square_tangents(Mesh& mesh, const Context& context) {

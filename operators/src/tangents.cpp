@@ -59,7 +59,7 @@ class TermWriter {
  private:
   void find_terms() {
     for (std::size_t i = 0; i < batch_.size; ++i) {
-      const Vec3 base = in_.raw.position(batch_.points[0][i]);
+      const Vec3& base = in_.raw.position(batch_.points[0][i]);
       lanes_.sides[0].set(i, (in_.raw.position(batch_.points[1][i]) - base).as<Vec3f>());
       lanes_.sides[1].set(i, (in_.raw.position(batch_.points[2][i]) - base).as<Vec3f>());
     }
@@ -253,11 +253,15 @@ void set_tangents(Mesh& mesh, const Context& context) {
                [&](std::size_t begin, std::size_t end) { TermWriter(columns).write(begin, end); });
 
   const auto across = [&](HalfEdgeIndex side) { return joins.across(side); };
-  const auto describe = [&](CornerIndex c) { return Term{c, columns.tangents[c]}; };
+  const auto describe = [&](std::span<Term> terms) {
+    for (Term& term : terms) {
+      term.value = columns.tangents[term.corner];
+    }
+  };
   const auto ends = [&](const Term& a, const Term& b) {
     return !joins.is_joined(edge_of(a.corner)) || a.value.w != b.value.w;
   };
-  detail::visit_rings(
+  detail::visit_rings<Term>(
       columns.raw, context, across, describe, [&](std::span<Term> ring, bool closed) {
         detail::fill_blanks(
             ring, closed, [](const Term& term) { return term.value.w == 0; },

@@ -21,31 +21,42 @@ struct TriangleBatch {
 
   /// Takes the triangles in at most `kBatchSize` slots, and appends larger faces to `polygons`.
   void gather(RawMesh raw, std::size_t begin, std::size_t end, std::vector<FaceIndex>& polygons) {
+    gather_points(raw, begin, end);
+    for (std::size_t i = 0; i < size; ++i) {
+      corners[2][i] = raw.next(corners[1][i]);
+    }
+    std::uint32_t unclosed = 0;
+    for (std::size_t i = 0; i < size; ++i) {
+      unclosed |= raw.next(corners[2][i]).value ^ corners[0][i].value;
+    }
+    if (unclosed != 0) {
+      set_polygons_aside(raw, polygons);
+    }
+  }
+
+  /// Takes every face for a triangle and leaves its third corner unset, which halves the misses.
+  void gather_points(RawMesh raw, std::size_t begin, std::size_t end) {
     std::size_t live = 0;
     for (FaceIndex face{static_cast<std::uint32_t>(begin)}; face.value < end; ++face.value) {
       if (raw.is_live(face)) [[likely]] {
-        const CornerIndex first = raw.half_edge(face);
         faces[live] = face;
-        corners[0][live] = first;
-        corners[1][live++] = raw.next(first);
-      }
-      if (const FaceIndex coming{face.value + std::uint32_t{kBatchSize}}; raw.is_live(coming)) {
-        raw.prefetch(raw.half_edge(coming));
+        corners[0][live++] = raw.half_edge(face);
       }
     }
     for (std::size_t i = 0; i < live; ++i) {
-      corners[2][i] = raw.next(corners[1][i]);
+      corners[1][i] = raw.next(corners[0][i]);
       points[0][i] = raw.point(corners[0][i]);
-      points[1][i] = raw.point(corners[1][i]);
     }
-    std::uint32_t unclosed = 0;
     for (std::size_t i = 0; i < live; ++i) {
-      points[2][i] = raw.point(corners[2][i]);
-      unclosed |= raw.next(corners[2][i]).value ^ corners[0][i].value;
+      points[1][i] = raw.point(corners[1][i]);
+      points[2][i] = raw.point(twin(corners[1][i]));
     }
     size = live;
-    if (unclosed != 0) {
-      set_polygons_aside(raw, polygons);
+    // These arrive while the caller computes.
+    for (std::size_t slot = end; slot < 2 * end - begin; ++slot) {
+      if (const FaceIndex coming{static_cast<std::uint32_t>(slot)}; raw.is_live(coming)) {
+        raw.prefetch(raw.half_edge(coming));
+      }
     }
   }
 
