@@ -55,10 +55,13 @@ Array<FaceIndex> bring_together(const Array<FaceIndex>& faces, const Array<std::
 
 FaceCorners::FaceCorners(RawMesh raw, const PointNumbers& numbers, std::span<const FaceIndex> faces)
     : starts_(faces.size() + 1) {
+  constexpr std::size_t kAhead = 64;
   corners_.reserve(4 * faces.size());
   for (std::size_t n = 0; n < faces.size(); ++n) {
+    raw.prefetch(raw.half_edge(faces[std::min(n + kAhead, faces.size() - 1)]));
     for (const CornerIndex corner : raw.corners(faces[n])) {
       corners_.emplace_back().corner = corner;
+      raw.prefetch(corner);
     }
     starts_[n + 1] = corners_.size();
   }
