@@ -85,7 +85,7 @@ void compile(Timer& timer, const std::string& source) {
 
 void bench_include() {
   compare(
-      {"include", Order::coherent, "OpenMesh", 1 / 0.6, 0, 3},
+      {"include", Order::coherent, "OpenMesh", 1 / 0.6, 0, 7},
       [](Timer& timer) {
         compile(timer, "#include <OpenMesh/Core/Mesh/TriMesh_ArrayKernelT.hh>\n");
       },
