@@ -1,8 +1,10 @@
 #include "step_runner.h"
 
 #include <arris/operators/normals.h>
+#include <arris/parallel.h>
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 
 #include "contain.h"
@@ -11,26 +13,34 @@ namespace arris::detail {
 namespace {
 
 /// A hash of every position. Fails if one is not finite.
-absl::StatusOr<std::uint64_t> fingerprint(const Mesh& mesh) {
+absl::StatusOr<std::uint64_t> fingerprint(const Mesh& mesh, const Context& context) {
   const auto mix = [](std::uint64_t hash, double coordinate) {
     constexpr std::uint64_t kOdd = 0x9E37'79B9'7F4A'7C15;
     return std::rotl((hash ^ std::bit_cast<std::uint64_t>(coordinate)) * kOdd, 29);
   };
   const RawMesh raw = mesh.raw();
-  std::uint64_t x = 1;
-  std::uint64_t y = 2;
-  std::uint64_t z = 3;
-  for (const PointIndex point : raw.points()) {
-    const Vec3 position = raw.position(point);
-    if (!is_finite(position)) {
-      return absl::OutOfRangeError("the position of " + to_string(Element::point, point.value) +
-                                   " is not finite");
+  std::atomic<std::uint64_t> total = 0;
+  std::atomic<bool> finite = true;
+  parallel_for(context, raw.point_slots(), [&](std::size_t begin, std::size_t end) {
+    std::uint64_t hash = 0;
+    for (PointIndex point{static_cast<std::uint32_t>(begin)}; point.value < end; ++point.value) {
+      if (raw.is_live(point)) {
+        const Vec3& position = raw.position(point);
+        hash += mix(mix(mix(point.value, position.x), position.y), position.z);
+        if (!is_finite(position)) [[unlikely]] {
+          finite = false;
+        }
+      }
     }
-    x = mix(x, position.x);
-    y = mix(y, position.y);
-    z = mix(z, position.z);
+    total += hash;
+  });
+  if (!finite) {
+    const PointIndex point = *std::ranges::find_if_not(
+        raw.points(), [&](PointIndex each) { return is_finite(raw.position(each)); });
+    return absl::OutOfRangeError("the position of " + to_string(Element::point, point.value) +
+                                 " is not finite");
   }
-  return x ^ std::rotl(y, 21) ^ std::rotl(z, 42);
+  return total.load();
 }
 
 std::string mesh_label(const Asset& asset, std::size_t position) {
@@ -76,7 +86,7 @@ absl::StatusOr<Report> StepRunner::run(const BoundStep& step, const Context& con
 absl::StatusOr<Report> StepRunner::add_shape(const BoundStep& step, const Context& context) {
   NamedMesh shape{.name = step.descriptor().name};
   ARRIS_ASSIGN(Report report, call(step, shape.mesh, context));
-  ARRIS_TRY(fingerprint(shape.mesh));
+  ARRIS_TRY(fingerprint(shape.mesh, context));
   if (!asset_.instances.empty()) {
     asset_.instances.push_back({.mesh = asset_.meshes.size(), .name = shape.name});
   }
@@ -138,7 +148,7 @@ absl::StatusOr<StepRunner::Before> StepRunner::prepare(const BoundStep& step, Me
   const bool is_shaded =
       mesh.find_attribute(attributes::kNormal) || mesh.find_attribute(attributes::kTangent);
   if (is_shaded && !keep_normals_ && !step.descriptor().manages_shading) {
-    ARRIS_ASSIGN(before.positions, fingerprint(mesh));
+    ARRIS_ASSIGN(before.positions, fingerprint(mesh, context));
   }
   return before;
 }
@@ -155,7 +165,7 @@ absl::Status StepRunner::finish(const BoundStep& step, Mesh& mesh, const Before&
     blended_by_ = step.descriptor().name;
   }
 
-  ARRIS_ASSIGN(const std::uint64_t positions, fingerprint(mesh));
+  ARRIS_ASSIGN(const std::uint64_t positions, fingerprint(mesh, context));
   // An edit of topology changes the hash even where the shape stays, and a flipped edge changes the
   // shape but not the hash: there, only the declaration can tell.
   const bool moved = has(changes, Change::topology) ? reshapes : positions != before.positions;
