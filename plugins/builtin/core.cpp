@@ -61,6 +61,7 @@ void add_split_fans(Registry& registry) {
       .range(0, 180)
       .flag("cut", &SplitFansOptions::cut, "Also make each fan a vertex, on the same point")
       .changes(Change::normals | Change::topology | Change::attributes)
+      .old_normals(OldNormals::replaced)
       .details("A fan also ends at a sharp flag. The old normals play no part.")
       .example("angle=60:cut=true");
 }
@@ -78,6 +79,7 @@ void add_subdivide(Registry& registry) {
       .at_least(1)
       .any_of({"max-edge", "max-area"})
       .changes(Change::topology)
+      .old_normals(OldNormals::ignored)
       .details("Polygons are triangulated first. The surface keeps its shape, and gains no crack.")
       .example("max-edge=20%")
       .example("max-area=0.1:normals=edge");
@@ -186,6 +188,7 @@ void add_displace(Registry& registry) {
       .check(check_displace)
       .changes(Change::positions | Change::normals)
       .manages_shading()
+      .old_normals(OldNormals::ignored)
       .details(
           "A point moves by amount * value + bias. With neither noise nor map, the value is 1. "
           "Weld first, or the surface parts wherever the file repeats a point.")

@@ -7,6 +7,7 @@
 
 #include "bound_step.h"
 #include "contain.h"
+#include "idle_normals.h"
 #include "step_runner.h"
 
 namespace arris {
@@ -46,6 +47,7 @@ StepReports run_steps(const BoundSteps& steps, Asset& asset, const RunOptions& o
   };
 
   detail::StepRunner runner(asset, options.keep_normals);
+  detail::IdleNormals idle_normals;
   std::vector<StepReport> reports;
   for (std::size_t i = 0; i < steps.size(); ++i) {
     const std::string& name = steps[i]->descriptor().name;
@@ -55,6 +57,7 @@ StepReports run_steps(const BoundSteps& steps, Asset& asset, const RunOptions& o
     ARRIS_TRY(context.checkpoint(share_at(i)));
     const auto start = std::chrono::steady_clock::now();
     absl::StatusOr<Report> done = detail::contain([&] {
+      idle_normals.prepare(asset, std::span(steps).subspan(i));
       return runner.run(*steps[i], detail::part_of(context, share_at(i), share_at(i + 1)));
     });
     ARRIS_TRY(detail::located(label_of(i, name), done.status()));

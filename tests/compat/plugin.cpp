@@ -74,6 +74,7 @@ ARRIS_PLUGIN(registry) {
              [](const LiftOptions& options) { return options.mask != nullptr; })
       .changes(Change::positions)
       .manages_shading()
+      .old_normals(arris::OldNormals::ignored)
       .details("Every point moves alike.")
       .example("height=1:way=down");
 

@@ -108,6 +108,43 @@ TEST(Pipeline, RestoresTheWholeAssetWhenALaterMeshFails) {
   EXPECT_EQ(crate.degree(face), 4U);
 }
 
+TEST(Pipeline, GivesTheSameMeshInOneRunAsStepByStep) {
+  const std::string_view rough = "displace:noise=fbm:amount=5%";
+  for (const char* first : {"normals", "tangents"}) {
+    for (const char* last : {"split-fans", "tangents", "idle"}) {
+      Mesh together = seamed_cube();
+      ASSERT_OK(pipeline_of({"normals", first}).run(together));
+      Mesh apart = together;
+      const auto normals = together.find_attribute(attributes::kNormal);
+      const std::initializer_list<std::string_view> steps = {"subdivide:max-edge=20%", rough, last};
+      ASSERT_OK(pipeline_of(steps).run(together));
+      for (const std::string_view step : steps) {
+        ASSERT_OK(pipeline_of({step}).run(apart));
+      }
+      EXPECT_THAT(together, IsIdenticalTo(apart)) << first << ", " << last;
+      EXPECT_NEAR(length(together.value(normals, *together.corners().begin())), 1, 1e-6);
+    }
+  }
+}
+
+TEST(Pipeline, CarriesNormalsOnlyWhereALaterStepMayReadThem) {
+  Registry registry = builtin_registry();
+  bool had_normals = false;
+  registry
+      .add("peek", "",
+           [&](Mesh& mesh, const None&, const Context&) {
+             had_normals = static_cast<bool>(mesh.find_attribute(attributes::kNormal));
+             return absl::OkStatus();
+           })
+      .old_normals(OldNormals::ignored);
+  for (const auto& [last, is_read] : {std::pair{"split-fans", false}, {"split-seams", true}}) {
+    Mesh cube = bare_cube();
+    ASSERT_OK(Pipeline::create(registry, {"normals", "peek", last})->run(cube));
+    EXPECT_EQ(had_normals, is_read) << last;
+    EXPECT_TRUE(cube.find_attribute(attributes::kNormal));
+  }
+}
+
 TEST(Pipeline, RefusesAHandleFromARunThatWasRolledBack) {
   Registry registry;
   Point leaked;

@@ -195,6 +195,13 @@ class Declaration {
     return *this;
   }
 
+  /// Lets a pipeline spare itself the carrying and recomputing of normals that nothing will read.
+  /// It counts for mesh operators only.
+  Declaration& old_normals(OldNormals use) {
+    operator_->descriptor.old_normals = use;
+    return *this;
+  }
+
   /// A few sentences for the help and the reference.
   Declaration& details(std::string sentences) {
     operator_->descriptor.details = std::move(sentences);

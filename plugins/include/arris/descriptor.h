@@ -54,6 +54,13 @@ constexpr bool has(Flags set, Flags flags) {
   return (static_cast<unsigned>(set) & static_cast<unsigned>(flags)) != 0;
 }
 
+/// What an operator does with the shading normals that a mesh already has.
+enum class OldNormals : std::uint8_t {
+  used,      ///< It may read them.
+  ignored,   ///< It does the same to everything else, whether they are there or not.
+  replaced,  ///< It ignores them, and sets every one anew.
+};
+
 enum class ParameterType : std::uint8_t {
   flag,
   integer,
@@ -100,6 +107,7 @@ struct Descriptor {
   Change changes = Change::none;
   /// Whether a pipeline leaves normals and tangents as the operator left them.
   bool manages_shading = false;
+  OldNormals old_normals = OldNormals::used;
   /// Whole steps, such as "subdivide:max-edge=10%".
   std::vector<std::string> examples = {};
   /// Where it came from: "built-in", or a plugin's file.
