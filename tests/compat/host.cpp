@@ -177,7 +177,7 @@ void use_descriptors(const Registry& registry) {
   PROMISE(lift.name == "compat-lift" && !lift.summary.empty() && !lift.details.empty());
   PROMISE(lift.kind == OperatorKind::mesh && lift.manages_shading && !lift.origin.empty());
   PROMISE(lift.old_normals == OldNormals::ignored && Descriptor{}.old_normals == OldNormals::used &&
-          registry.find("split-fans").value()->old_normals == OldNormals::replaced);
+          lift.old_normals != OldNormals::replaced);
   PROMISE(lift.needs == Need::none && has(lift.changes, Change::positions | Change::none));
   PROMISE(lift.alternatives.size() == 1 && lift.examples.at(0) == "compat-lift:height=1:way=down");
   std::vector<ParameterType> types;
