@@ -17,8 +17,8 @@ PointIndex raw_add_point_between(Mesh& mesh, PointIndex from, PointIndex to, dou
   return point;
 }
 
-RawSplit raw_split_edge(Mesh& mesh, HalfEdgeIndex h, PointIndex point, double t,
-                        Triangles triangles) {
+HalfEdgeIndex raw_split_edge(Mesh& mesh, HalfEdgeIndex h, PointIndex point, double t,
+                             Triangles triangles) {
   Surgeon surgeon(mesh);
   detail::MeshData& data = surgeon.data;
   // h runs from a to b, and `back` from b to a. They keep the half at a.
@@ -67,14 +67,13 @@ RawSplit raw_split_edge(Mesh& mesh, HalfEdgeIndex h, PointIndex point, double t,
     }
   }
 
-  RawSplit split{second, {}};
   if (bisect_left) {
-    split.new_faces[0] = data.face[twin(surgeon.insert_diagonal(h, after_h))];
+    surgeon.insert_diagonal(h, after_h);
   }
   if (bisect_right) {
-    split.new_faces[1] = data.face[twin(surgeon.insert_diagonal(second_back, after_back))];
+    surgeon.insert_diagonal(second_back, after_back);
   }
-  return split;
+  return second;
 }
 
 Point split_edge(Mesh& mesh, HalfEdge h, double t, Triangles triangles) {

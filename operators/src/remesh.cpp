@@ -122,11 +122,12 @@ class Remesher {
     point_homes_[middle] = face_homes_[raw_.face(h)];
     for (const HalfEdgeIndex mate : mates_) {
       const std::array halved = {raw_.face(mate), raw_.face(twin(mate))};
-      const RawSplit made = raw_split_edge(mesh_, mate, middle, 0.5, Triangles::bisect);
+      const HalfEdgeIndex second = raw_split_edge(mesh_, mate, middle, 0.5, Triangles::bisect);
+      const std::array added = {raw_.face(second), raw_.face(twin(mate))};
       face_homes_.resize(raw_.face_slots());
       for (std::size_t side = 0; side < 2; ++side) {
         if (halved[side]) {
-          face_homes_[made.new_faces[side]] = face_homes_[halved[side]];
+          face_homes_[added[side]] = face_homes_[halved[side]];
         }
       }
     }

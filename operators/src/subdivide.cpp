@@ -81,7 +81,7 @@ class Bisector {
       measure(face, pending_.at(raw_.position(raw_.half_edge(face))));
     }
     while (const FaceIndex face = pending_.top()) {
-      if (!longest_[face].is_too_large) {
+      if (!longest_[face].is_too_large()) {
         pending_.pop();
         continue;
       }
@@ -101,11 +101,12 @@ class Bisector {
   }
 
  private:
+  /// Bit-fields would be stored in parts, and loading the whole soon after would stall.
   struct Longest {
-    std::uint32_t side_index : 31;
-    bool is_too_large : 1;
+    std::uint32_t bits;
 
-    [[nodiscard]] HalfEdgeIndex side() const { return {side_index}; }
+    [[nodiscard]] HalfEdgeIndex side() const { return {bits >> 1U}; }
+    [[nodiscard]] bool is_too_large() const { return (bits & 1U) != 0; }
   };
   /// An edge that waits for longer ones, and the first of its ring that is yet to be cleared.
   struct Waiting {
@@ -133,7 +134,7 @@ class Bisector {
     };
     const auto side = static_cast<std::uint32_t>(std::min(rank(0), std::min(rank(1), rank(2))));
     const bool too_large = is_too_large(face, most);
-    longest_[face] = {side & 0x7FFF'FFFFU, too_large};
+    longest_[face] = {(side << 1U) | (too_large ? 1U : 0U)};
     if (too_large) {
       pending.push_back(face);
     }
@@ -183,14 +184,14 @@ class Bisector {
     do {
       const HalfEdgeIndex h = half_edge_of(e, raw_.point(half_edge_of(e)) == from ? 0 : 1);
       const std::array halved = {raw_.face(h), raw_.face(twin(h))};
-      const RawSplit split = raw_split_edge(mesh_, h, point, 0.5, Triangles::bisect);
+      const HalfEdgeIndex second = raw_split_edge(mesh_, h, point, 0.5, Triangles::bisect);
       if (second_halves) {
-        mates_.join(second_halves, edge_of(split.second_half));
+        mates_.join(second_halves, edge_of(second));
       }
-      second_halves = edge_of(split.second_half);
+      second_halves = edge_of(second);
       for (std::size_t side = 0; side < 2; ++side) {
         if (halved[side]) {
-          const HalfEdgeIndex diagonal = raw_.next(side == 0 ? h : twin(split.second_half));
+          const HalfEdgeIndex diagonal = raw_.next(side == 0 ? h : twin(second));
           diagonals_.emplace_back(raw_.point(twin(diagonal)), diagonal);
         }
       }

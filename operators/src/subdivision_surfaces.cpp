@@ -226,8 +226,7 @@ class Refiner {
     const HalfEdgeIndex chord = raw_split_face(mesh_, corners_[0], corners_[1]);
     const PointIndex center =
         raw_add_point_between(mesh_, raw_.point(chord), raw_.point(twin(chord)), 0.5);
-    const HalfEdgeIndex outward =
-        raw_split_edge(mesh_, chord, center, 0.5, Triangles::make_quads).second_half;
+    const HalfEdgeIndex outward = raw_split_edge(mesh_, chord, center, 0.5, Triangles::make_quads);
     blend_corners(Element::point, center.value, [&](CornerIndex c) { return raw_.point(c); });
     blend_corners(Element::vertex, raw_.origin(outward).value,
                   [&](CornerIndex c) { return raw_.origin(c); });

@@ -274,9 +274,9 @@ void use_edits() {
   const RawMesh raw = mesh.raw();
   const HalfEdgeIndex side = raw.half_edge(first_face(mesh).index());
   const PointIndex added = raw_add_point_between(mesh, raw.point(side), raw.point(twin(side)), 0.5);
-  const RawSplit split = raw_split_edge(mesh, side, added, 0.5, Triangles::make_quads);
-  raw_split_face(mesh, side, raw.next(split.second_half));
-  PROMISE(!split.new_faces[0] && cut_edges(mesh, std::array{first_edge(mesh)}) == 1);
+  const HalfEdgeIndex second = raw_split_edge(mesh, side, added, 0.5, Triangles::make_quads);
+  raw_split_face(mesh, side, raw.next(second));
+  PROMISE(raw.point(second) == added && cut_edges(mesh, std::array{first_edge(mesh)}) == 1);
   PROMISE(validate(mesh).ok() && is_closed(mesh) && about(volume(mesh), 8));
 }
 

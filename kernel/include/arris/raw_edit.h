@@ -3,8 +3,6 @@
 #include <arris/edit.h>
 #include <arris/mesh.h>
 
-#include <array>
-
 /// @file
 /// Edits in the raw tier, for callers that already know an edge's mates or a corner's neighbours.
 /// Indices are checked in debug builds only. No existing element changes its index.
@@ -14,18 +12,12 @@ namespace arris {
 /// A new point a share `t` of the way from one point to another, with blended attributes.
 PointIndex raw_add_point_between(Mesh& mesh, PointIndex from, PointIndex to, double t);
 
-struct RawSplit {
-  /// From the new vertex to the old target. The half-edge that was split now ends at the new
-  /// vertex.
-  HalfEdgeIndex second_half;
-  /// The new face on each side of the edge; null where no triangle was bisected.
-  std::array<FaceIndex, 2> new_faces;
-};
-
 /// Splits this one edge at a point from `raw_add_point_between`. Split each of its mates at the
 /// same point, with `h` running the same way, or the surface will have a T-junction.
-RawSplit raw_split_edge(Mesh& mesh, HalfEdgeIndex h, PointIndex point, double t,
-                        Triangles triangles);
+/// `h` then ends at the new vertex, and the result runs on from there. Of a bisected triangle, the
+/// new face is the result's on that side of the edge, and `twin(h)`'s on the other.
+HalfEdgeIndex raw_split_edge(Mesh& mesh, HalfEdgeIndex h, PointIndex point, double t,
+                             Triangles triangles);
 
 /// Divides a face between the ends of two of its half-edges, and returns the new side from the
 /// first end to the second, which keeps the face. It takes as many steps as the other part has
