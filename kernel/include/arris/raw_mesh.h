@@ -66,7 +66,8 @@ class RawMesh {
     return next(next(next(half_edge(f)))) == half_edge(f);
   }
   /// Starts to load what `next` and `origin` will read. Any index will do, even a null one.
-  void prefetch(HalfEdgeIndex h) const {
+  [[gnu::always_inline]] void prefetch(HalfEdgeIndex h) const {
+    // Unless this is inlined first, g++ finds that it has no effect, and drops the call.
     if (h.value < data_->next.size()) {
       __builtin_prefetch(&data_->next[h]);
       __builtin_prefetch(&data_->origin[h]);

@@ -84,7 +84,9 @@ class Paint {
   /// The UV of the projection along an axis, unmirrored from the side that `facing` points to.
   [[nodiscard]] Vec2f planar_uv(const Hit& hit, int axis, Vec3 facing) const;
   /// Starts loading what `shade` will read.
-  void prefetch(const Hit& hit) const { __builtin_prefetch(&triangle(hit).flat_normal); }
+  [[gnu::always_inline]] void prefetch(const Hit& hit) const {
+    __builtin_prefetch(&triangle(hit).flat_normal);
+  }
   /// The finished colour for a picture.
   [[nodiscard]] Color shade(const Hit& hit, const Projection& projection) const;
 
