@@ -32,6 +32,18 @@ HalfEdgeIndex facing_side(RawMesh raw, HalfEdgeIndex h, EdgeIndex mate) {
   return raw.is_border(twin(side)) ? side : HalfEdgeIndex{};
 }
 
+/// Going by edges reads memory in order, where going by vertices would not.
+std::vector<bool> mark_border_points(RawMesh raw) {
+  std::vector<bool> marks(raw.point_slots());
+  for (const EdgeIndex e : raw.edges()) {
+    if (raw.is_border(e)) [[unlikely]] {
+      marks[raw.point(half_edge_of(e, 0)).value] = true;
+      marks[raw.point(half_edge_of(e, 1)).value] = true;
+    }
+  }
+  return marks;
+}
+
 }  // namespace
 
 void find_half_edges(RawMesh raw, PointIndex from, PointIndex to,
@@ -93,10 +105,13 @@ HalfEdge across(const Mesh& mesh, HalfEdge h) {
 }
 
 MateTable::MateTable(const Mesh& mesh, Scope scope) : raw_(mesh.raw()) {
+  std::vector<bool> on_border;
+  if (scope == Scope::borders) {
+    on_border = mark_border_points(raw_);
+  }
   IndexedArray<PointIndex, HalfEdgeIndex> last_into;
   for (const PointIndex p : raw_.points()) {
-    if (scope == Scope::borders &&
-        std::ranges::none_of(raw_.vertices(p), [&](VertexIndex v) { return raw_.is_border(v); })) {
+    if (scope == Scope::borders && !on_border[p.value]) {
       continue;
     }
     if (last_into.empty()) {

@@ -9,6 +9,8 @@
 
 namespace arris::io {
 
+void Block::grow(std::size_t count) { bytes_.resize(2 * (size_ + count)); }
+
 absl::StatusOr<BlockOutput> BlockOutput::open(const Target& target, std::size_t total_rows) {
   ARRIS_ASSIGN(OutputFile* const file, target.files.create(target.path));
   return BlockOutput(*file, target.context, total_rows);

@@ -66,10 +66,11 @@ class Block {
  private:
   char* room(std::size_t count) {
     if (bytes_.size() - size_ < count) [[unlikely]] {
-      bytes_.resize(2 * (size_ + count));
+      grow(count);
     }
     return bytes_.data() + size_;
   }
+  void grow(std::size_t count);
 
   std::string bytes_;
   std::size_t size_ = 0;

@@ -8,6 +8,7 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 #include <string>
 #include <utility>
 #include <vector>
@@ -55,13 +56,18 @@ Array<FaceIndex> bring_together(const Array<FaceIndex>& faces, const Array<std::
 
 FaceCorners::FaceCorners(RawMesh raw, const PointNumbers& numbers, std::span<const FaceIndex> faces)
     : starts_(faces.size() + 1) {
-  constexpr std::size_t kAhead = 64;
+  // Each link of a coming face is fetched by the time that the next one is asked for.
+  constexpr std::size_t kAhead = 24;
+  const auto start = [&](std::size_t n) {
+    return raw.half_edge(faces[std::min(n, faces.size() - 1)]);
+  };
   corners_.reserve(4 * faces.size());
   for (std::size_t n = 0; n < faces.size(); ++n) {
-    raw.prefetch(raw.half_edge(faces[std::min(n + kAhead, faces.size() - 1)]));
+    raw.prefetch(start(n + (3 * kAhead)));
+    raw.prefetch(raw.next(start(n + (2 * kAhead))));
+    raw.prefetch(raw.next(raw.next(start(n + kAhead))));
     for (const CornerIndex corner : raw.corners(faces[n])) {
       corners_.emplace_back().corner = corner;
-      raw.prefetch(corner);
     }
     starts_[n + 1] = corners_.size();
   }
@@ -72,13 +78,19 @@ FaceCorners::FaceCorners(RawMesh raw, const PointNumbers& numbers, std::span<con
 
 template <class T>
 void CornerTable<T>::fill(const Mesh& mesh, const PointNumbers& numbers,
-                          const AttributeKey<Corner, T>& key, const T& fallback) {
+                          const AttributeKey<Corner, T>& key, const T& fallback,
+                          const Context& context) {
+  const RawMesh raw = mesh.raw();
   if (const auto column = mesh.raw_values(key); !column.empty()) {
     values.reserve(2 * mesh.point_count());  // Pages that stay untouched cost nothing.
-    values.resize(mesh.point_count(), fallback);
-    add_corners(mesh.raw(), numbers, column);
+    values.resize(mesh.point_count());
+    parallel_for_each<PointIndex>(context, raw, [&](PointIndex point) {
+      const auto corners = raw.corners(point);
+      values[numbers.of(point)] = corners.empty() ? fallback : column[*corners.begin()];
+    });
+    add_strays(raw, numbers, column, context);
   } else if (const auto own = mesh.raw_values(AttributeKey<Point, T>{key.name}); !own.empty()) {
-    for (const PointIndex point : mesh.raw().points()) {
+    for (const PointIndex point : raw.points()) {
       values.push_back(own[point]);
     }
   }
@@ -88,35 +100,23 @@ void CornerTable<T>::fill(const Mesh& mesh, const PointNumbers& numbers,
 }
 
 template <class T>
-void CornerTable<T>::add_corners(RawMesh raw, const PointNumbers& numbers,
-                                 Column<CornerIndex, const T> column) {
-  std::vector<bool> is_set(values.size());
+void CornerTable<T>::add_strays(RawMesh raw, const PointNumbers& numbers,
+                                Column<CornerIndex, const T> column, const Context& context) {
+  std::vector<std::vector<NumberedCorner>> strays((column.size() / kDefaultBlockSize) + 1);
+  parallel_for_each<CornerIndex>(context, raw, [&](CornerIndex corner) {
+    if (const std::uint32_t number = numbers.of(corner); values[number] != column[corner]) {
+      strays[corner.value / kDefaultBlockSize].push_back({corner, number});
+    }
+  });
   Array<std::uint32_t> next;
-  // Each batch is gathered first, so that its cache misses overlap.
-  std::array<NumberedCorner, 128> batch;
-  for (CornerIndex corner{0}; corner.value < column.size();) {
-    std::size_t count = 0;
-    for (; count < batch.size() && corner.value < column.size(); ++corner.value) {
-      if (raw.is_live(corner) && !raw.is_border(corner)) {
-        const std::uint32_t number = numbers.of(corner);
-        __builtin_prefetch(&values[number]);
-        batch[count++] = {corner, number};
-      }
+  for (const NumberedCorner c : std::views::join(strays)) {
+    if (!has_seams()) {
+      differs_.resize(column.size());
+      positions_.resize(column.size());
+      next.reserve(values.capacity());
+      next.resize(values.size(), kChainEnd);
     }
-    for (const NumberedCorner c : std::span(batch).first(count)) {
-      if (!is_set[c.number]) {
-        is_set[c.number] = true;
-        values[c.number] = column[c.corner];
-      } else if (values[c.number] != column[c.corner]) {
-        if (!has_seams()) {
-          differs_.resize(column.size());
-          positions_.resize(column.size());
-          next.reserve(values.capacity());
-          next.resize(values.size(), kChainEnd);
-        }
-        add_stray(c, column[c.corner], next);
-      }
-    }
+    add_stray(c, column[c.corner], next);
   }
 }
 
@@ -138,18 +138,9 @@ void CornerTable<T>::add_stray(NumberedCorner c, const T& value, Array<std::uint
 }
 
 StandardTables::StandardTables(const Mesh& mesh, const Context& context) : numbers(mesh) {
-  const auto make = [&](std::size_t begin, std::size_t end) {
-    for (std::size_t table = begin; table < end; ++table) {
-      if (table == 0) {
-        normals.fill(mesh, numbers, attributes::kNormal, {0, 0, 1});
-      } else if (table == 1) {
-        uvs.fill(mesh, numbers, attributes::kUv, {});
-      } else {
-        colors.fill(mesh, numbers, attributes::kColor, attributes::kColor.initial);
-      }
-    }
-  };
-  parallel_for(context, 3, make, mesh.face_count() < kDefaultBlockSize ? 3 : 1);
+  normals.fill(mesh, numbers, attributes::kNormal, {0, 0, 1}, context);
+  uvs.fill(mesh, numbers, attributes::kUv, {}, context);
+  colors.fill(mesh, numbers, attributes::kColor, attributes::kColor.initial, context);
 }
 
 bool StandardTables::covers(Element element, const AttributeColumn& column) {
@@ -168,6 +159,10 @@ Array<FaceIndex> faces_in_runs(const Mesh& mesh) {
                               mesh.raw_values(attributes::kGroup),
                               mesh.raw_values(attributes::kMaterial)};
   Array<FaceIndex> faces(mesh.face_count());
+  std::ranges::copy(mesh.raw().faces(), faces.begin());
+  if (std::ranges::all_of(columns, [](const auto& column) { return column.empty(); })) {
+    return faces;
+  }
   Array<std::uint32_t> kind_of(mesh.face_count());
   std::vector<Kind> kinds;
   absl::flat_hash_map<Key, std::uint32_t> kind_numbers;
@@ -177,7 +172,7 @@ Array<FaceIndex> faces_in_runs(const Mesh& mesh) {
   std::size_t n = 0;
   std::uint32_t kind = 0;
   Key last = {};
-  for (const FaceIndex face : mesh.raw().faces()) {
+  for (const FaceIndex face : faces) {
     const auto at = [&](std::size_t i) { return columns[i].empty() ? -1 : columns[i][face]; };
     if (n == 0 || at(0) != last[0] || at(1) != last[1] || at(2) != last[2]) {
       ++runs;
@@ -189,8 +184,7 @@ Array<FaceIndex> faces_in_runs(const Mesh& mesh) {
       }
     }
     ++kinds[kind].faces;
-    kind_of[n] = kind;
-    faces[n++] = face;
+    kind_of[n++] = kind;
   }
   if (object_runs == object_ranks.size() && runs <= kinds.size() + kMostReturns) {
     return faces;

@@ -53,6 +53,7 @@ class FaceCorners {
  public:
   FaceCorners(RawMesh raw, const PointNumbers& numbers, std::span<const FaceIndex> faces);
 
+  [[nodiscard]] std::span<const NumberedCorner> all() const { return corners_; }
   /// Those of the block's n-th face.
   [[nodiscard]] std::span<const NumberedCorner> of(std::size_t n) const {
     return std::span(corners_).subspan(starts_[n], starts_[n + 1] - starts_[n]);
@@ -71,7 +72,7 @@ class CornerTable {
   /// Takes linear time. If the corners lack the attribute, the points' own values are used. A point
   /// with no corners gets `fallback`. Throws `BadInput` for a value that is not finite.
   void fill(const Mesh& mesh, const PointNumbers& numbers, const AttributeKey<Corner, T>& key,
-            const T& fallback);
+            const T& fallback, const Context& context);
 
   /// Whether the mesh lacks the attribute.
   [[nodiscard]] bool empty() const { return values.empty(); }
@@ -85,7 +86,8 @@ class CornerTable {
   Array<T> values;
 
  private:
-  void add_corners(RawMesh raw, const PointNumbers& numbers, Column<CornerIndex, const T> column);
+  void add_strays(RawMesh raw, const PointNumbers& numbers, Column<CornerIndex, const T> column,
+                  const Context& context);
   /// Places a value that differs from its point's. `next` chains each point's further values.
   void add_stray(NumberedCorner c, const T& value, Array<std::uint32_t>& next);
 

@@ -72,6 +72,12 @@ struct NamedState {
   }
 };
 
+/// A point's number as text, with room to be copied whole.
+struct Digits {
+  std::array<char, 15> text;
+  std::uint8_t length;
+};
+
 class ObjWriter {
  public:
   ObjWriter(const Mesh& mesh, const Asset& asset, const Target& target)
@@ -163,13 +169,22 @@ class ObjWriter {
   void write_faces(std::uint32_t begin, std::uint32_t end, Block& out) const {
     // Gathering first lets the cache misses overlap, which formatting between them would prevent.
     const FaceCorners gathered(mesh_.raw(), tables_.numbers, {faces_.data() + begin, end - begin});
+    // Most corners have one number three times over, so its digits are made once, and well before
+    // they are copied: reading them back at once would stall.
+    Array<Digits> digits(gathered.all().size());
+    for (Digits* made = digits.data(); const NumberedCorner corner : gathered.all()) {
+      char* const text = made->text.data();
+      made++->length = static_cast<std::uint8_t>(
+          std::to_chars(text, text + sizeof(Digits::text), corner.number + 1).ptr - text);
+    }
+    const Digits* next = digits.data();
     for (std::uint32_t n = begin; n < end; ++n) {
       write_states(n == 0 ? FaceIndex{} : faces_[n - 1], faces_[n], out);
       const std::span<const NumberedCorner> corners = gathered.of(n - begin);
       out.append(3 * kNumberRoom * corners.size(), [&](char* at) {
         *at++ = 'f';
         for (const NumberedCorner corner : corners) {
-          at = put_corner(at, corner);
+          at = put_corner(at, corner, *next++);
         }
         *at++ = '\n';
         return at;
@@ -177,18 +192,14 @@ class ObjWriter {
     }
   }
 
-  char* put_corner(char* at, NumberedCorner corner) const {
-    // Most corners have one number three times over, so its digits are made once.
-    std::array<char, 16> digits{};
-    const std::size_t length =
-        std::to_chars(digits.data(), &digits.back(), corner.number + 1).ptr - digits.data();
+  char* put_corner(char* at, NumberedCorner corner, const Digits& digits) const {
     const auto put = [&](char before, std::uint32_t position) {
       *at++ = before;
       if (position == corner.number) {
-        std::memcpy(at, digits.data(), digits.size());
-        at += length;
+        std::memcpy(at, &digits, sizeof(digits));
+        at += digits.length;
       } else {
-        at = std::to_chars(at, at + digits.size(), position + 1).ptr;
+        at = std::to_chars(at, at + sizeof(digits), position + 1).ptr;
       }
     };
     put(' ', corner.number);
