@@ -34,6 +34,7 @@ Vec3f unit_normal(RawMesh raw, FaceIndex face) {
 
 Weighting::Weighting(const Mesh& mesh, NormalWeight weight)
     : raw(mesh.raw()),
+      positions(mesh.raw_positions()),
       kind(weight),
       area_scale(weight == NormalWeight::area ? 1 / squared_length(bounds(mesh).size()) : 0) {}
 
@@ -69,10 +70,16 @@ void WeighedFaces::add_to(std::span<NormalSum> sums) const {
 void WeighedFaces::weigh_triangles(const Weighting& weighting, Batch& batch) {
   const RawMesh raw = weighting.raw;
   const TriangleBatch& links = batch.links;
+  // In a mesh in good order, the coming batches read what lies a little further on.
+  const std::uint32_t ahead = links.is_in_order() ? kBatchSize : 0;
+  const std::span<const Vec3> positions = weighting.positions;
+  const std::uint32_t last_point = raw.point_slots() - 1;
   for (std::size_t i = 0; i < links.size; ++i) {
     const Vec3& base = raw.position(links.points[0][i]);
     const Vec3 first = raw.position(links.points[1][i]) - base;
     const Vec3 second = raw.position(links.points[2][i]) - base;
+    raw.prefetch({links.corners[1][i].value + (6 * ahead)});
+    __builtin_prefetch(&positions[std::min(links.points[1][i].value + ahead, last_point)]);
     sides_[0].set(i, first);
     sides_[1].set(i, second);
   }

@@ -18,6 +18,7 @@ struct Weighting {
   Weighting(const Mesh& mesh, NormalWeight weight);
 
   RawMesh raw;
+  std::span<const Vec3> positions;
   NormalWeight kind;
   double area_scale;  // Keeps areas within the range of a float.
   /// Every face is a triangle, and `WeighedFaces::visit` will not be called.

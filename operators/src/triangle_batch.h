@@ -2,6 +2,7 @@
 
 #include <arris/mesh.h>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -52,12 +53,12 @@ struct TriangleBatch {
       points[2][i] = raw.point(twin(corners[1][i]));
     }
     size = live;
-    // These arrive while the caller computes.
-    for (std::size_t slot = end; slot < 2 * end - begin; ++slot) {
-      if (const FaceIndex coming{static_cast<std::uint32_t>(slot)}; raw.is_live(coming)) {
-        raw.prefetch(raw.half_edge(coming));
-      }
-    }
+  }
+
+  /// Whether a batch that is not empty seems to keep to one part of the mesh's arrays.
+  [[nodiscard]] bool is_in_order() const {
+    const auto [low, high] = std::minmax(corners[0][0], corners[0][size - 1]);
+    return high.value - low.value < 32 * kBatchSize;
   }
 
  private:
