@@ -116,7 +116,7 @@ void bench_normals() {
     const Input input = noisy_icosphere(order);
     std::vector<Vec3> theirs;
     compare(
-        {"normals", order, "OpenMesh", 5, kTwoThreadGain},
+        {"normals", order, "OpenMesh", 5, kTwoThreadGain, 11},
         [&](Timer& timer) { theirs = openmesh_normals(timer, input); },
         [&](Timer& timer, const Context& context) {
           Mesh mesh = input.mesh();
@@ -187,7 +187,7 @@ void bench_split_fans() {
     const Mesh input = noisy_icosphere(order).mesh();
     blender::Shading theirs;
     compare(
-        {"split-fans", order, "Blender", 5, kTwoThreadGain, 3},
+        {"split-fans", order, "Blender", 5, kTwoThreadGain},
         [&](Timer& timer) { timer.ms = (theirs = blender::shade(input, 30, scratch_dir())).ms; },
         [&](Timer& timer, const Context& context) {
           Mesh mesh = input;

@@ -43,7 +43,7 @@ void bench_main_job() {
       peak_bytes([&] { take(write_mesh(result = roughened(input, max_edge), output)); });
 
   compare(
-      {"main-job", Order::coherent, "Blender, all cores", 5, 1.3, 3, true},
+      {"main-job", Order::coherent, "Blender, all cores", 5, 1.3, 7, true},
       [&](Timer& timer) { timer.ms = blender::roughen(input, scratch_dir()); },
       [&](Timer& timer, const Context& context) {
         fs::remove(output);
@@ -62,6 +62,7 @@ void bench_main_job() {
        2.5);
 }
 
+/// Runs first: a heap that other jobs have used rounds each array up to whole huge pages.
 void bench_memory() {
   const Input input = noisy_icosphere(Order::coherent);
   const Mesh mesh = input.mesh();
@@ -96,7 +97,7 @@ void bench_include() {
 
 const std::array kFootprintJobs = {Job("main-job", bench_main_job, 20),
                                    Job("include", bench_include, 21),
-                                   Job("memory", bench_memory, 120)};
+                                   Job("memory", bench_memory, 0)};
 
 }  // namespace
 }  // namespace arris::bench

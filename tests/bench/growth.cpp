@@ -11,7 +11,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <map>
 #include <numbers>
 #include <numeric>
 
@@ -29,19 +28,31 @@ struct Cost {
   double bytes = 0;
 };
 
-/// `work` returns how many elements it made. Freed memory goes back to the system before each
-/// round, so that small runs pay for their pages as large ones do.
-Cost cost_of(const Mesh& input, const std::function<std::size_t(Mesh&)>& work, int rounds) {
-  Cost cost;
-  for (int round = 0; round < rounds; ++round) {
-    Mesh mesh = input;
-    Timer timer;
-    double elements = 0;
-    const double bytes =
-        peak_bytes([&] { elements = static_cast<double>(timer.time([&] { return work(mesh); })); });
-    cost = {std::min(cost.ns, 1e6 * timer.ms / elements), bytes / elements};
+/// What a job starts from, and the work, which returns how many elements it made.
+struct Case {
+  Mesh start;
+  std::function<std::size_t(Mesh&)> work;
+};
+
+/// Freed memory goes back to the system first, so that small runs pay for their pages as large ones
+/// do. Keeps the best time.
+void measure(const Case& subject, Cost& cost) {
+  Mesh mesh = subject.start;
+  Timer timer;
+  double elements = 0;
+  const double bytes = peak_bytes(
+      [&] { elements = static_cast<double>(timer.time([&] { return subject.work(mesh); })); });
+  cost = {std::min(cost.ns, 1e6 * timer.ms / elements), bytes / elements};
+}
+
+/// The two alternate, so that a slow spell of the machine falls on both.
+std::pair<Cost, Cost> costs_of(const Case& small, const Case& large) {
+  std::pair<Cost, Cost> costs;
+  for (int round = 0; round < 3; ++round) {
+    measure(small, costs.first);
+    measure(large, costs.second);
   }
-  return cost;
+  return costs;
 }
 
 void note_growth(const std::string& what, Cost small, Cost large) {
@@ -51,51 +62,78 @@ void note_growth(const std::string& what, Cost small, Cost large) {
        "times", kMostGrowth);
 }
 
-std::map<std::string, Cost> core_costs(std::uint32_t cells, int rounds) {
-  const Input input = noisy_icosphere(Order::coherent, cells);
-  std::map<std::string, Cost> costs;
-  const auto measure = [&](const char* job, const Mesh& start,
-                           const std::function<void(Mesh&)>& work) {
-    costs[job] = cost_of(start, [&](Mesh& mesh) { return work(mesh), mesh.face_count(); }, rounds);
-  };
-  measure("build", {}, [&](Mesh& mesh) {
+struct Sphere {
+  std::uint32_t cells;
+  Input input = noisy_icosphere(Order::coherent, cells);
+};
+
+template <class Edit>
+Case editing(Mesh start, Edit edit) {
+  return {std::move(start), [edit = std::move(edit)](Mesh& mesh) mutable {
+            edit(mesh);
+            return mesh.face_count();
+          }};
+}
+
+Case building(const Sphere& sphere) {
+  return editing({}, [&input = sphere.input](Mesh& mesh) {
     mesh = take(from_buffers({.positions = input.positions, .indices = input.indices}, nullptr,
                              kOneThread));
   });
-  for (const double distance : {0.0, kWeldDistance}) {
-    const std::vector<Vec3> soup = input.soup(distance > 0 ? kJitter : 0);
-    measure(distance > 0 ? "weld-near" : "weld-exact", {}, [&](Mesh& mesh) {
-      mesh = take(weld_buffers({.positions = soup}, {.distance = distance}, kOneThread));
-    });
-  }
-  const Mesh bare = input.mesh();
-  std::vector<Vec3> sums(input.positions.size());
-  measure("one-ring", bare, [&](Mesh& mesh) { sum_neighbors_by_index(mesh, sums, kOneThread); });
-  measure("one-ring-checked", bare,
-          [&](Mesh& mesh) { sum_neighbors_by_handle(mesh, sums, kOneThread); });
-  measure("normals", bare, [](Mesh& mesh) {
-    take(normals(mesh, {.purpose = NormalsFor::displacement}, kOneThread));
+}
+
+Case welding(const Sphere& sphere, double jitter, double distance) {
+  return editing({}, [soup = sphere.input.soup(jitter), distance](Mesh& mesh) {
+    mesh = take(weld_buffers({.positions = soup}, {.distance = distance}, kOneThread));
   });
-  measure("split-fans", bare, [](Mesh& mesh) { take(split_fans(mesh, {}, kOneThread)); });
-  measure("displace", bare,
-          [](Mesh& mesh) { take(displace(mesh, Fbm{}, {.amount = 0.01}, kOneThread)); });
-  measure("tangents", textured(input), [](Mesh& mesh) { take(tangents(mesh, {}, kOneThread)); });
-  measure("subdivide", noisy_icosphere(Order::coherent, cells / 4).mesh(), [&](Mesh& mesh) {
-    take(subdivide(mesh, {.max_edge = 4 * kSubdividedEdge / cells}, kOneThread));
+}
+
+Case walking(const Sphere& sphere, decltype(&sum_neighbors_by_index) walk) {
+  return editing(sphere.input.mesh(), [sums = sphere.input.positions, walk](Mesh& mesh) mutable {
+    walk(mesh, sums, kOneThread);
   });
-  const std::filesystem::path file = scratch_dir() / "large.obj";
-  take(write_mesh(bare, file));
-  measure("read-obj", {},
-          [&](Mesh& mesh) { mesh = take(read_mesh(file, {}, nullptr, kOneThread)); });
-  std::filesystem::remove(file);
-  return costs;
+}
+
+Case subdividing(const Sphere& sphere) {
+  return editing(noisy_icosphere(Order::coherent, sphere.cells / 4).mesh(), [&](Mesh& mesh) {
+    take(subdivide(mesh, {.max_edge = 4 * kSubdividedEdge / sphere.cells}, kOneThread));
+  });
+}
+
+Case reading(const Sphere& sphere) {
+  const std::filesystem::path file = scratch_dir() / (std::to_string(sphere.cells) + ".obj");
+  take(write_mesh(sphere.input.mesh(), file));
+  return editing({}, [file](Mesh& mesh) { mesh = take(read_mesh(file, {}, nullptr, kOneThread)); });
 }
 
 void bench_growth() {
-  const std::map<std::string, Cost> small = core_costs(256, 3);
-  for (const auto& [job, large] : core_costs(808, 2)) {
-    note_growth(job + ", 1.3 to 13 million triangles", small.at(job), large);
-  }
+  const Sphere small{256};
+  const Sphere large{808};
+  const auto grow = [&](const std::string& job, const std::function<Case(const Sphere&)>& make) {
+    const auto [before, after] = costs_of(make(small), make(large));
+    note_growth(job + ", 1.3 to 13 million triangles", before, after);
+  };
+  const auto grow_bare = [&](const std::string& job, void (*edit)(Mesh&)) {
+    grow(job, [edit](const Sphere& sphere) { return editing(sphere.input.mesh(), edit); });
+  };
+  grow("build", building);
+  grow("one-ring", [](const Sphere& sphere) { return walking(sphere, sum_neighbors_by_index); });
+  grow("one-ring-checked",
+       [](const Sphere& sphere) { return walking(sphere, sum_neighbors_by_handle); });
+  grow_bare("normals", [](Mesh& mesh) {
+    take(normals(mesh, {.purpose = NormalsFor::displacement}, kOneThread));
+  });
+  grow("weld-exact", [](const Sphere& sphere) { return welding(sphere, 0, 0); });
+  grow("weld-near", [](const Sphere& sphere) { return welding(sphere, kJitter, kWeldDistance); });
+  grow("subdivide", subdividing);
+  grow_bare("split-fans", [](Mesh& mesh) { take(split_fans(mesh, {}, kOneThread)); });
+  grow_bare("displace",
+            [](Mesh& mesh) { take(displace(mesh, Fbm{}, {.amount = 0.01}, kOneThread)); });
+  grow("tangents", [](const Sphere& sphere) {
+    return editing(textured(sphere.input),
+                   [](Mesh& mesh) { take(tangents(mesh, {}, kOneThread)); });
+  });
+  grow("read-obj", reading);
 }
 
 std::vector<Vec3> circle(std::uint32_t size) {
@@ -150,7 +188,7 @@ Hostile huge_weld(std::uint32_t triangles) {
 }
 
 /// Builds the shape, takes it through the main job, and makes buffers of it.
-Cost hostile_cost(const Hostile& shape) {
+Case main_job_on(const Hostile& shape) {
   const std::vector<Vec2f> uvs = [&] {
     std::vector<Vec2f> values;
     values.reserve(shape.input.positions.size());
@@ -160,7 +198,7 @@ Cost hostile_cost(const Hostile& shape) {
     }
     return values;
   }();
-  const auto work = [&](Mesh& mesh) {
+  const auto work = [shape, uvs](Mesh& mesh) {
     mesh = take(from_buffers({.positions = shape.input.positions,
                               .indices = shape.input.indices,
                               .face_sizes = shape.face_sizes,
@@ -173,20 +211,20 @@ Cost hostile_cost(const Hostile& shape) {
     return std::max(to_buffers(mesh, {}, kOneThread).source_faces.size(),
                     shape.input.positions.size());
   };
-  return cost_of({}, work, 3);
+  return {{}, work};
 }
 
 void bench_hostile() {
-  const auto measure = [](const char* what, Hostile (*shape)(std::uint32_t), std::uint32_t size) {
-    const Cost large = hostile_cost(shape(size));
+  const auto grow = [](const char* what, Hostile (*shape)(std::uint32_t), std::uint32_t size) {
+    const auto [small, large] = costs_of(main_job_on(shape(size / 10)), main_job_on(shape(size)));
     note(what, large.ns, "ns per element");
-    note_growth("  against a tenth of that", hostile_cost(shape(size / 10)), large);
+    note_growth("  against a tenth of that", small, large);
   };
-  measure("a vertex of valence 100,000", cone, 100'000);
-  measure("an edge with 10,000 faces", fins, 10'000);
-  measure("a face with 100,000 corners", gear, 100'000);
-  measure("a million equal points", equal_points, 1'000'000);
-  measure("a weld as wide as a mesh of 1.3 million triangles", huge_weld, 1'310'720);
+  grow("a vertex of valence 100,000", cone, 100'000);
+  grow("an edge with 10,000 faces", fins, 10'000);
+  grow("a face with 100,000 corners", gear, 100'000);
+  grow("a million equal points", equal_points, 1'000'000);
+  grow("a weld as wide as a mesh of 1.3 million triangles", huge_weld, 1'310'720);
 }
 
 const std::array kGrowthJobs = {Job("growth", bench_growth, 130),

@@ -171,7 +171,7 @@ void note(std::string_view what, double value, std::string_view unit, double at_
 void note_two_thread_gain(std::string_view what, double at_least, const Trial& arris) {
   double one = kNever;
   double two = kNever;
-  for (int round = 0; round < Row{}.rounds; ++round) {
+  for (int round = 0; round < 2 * Row{}.rounds; ++round) {
     one = std::min(one, time_once(arris, 1));
     two = run().cpu_time ? one : std::min(two, time_once(arris, 2));
   }
