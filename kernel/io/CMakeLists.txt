@@ -9,6 +9,12 @@ target_link_libraries(arris_io
           absl::inlined_vector PkgConfig::stb
           $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:Boost::headers>)
 
+# A prefix that holds GNU libiconv hides the C library's header, which FindIconv does not notice.
+find_library(ARRIS_ICONV_LIBRARY iconv)
+if(ARRIS_ICONV_LIBRARY)
+  target_link_libraries(arris_io PRIVATE ${ARRIS_ICONV_LIBRARY})
+endif()
+
 if(ARRIS_WITH_ASSIMP)
   pkg_check_modules(assimp REQUIRED IMPORTED_TARGET GLOBAL assimp)
   target_link_libraries(arris_io PRIVATE PkgConfig::assimp)
