@@ -2,6 +2,7 @@
 
 #include <arris/buffers.h>
 #include <arris/edit.h>
+#include <arris/mates.h>
 #include <arris/operators/double_side.h>
 #include <arris/operators/flip.h>
 #include <arris/operators/mark_sharp.h>
@@ -129,6 +130,21 @@ TEST(MarkSharp, FlagsByAngleOrByNormalsAndNeverABorder) {
   EXPECT_EQ(mark_sharp(fins)->count("edges_marked"), 0U);
 }
 
+Mesh hinged_triangles() {
+  return testing::mesh_of({{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, -1, 0}}, {{0, 1, 2}, {1, 0, 3}});
+}
+
+TEST(SplitFans, PartsAtACutIfEitherSideIsFlagged) {
+  Mesh hinge = hinged_triangles();
+  ASSERT_EQ(cut_edges(hinge, snapshot(hinge.edges())), 1U);
+  EXPECT_EQ(split_fans(hinge)->count("fans"), 4U);
+  for (const Edge edge : hinge.edges()) {
+    Mesh flagged = hinge;
+    flagged.value(flagged.add_attribute(kSharp), edge) = true;
+    EXPECT_EQ(split_fans(flagged)->count("fans"), is_cut(hinge, edge) ? 6U : 4U);
+  }
+}
+
 TEST(SplitFans, GivesEachCubeCornerThreeNormals) {
   Mesh cube = testing::bare_cube();
   EXPECT_EQ(split_fans(cube)->count("fans"), 24U);
@@ -187,6 +203,21 @@ TEST(Tangents, PartWhereUvsAreMirrored) {
   for (const Corner c : mesh.corners()) {
     const float side = face_center(mesh, mesh.face(c)).x > 0 ? 1 : -1;
     EXPECT_EQ(value_of(mesh, kTangent, c), (Vec4f{side, 0, 0, side}));
+  }
+}
+
+TEST(Tangents, PartAtASeamBetweenTurnedIslands) {
+  Mesh hinge = hinged_triangles();
+  const auto is_turned = [&](Corner c) { return face_center(hinge, hinge.face(c)).y < 0; };
+  const auto uvs = hinge.add_attribute(attributes::kUv);
+  for (const Corner c : hinge.corners()) {
+    const Vec3f p = hinge.position(hinge.point(c)).as<Vec3f>();
+    hinge.value(uvs, c) = is_turned(c) ? Vec2f{5 + p.y, 5 - p.x} : Vec2f{p.x, p.y};
+  }
+  ASSERT_OK(tangents(hinge));
+  for (const Corner c : hinge.corners()) {
+    const Vec3f along_u = is_turned(c) ? Vec3f{0, 1, 0} : Vec3f{1, 0, 0};
+    EXPECT_THAT(value_of(hinge, kTangent, c).xyz(), IsWithin(1e-6, along_u));
   }
 }
 

@@ -1,5 +1,6 @@
 // weld, and the main job that starts with it.
 
+#include <arris/edit.h>
 #include <arris/operators/displace.h>
 #include <arris/operators/mark_sharp.h>
 #include <arris/operators/normals.h>
@@ -32,6 +33,19 @@ TEST(Weld, JoinsPointsAcrossAnyGridsCellBorders) {
   EXPECT_EQ(mesh.edge_count(), 12U);
   EXPECT_EQ(mesh.face_count(), 6U);
   EXPECT_NEAR(area(mesh), 6, 1e-4);
+}
+
+TEST(Weld, JoinsLonePairsUpToTheDistanceWhereverTheyLie) {
+  constexpr std::size_t kPairs = 400;
+  for (const double apart : {1.0, 1 + 1e-10}) {
+    Mesh mesh;
+    for (std::size_t pair = 0; pair < kPairs; ++pair) {
+      const Vec3 first = static_cast<double>(pair) * Vec3{0.5, 1024, 0};
+      add_point(mesh, first);
+      add_point(mesh, first + Vec3{apart, 0, 0});
+    }
+    EXPECT_EQ(weld(mesh, {.distance = 1.0})->count("points_merged"), apart == 1 ? kPairs : 0);
+  }
 }
 
 TEST(Weld, DoesNotCollapseAFinelySampledStrip) {
