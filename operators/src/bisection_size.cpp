@@ -27,9 +27,9 @@ class Sampler {
  private:
   /// Takes the squares of the sides and of the area.
   double walk(double a, double b, double c, double area) {
-    constexpr double kPastAnyLimit = 1e30;
+    constexpr int kPastAnyLimit = 100;
     double leaves = 1;
-    for (; leaves < kPastAnyLimit; leaves *= 2, area /= 4) {
+    for (int depth = 0; depth < kPastAnyLimit; ++depth) {
       const double longest = std::max({a, b, c});
       if (longest <= limit_.squared_edge && area <= limit_.squared_area) {
         break;
@@ -40,6 +40,8 @@ class Sampler {
       a = (random_ >> 63U) != 0 ? shortest : middle;
       b = longest / 4;
       c = ((shortest + middle) / 2) - b;
+      leaves *= 2;
+      area /= 4;
     }
     return leaves;
   }

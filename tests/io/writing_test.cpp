@@ -286,6 +286,7 @@ TEST_F(Writing, ADecimalCommaInTheLocaleChangesNothing) {
       "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\ngrouping 3\nEND LC_NUMERIC\n");
   setenv("LOCPATH", folder.path().c_str(), 1);
   [[maybe_unused]] const int complaint_of_other_parts =
+      // NOLINTNEXTLINE(bugprone-command-processor): the command is a constant.
       std::system(R"(localedef -c --quiet -i "$LOCPATH/comma.def" "$LOCPATH/comma")");
   struct Comma : std::numpunct<char> {
     char do_decimal_point() const override { return ','; }

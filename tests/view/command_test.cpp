@@ -62,6 +62,7 @@ GraphSize measure_graph(const ScratchDir& folder) {
   const std::filesystem::path before = std::filesystem::current_path();
   std::filesystem::current_path(folder.path());
   const int status =
+      // NOLINTNEXTLINE(bugprone-command-processor): the command is a constant.
       std::system("dot -Tsvg graph.dot -o graph.svg 2>complaints && gc -n -e -c graph.dot >counts");
   std::filesystem::current_path(before);
   EXPECT_EQ(status, 0) << "is Graphviz installed?";

@@ -84,7 +84,7 @@ void expect_same_surface(const Mesh& mesh, const Peer& peer) {
 }
 
 template <class Graph, class Weights>
-std::vector<double> distances_from_first(const Graph& graph, Weights weights) {
+std::vector<double> distances_from_first(const Graph& graph, const Weights& weights) {
   std::vector<double> distances(num_vertices(graph));
   boost::dijkstra_shortest_paths(
       graph, *vertices(graph).begin(),

@@ -74,6 +74,7 @@ class GltfOutput : public ::testing::Test {
     setenv("NODE", NODE, 1);
     setenv("SCRIPT", VALIDATE_SCRIPT, 1);
     setenv("LIST", folder.write("list", list).c_str(), 1);
+    // NOLINTNEXTLINE(bugprone-command-processor): the command is a constant.
     EXPECT_EQ(std::system(R"("$NODE" "$SCRIPT" < "$LIST" > "$LIST.errors")"), 0);
     const Words lines = absl::StrSplit(read_file(folder / "list.errors").value(), '\n');
     std::vector<std::set<std::string>> errors;
