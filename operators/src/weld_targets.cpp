@@ -127,7 +127,7 @@ class NearWeld {
     for (std::uint32_t i = 0; i < into_.size(); ++i) {
       const std::uint32_t leader = into_[i];
       if (leader == i) {
-        doubtful_[i] = is_near_wall(positions_[i]) ? 1 : 0;
+        doubtful_[i] = is_near_wall(in_cells(i, kCellSize), kCellSize) ? 1 : 0;
       } else if (squared_length(positions_[i] - positions_[leader]) > distance_ * distance_ ||
                  (!classes_.empty() && classes_[i] != classes_[leader])) {
         into_[i] = i;
@@ -137,7 +137,15 @@ class NearWeld {
   }
 
   void clear_lone_groups(const Context& context) {
-    const Numbers leaders = select([&](std::uint32_t i) { return doubtful_[i] != 0; });
+    Numbers leaders = select([&](std::uint32_t i) { return doubtful_[i] != 0; });
+    // A coordinate is near a wall in at most one of these grids, so one of them has each leader
+    // well inside a cell. Where they clear few, the leaders are crowded and the tree must decide.
+    for (const double shift : {0.0, 0.25, 0.75, 0.5}) {
+      const std::size_t cleared = clear_in_fine_grid(leaders, shift);
+      if (cleared <= leaders.size() / 8) {
+        break;
+      }
+    }
     if (leaders.empty()) {
       return;
     }
@@ -168,17 +176,38 @@ class NearWeld {
   }
 
  private:
-  // Both are multiples of the distance. Groups whose leaders are three apart cannot touch.
+  // All are multiples of the distance. Groups whose leaders are three apart cannot touch.
   static constexpr double kCellSize = 64;
+  static constexpr double kFineCellSize = 25;
   static constexpr double kReach = 3.001;
 
-  [[nodiscard]] bool is_near_wall(Vec3 position) const {
-    const auto is_inside = [&](double coordinate) {
-      const double cells = coordinate / (kCellSize * distance_);
+  [[nodiscard]] Vec3 in_cells(std::uint32_t i, double cell_size) const {
+    const Vec3 position = positions_[i];
+    const double length = cell_size * distance_;
+    return {position.x / length, position.y / length, position.z / length};
+  }
+
+  static bool is_near_wall(Vec3 place, double cell_size) {
+    const auto is_inside = [&](double cells) {
       return std::abs(cells) < 0x1p32 &&
-             std::abs(cells - std::rint(cells)) < 0.5 - (1.01 * kReach / kCellSize);
+             std::abs(cells - std::rint(cells)) < 0.5 - (1.01 * kReach / cell_size);
     };
-    return !(is_inside(position.x) && is_inside(position.y) && is_inside(position.z));
+    return !(is_inside(place.x) && is_inside(place.y) && is_inside(place.z));
+  }
+
+  /// Clears, and takes off the list, each leader that is alone in its cell and far from the walls,
+  /// which are moved by a share of a cell. Returns how many.
+  std::size_t clear_in_fine_grid(Numbers& leaders, double shift) {
+    Array<Vec3> moved(leaders.size());
+    std::ranges::transform(leaders, moved.begin(), [&](std::uint32_t leader) {
+      return in_cells(leader, kFineCellSize) + Vec3{shift, shift, shift};
+    });
+    const Numbers first = first_in_cell(moved, 1);
+    for (std::uint32_t n = 0; n < leaders.size(); ++n) {
+      doubtful_[leaders[first[n]]] = doubtful_[leaders[n]] =
+          first[n] != n || is_near_wall(moved[n], kFineCellSize) ? 1 : 0;
+    }
+    return std::erase_if(leaders, [&](std::uint32_t leader) { return doubtful_[leader] == 0; });
   }
 
   template <class Test>

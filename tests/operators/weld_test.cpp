@@ -112,6 +112,31 @@ TEST(Weld, FollowsItsRuleOnRandomClusters) {
   }
 }
 
+TEST(Weld, FollowsItsRuleOnScatteredChains) {
+  std::mt19937 random(11);
+  const auto within = [&](double reach) {
+    std::uniform_real_distribution<double> part(-reach, reach);
+    return Vec3{part(random), part(random), part(random)};
+  };
+  // Short chains far apart, so that some cross each kind of cell wall, edge and corner.
+  std::vector<Vec3> positions;
+  for (int chain = 0; chain < 500; ++chain) {
+    Vec3 position = within(1e4);
+    position.x = 32 + (64 * std::round(position.x / 64));
+    for (int link = 0; link <= chain % 5; ++link) {
+      positions.push_back(position += within(0.9));
+    }
+  }
+  std::ranges::shuffle(positions, random);
+  const auto expected = weld_by_definition(positions, 1, std::vector<Vec3f>(positions.size()));
+  Mesh mesh = *from_buffers({.positions = positions, .points_only = true});
+  const std::vector<Point> points = snapshot(mesh.points());
+  const WeldReport report = *weld(mesh, {.distance = 1.0});
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    ASSERT_EQ(mesh.position(report.remap(points[i])), positions[expected[i]]);
+  }
+}
+
 TEST(Weld, PartsPointsByTheirSkinButNotByItsOrder) {
   const std::vector<Vec3> positions = {{0, 0, 0}, {-0.0, 0, 0}, {0, 0, 0}};
   Mesh mesh = *from_buffers({.positions = positions, .points_only = true});
