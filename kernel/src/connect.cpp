@@ -15,6 +15,10 @@ namespace {
 
 using Indices = std::span<const std::uint32_t>;
 
+/// How many sides ahead scattered writes are fetched. Some processors otherwise wait for each in
+/// turn.
+constexpr std::uint32_t kAhead = 24;
+
 struct TriangleLayout {
   std::uint32_t count;
   static std::uint32_t begin(std::uint32_t face) { return 3 * face; }
@@ -92,6 +96,11 @@ class EdgeMatcher {
     }
   }
 
+  [[gnu::always_inline]] void prefetch(Side side) const {
+    __builtin_prefetch(&corners_[side.corner()]);
+    __builtin_prefetch(&latest_[side.high]);
+  }
+
   [[nodiscard]] std::uint32_t edges() const { return edges_; }
 
  private:
@@ -157,7 +166,10 @@ std::uint32_t make_edges(MeshData& data, Indices indices, const Layout& layout,
   });
   std::partial_sum(ends.begin(), ends.end(), ends.begin());
   Array<Side> sides(indices.size());
+  const std::size_t last = indices.size() - 1;
   for_each_side(layout, 0, layout.count, [&](std::uint32_t c, std::uint32_t n) {
+    __builtin_prefetch(&ends[indices[std::min<std::size_t>(c + (2 * kAhead), last)]]);
+    __builtin_prefetch(sides.data() + ends[indices[std::min<std::size_t>(c + kAhead, last)]]);
     const std::uint32_t from = indices[c];
     const std::uint32_t to = indices[n];
     const std::uint32_t low = std::min(from, to);
@@ -166,6 +178,10 @@ std::uint32_t make_edges(MeshData& data, Indices indices, const Layout& layout,
 
   EdgeMatcher matcher(data, layout, corners);
   for (std::uint32_t low = 0, begin = 0; low < points; begin = ends[low++]) {
+    for (std::size_t n = begin + kAhead;
+         n < std::min<std::size_t>(ends[low] + kAhead, sides.size()); ++n) {
+      matcher.prefetch(sides[n]);
+    }
     matcher.match(low, std::span(sides).subspan(begin, ends[low] - begin));
   }
   return matcher.edges();
@@ -190,6 +206,7 @@ std::size_t count_fan_members(const MeshData& data, const Context& context) {
       std::size_t kept = 0;
       for (const auto& [start, at] : std::span(walks).first(active)) {
         const std::pair step = {start, data.rotate(at)};
+        __builtin_prefetch(&data.next[step.second]);
         walks[kept] = step;
         kept += step.first != step.second ? 1 : 0;
       }
@@ -237,7 +254,11 @@ Array<CornerIndex> connect_clean(Surgeon& surgeon, Indices indices, const Layout
   parallel_for(context, layout.count, [&](std::size_t begin, std::size_t end) {
     const auto first = static_cast<std::uint32_t>(begin);
     for_each_side(layout, first, static_cast<std::uint32_t>(end),
-                  [&](std::uint32_t c, std::uint32_t n) { data.next[corners[c]] = corners[n]; });
+                  [&](std::uint32_t c, std::uint32_t n) {
+                    __builtin_prefetch(
+                        &data.next[corners[std::min<std::size_t>(c + kAhead, corners.size() - 1)]]);
+                    data.next[corners[c]] = corners[n];
+                  });
     for (std::uint32_t face = first; face < end; ++face) {
       data.face_half_edge[{face}] = corners[layout.begin(face)];
     }
