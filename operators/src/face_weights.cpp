@@ -60,6 +60,9 @@ void WeighedFaces::weigh(const Weighting& weighting, std::size_t begin, std::siz
 
 void WeighedFaces::add_to(std::span<NormalSum> sums) const {
   for (const auto& [links, out] : batches_) {
+    if (links.size > 0 && !links.is_in_order()) {
+      links.prefetch_at_points(sums.data());
+    }
     add_weighed(out, links.points, links.size, sums.data());
   }
   for (const PolygonCorner& each : polygon_corners_) {
@@ -73,6 +76,9 @@ void WeighedFaces::weigh_triangles(const Weighting& weighting, Batch& batch) {
   // In a mesh in good order, the coming batches read what lies a little further on.
   const std::uint32_t ahead = links.is_in_order() ? kBatchSize : 0;
   const std::span<const Vec3> positions = weighting.positions;
+  if (ahead == 0) {
+    links.prefetch_at_points(positions.data());
+  }
   const std::uint32_t last_point = raw.point_slots() - 1;
   for (std::size_t i = 0; i < links.size; ++i) {
     const Vec3& base = raw.position(links.points[0][i]);

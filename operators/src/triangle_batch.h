@@ -61,6 +61,16 @@ struct TriangleBatch {
     return high.value - low.value < 32 * kBatchSize;
   }
 
+  /// Fetches what an array with one value per point holds for these triangles.
+  template <class T>
+  [[gnu::always_inline]] void prefetch_at_points(const T* values) const {
+    for (const Lanes<PointIndex>& lane : points) {
+      for (std::size_t i = 0; i < size; ++i) {
+        __builtin_prefetch(values + lane[i].value);
+      }
+    }
+  }
+
  private:
   void set_polygons_aside(RawMesh raw, std::vector<FaceIndex>& polygons) {
     for (std::size_t i = 0, live = std::exchange(size, 0); i < live; ++i) {
