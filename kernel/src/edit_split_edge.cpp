@@ -9,7 +9,17 @@ namespace arris {
 using detail::between;
 using detail::Surgeon;
 
-PointIndex raw_add_point_between(Mesh& mesh, PointIndex from, PointIndex to, double t) {
+namespace {
+
+/// Whether the link is to `from` is anyone's guess, so this takes no branch.
+void replace(HalfEdgeIndex& link, HalfEdgeIndex from, HalfEdgeIndex to) {
+  link.value += (to.value - from.value) * static_cast<std::uint32_t>(link == from);
+}
+
+}  // namespace
+
+[[gnu::flatten]] PointIndex raw_add_point_between(Mesh& mesh, PointIndex from, PointIndex to,
+                                                  double t) {
   Surgeon surgeon(mesh);
   const PointIndex point =
       surgeon.new_point(detail::mix(surgeon.raw.position(from), surgeon.raw.position(to), t));
@@ -17,8 +27,8 @@ PointIndex raw_add_point_between(Mesh& mesh, PointIndex from, PointIndex to, dou
   return point;
 }
 
-HalfEdgeIndex raw_split_edge(Mesh& mesh, HalfEdgeIndex h, PointIndex point, double t,
-                             Triangles triangles) {
+[[gnu::flatten]] HalfEdgeIndex raw_split_edge(Mesh& mesh, HalfEdgeIndex h, PointIndex point,
+                                              double t, Triangles triangles) {
   Surgeon surgeon(mesh);
   detail::MeshData& data = surgeon.data;
   // h runs from a to b, and `back` from b to a. They keep the half at a.
@@ -30,8 +40,8 @@ HalfEdgeIndex raw_split_edge(Mesh& mesh, HalfEdgeIndex h, PointIndex point, doub
   const HalfEdgeIndex before_back = data.prev(back);
   const FaceIndex left = data.face[h];
   const FaceIndex right = data.face[back];
-  const bool bisect_left =
-      triangles == Triangles::bisect && left && data.next[data.next[after_h]] == h;
+  const HalfEdgeIndex third = data.next[after_h];
+  const bool bisect_left = triangles == Triangles::bisect && left && data.next[third] == h;
   const bool bisect_right =
       triangles == Triangles::bisect && right && data.next[after_back] == before_back;
 
@@ -47,9 +57,7 @@ HalfEdgeIndex raw_split_edge(Mesh& mesh, HalfEdgeIndex h, PointIndex point, doub
   data.face[second] = left;
   data.face[second_back] = right;
   data.vertex_half_edge[middle] = left ? back : second;
-  if (data.vertex_half_edge[b] == back) {
-    data.vertex_half_edge[b] = second_back;
-  }
+  replace(data.vertex_half_edge[b], back, second_back);
 
   surgeon.table(Element::vertex).blend(middle.value, between(a.value, b.value, t));
   surgeon.table(Element::edge).copy(edge_of(second).value, edge_of(h).value);
@@ -62,16 +70,14 @@ HalfEdgeIndex raw_split_edge(Mesh& mesh, HalfEdgeIndex h, PointIndex point, doub
   if (right) {
     corners.copy(second_back.value, back.value);
     corners.blend(back.value, between(after_back.value, second_back.value, t));
-    if (data.face_half_edge[right] == back) {
-      data.face_half_edge[right] = second_back;
-    }
+    replace(data.face_half_edge[right], back, second_back);
   }
 
   if (bisect_left) {
-    surgeon.insert_diagonal(h, after_h);
+    surgeon.cut_off(surgeon.new_face(), {h, second}, {after_h, third});
   }
   if (bisect_right) {
-    surgeon.insert_diagonal(second_back, after_back);
+    surgeon.cut_off(surgeon.new_face(), {second_back, back}, {after_back, before_back});
   }
   return second;
 }

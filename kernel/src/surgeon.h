@@ -75,24 +75,34 @@ class Surgeon {
   /// A to B, which keeps the face; the part from A round to B becomes a new one.
   HalfEdgeIndex insert_diagonal(HalfEdgeIndex into_a, HalfEdgeIndex into_b) {
     const HalfEdgeIndex a = data.next[into_a];
-    const HalfEdgeIndex b = data.next[into_b];
-    const FaceIndex kept = data.face[a];
     const FaceIndex added = new_face();
-    const HalfEdgeIndex diagonal = new_edge(data.origin[a], data.origin[b]);
-    data.next[into_a] = diagonal;
-    data.next[diagonal] = b;
-    data.next[into_b] = twin(diagonal);
-    data.next[twin(diagonal)] = a;
-    data.face[diagonal] = kept;
-    data.face[twin(diagonal)] = added;
-    for (HalfEdgeIndex h = a; h != twin(diagonal); h = data.next[h]) {
+    const HalfEdgeIndex diagonal = cut_off(added, {into_a, a}, {into_b, data.next[into_b]});
+    for (HalfEdgeIndex h = data.next[a]; h != twin(diagonal); h = data.next[h]) {
       data.face[h] = added;
     }
-    data.face_half_edge[added] = a;
+    return diagonal;
+  }
+
+  /// The two half-edges that meet at a corner.
+  struct Turn {
+    HalfEdgeIndex in;
+    HalfEdgeIndex out;
+  };
+  /// All of `insert_diagonal` where the part from A round to B is a triangle.
+  HalfEdgeIndex cut_off(FaceIndex added, Turn a, Turn b) {
+    const FaceIndex kept = data.face[b.out];
+    const HalfEdgeIndex diagonal = new_edge(data.origin[a.out], data.origin[b.out]);
+    data.next[a.in] = diagonal;
+    data.next[diagonal] = b.out;
+    data.next[b.in] = twin(diagonal);
+    data.next[twin(diagonal)] = a.out;
+    data.face[diagonal] = kept;
+    data.face[twin(diagonal)] = data.face[a.out] = data.face[b.in] = added;
+    data.face_half_edge[added] = a.out;
     data.face_half_edge[kept] = diagonal;
     table(Element::face).copy(added.value, kept.value);
-    table(Element::corner).copy(diagonal.value, a.value);
-    table(Element::corner).copy(twin(diagonal).value, b.value);
+    table(Element::corner).copy(diagonal.value, a.out.value);
+    table(Element::corner).copy(twin(diagonal).value, b.out.value);
     return diagonal;
   }
 
@@ -126,7 +136,7 @@ class Surgeon {
     }
     return arena.insert(data.clock);
   }
-  void grow(Element kind, std::size_t slots);
+  [[gnu::noinline]] void grow(Element kind, std::size_t slots);
   void part_fans(HalfEdgeIndex staying, HalfEdgeIndex leaving);
 };
 

@@ -13,6 +13,25 @@ namespace arris::detail {
 /// made in this order lies together in memory, whatever order the input had.
 class LocalStack {
  public:
+  class Cell {
+   public:
+    /// Takes no branch on a condition that is hard to foresee.
+    void push_if(bool condition, FaceIndex face) {
+      if (size_ == faces_.size()) [[unlikely]] {
+        grow();
+      }
+      faces_[size_] = face;
+      size_ += condition ? 1 : 0;
+    }
+
+   private:
+    friend class LocalStack;
+    [[gnu::noinline]] void grow() { faces_.resize((2 * size_) + 16); }
+
+    std::vector<FaceIndex> faces_;
+    std::size_t size_ = 0;
+  };
+
   LocalStack(const Bounds& box, double faces) : origin_(box.min) {
     // A surface meets about four times as many cells when their side is halved.
     while (side_ < 64 && faces > kFacesPerCell * side_ * side_) {
@@ -24,7 +43,7 @@ class LocalStack {
   }
 
   /// The cell of a position, or the present one if that is finished.
-  [[nodiscard]] std::vector<FaceIndex>& at(Vec3 position) {
+  [[nodiscard]] Cell& at(Vec3 position) {
     const Vec3 place = scale_ * (position - origin_);
     return cells_[std::max(now_,
                            spread(place.x) | (spread(place.y) << 1U) | (spread(place.z) << 2U))];
@@ -32,12 +51,13 @@ class LocalStack {
 
   /// Null when none is left.
   [[nodiscard]] FaceIndex top() {
-    while (cells_[now_].empty() && now_ + 1 < cells_.size()) {
-      std::vector<FaceIndex>().swap(cells_[now_++]);
+    while (cells_[now_].size_ == 0 && now_ + 1 < cells_.size()) {
+      cells_[now_++] = {};
     }
-    return cells_[now_].empty() ? FaceIndex{} : cells_[now_].back();
+    const Cell& cell = cells_[now_];
+    return cell.size_ == 0 ? FaceIndex{} : cell.faces_[cell.size_ - 1];
   }
-  void pop() { cells_[now_].pop_back(); }
+  void pop() { --cells_[now_].size_; }
 
  private:
   static constexpr double kFacesPerCell = 4096;
@@ -54,7 +74,7 @@ class LocalStack {
   double scale_ = 0;
   std::uint32_t side_ = 1;
   std::uint32_t now_ = 0;
-  std::vector<std::vector<FaceIndex>> cells_;
+  std::vector<Cell> cells_;
 };
 
 }  // namespace arris::detail

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <bit>
 #include <vector>
 
 #include "bisection_size.h"
@@ -63,6 +64,7 @@ class Bisector {
         raw_(mesh.raw()),
         options_(options),
         limit_(limit),
+        only_length_counts_(!options.max_area && !options.should_split),
         shortest_(resolution_of(box) * resolution_of(box)),
         expected_faces_(expected_faces),
         mates_(mesh),
@@ -74,11 +76,14 @@ class Bisector {
     }
   }
 
-  absl::Status run(const Context& context) {
+  [[gnu::flatten]] absl::Status run(const Context& context) {
     constexpr std::size_t kSplitsPerCheckpoint = 1U << 14U;
     std::size_t steps = 0;
     for (const FaceIndex face : raw_.faces()) {
-      measure(face, pending_.at(raw_.position(raw_.half_edge(face))));
+      const HalfEdgeIndex h = raw_.half_edge(face);
+      const PointIndex a = raw_.point(h);
+      const PointIndex b = raw_.point(twin(h));
+      measure(h, a, b, span(a, b), pending_.at(raw_.position(a)));
     }
     while (const FaceIndex face = pending_.top()) {
       if (!longest_[face].is_too_large()) {
@@ -101,6 +106,8 @@ class Bisector {
   }
 
  private:
+  static constexpr std::size_t kSpareFaces = 1024;
+
   /// Bit-fields would be stored in parts, and loading the whole soon after would stall.
   struct Longest {
     std::uint32_t bits;
@@ -114,35 +121,49 @@ class Bisector {
     EdgeIndex member;
   };
 
-  /// Notes a face's longest side, and stacks the face if it is too large. Edges are ordered by
-  /// length and then by points: one order for the whole mesh, so paths cannot cycle.
-  void measure(FaceIndex face, std::vector<FaceIndex>& pending) {
-    const HalfEdgeIndex h = raw_.half_edge(face);
-    const std::array sides = {h, raw_.next(h), raw_.next(raw_.next(h))};
-    const std::array points = {raw_.point(sides[0]), raw_.point(sides[1]), raw_.point(sides[2])};
-    const Vec3& a = raw_.position(points[0]);
-    const Vec3& b = raw_.position(points[1]);
-    const Vec3& c = raw_.position(points[2]);
-    const std::array lengths = {squared_length(b - a), squared_length(c - b),
-                                squared_length(a - c)};
-    const double most = std::max(lengths[0], std::max(lengths[1], lengths[2]));
+  /// A triangle's side. Edges are ordered by length and then by points: one order for the whole
+  /// mesh, so paths cannot cycle.
+  struct Side {
+    HalfEdgeIndex half_edge;
+    PointIndex opposite;
+    /// Lengths have the order of their bits, and integers can be compared with no branch.
+    std::uint64_t squared_length;
+  };
+
+  [[nodiscard]] std::uint64_t span(PointIndex a, PointIndex b) const {
+    return std::bit_cast<std::uint64_t>(squared_length(raw_.position(a) - raw_.position(b)));
+  }
+
+  /// Measures the triangle of a half-edge from `a` to `b`, whose own span is known.
+  void measure(HalfEdgeIndex h, PointIndex a, PointIndex b, std::uint64_t own_span,
+               detail::LocalStack::Cell& pending) {
+    const HalfEdgeIndex after = raw_.next(h);
+    const PointIndex c = raw_.point(twin(after));
+    const std::array<Side, 3> sides = {
+        {{h, c, own_span}, {after, a, span(b, c)}, {raw_.next(after), b, span(c, a)}}};
+    const std::uint64_t most = std::max(sides[0].squared_length,
+                                        std::max(sides[1].squared_length, sides[2].squared_length));
     // Two sides share a point, so of two that tie, the one opposite the lower point has the higher
     // pair. Which side wins is anyone's guess, so this takes no branch.
-    const auto rank = [&](std::size_t i) {
-      const std::uint64_t loses = lengths[i] < most ? 1 : 0;
-      return (loses << 63U) | (std::uint64_t{points[(i + 2) % 3].value} << 32U) | sides[i].value;
+    const auto rank = [&](const Side& side) {
+      const std::uint64_t loses = side.squared_length < most ? 1 : 0;
+      return (loses << 63U) | (std::uint64_t{side.opposite.value} << 32U) | side.half_edge.value;
     };
-    const auto side = static_cast<std::uint32_t>(std::min(rank(0), std::min(rank(1), rank(2))));
-    const bool too_large = is_too_large(face, most);
-    longest_[face] = {(side << 1U) | (too_large ? 1U : 0U)};
-    if (too_large) {
-      pending.push_back(face);
-    }
+    const auto longest = static_cast<std::uint32_t>(
+        std::min(rank(sides[0]), std::min(rank(sides[1]), rank(sides[2]))));
+    const FaceIndex face = raw_.face(h);
+    const bool too_large = is_too_large(face, std::bit_cast<double>(most));
+    longest_[face] = {(longest << 1U) | (too_large ? 1U : 0U)};
+    pending.push_if(too_large, face);
   }
 
   [[nodiscard]] bool is_too_large(FaceIndex face, double squared_edge) const {
-    return squared_edge > limit_.squared_edge ||
-           (options_.max_area && squared_length(vector_area(raw_, face)) > limit_.squared_area) ||
+    const bool is_too_long = squared_edge > limit_.squared_edge;
+    return only_length_counts_ ? is_too_long : is_too_long || is_otherwise_too_large(face);
+  }
+
+  [[nodiscard, gnu::noinline]] bool is_otherwise_too_large(FaceIndex face) const {
+    return (options_.max_area && squared_length(vector_area(raw_, face)) > limit_.squared_area) ||
            (options_.should_split && options_.should_split(mesh_, mesh_.handle(face)));
   }
 
@@ -201,11 +222,14 @@ class Bisector {
     if (directions_) {
       take_normal_from_faces(point);
     }
-    longest_.resize(raw_.face_slots());
-    std::vector<FaceIndex>& pending = pending_.at(raw_.position(point));
+    if (longest_.size() < raw_.face_slots()) {
+      longest_.resize(raw_.face_slots() + kSpareFaces);
+    }
+    detail::LocalStack::Cell& pending = pending_.at(raw_.position(point));
     for (const auto& [apex, diagonal] : diagonals_) {
-      measure(raw_.face(diagonal), pending);
-      measure(raw_.face(twin(diagonal)), pending);
+      const std::uint64_t across = span(point, apex);
+      measure(diagonal, point, apex, across, pending);
+      measure(twin(diagonal), apex, point, across, pending);
     }
   }
 
@@ -236,6 +260,7 @@ class Bisector {
   RawMesh raw_;
   const SubdivideOptions& options_;
   SizeLimit limit_;
+  bool only_length_counts_;
   double shortest_;
   double expected_faces_;
   MateRings mates_;
