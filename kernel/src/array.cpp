@@ -1,6 +1,9 @@
 #include <arris/array.h>
 #include <sys/mman.h>
 
+#include <atomic>
+#include <cstdint>
+#include <cstring>
 #include <new>
 
 namespace arris::detail {
@@ -8,25 +11,40 @@ namespace {
 
 constexpr std::size_t kHugePage = std::size_t{2} << 20U;
 
+/// Arrays that all began at one place in a page would compete for the same cache sets, and a load
+/// from one would wait for a store to the same index of another.
+std::size_t next_shift() {
+  constexpr std::size_t kCacheLine = 64;
+  static std::atomic<std::size_t> arrays = 0;
+  return 5 * kCacheLine * (1 + (arrays.fetch_add(1, std::memory_order_relaxed) % 12));
+}
+
 }  // namespace
 
 void* allocate_bulk(std::size_t bytes) {
   if (bytes < kHugePage) {
     return ::operator new(bytes);
   }
-  void* memory = ::operator new(bytes, std::align_val_t{kHugePage});
+  // glibc's own aligned blocks leave gaps that it cannot reuse, and nearly double a job's peak
+  // memory. The slack here is never touched.
+  const std::size_t shift = next_shift();
+  auto* const block = static_cast<std::byte*>(::operator new(kHugePage + shift + bytes));
+  const std::size_t gap = kHugePage - (reinterpret_cast<std::uintptr_t>(block) % kHugePage);
 #ifdef MADV_HUGEPAGE
-  madvise(memory, bytes, MADV_HUGEPAGE);
+  madvise(block + gap, shift + bytes, MADV_HUGEPAGE);
 #endif
-  return memory;
+  const std::size_t offset = gap + shift;
+  std::memcpy(block + offset - sizeof(offset), &offset, sizeof(offset));
+  return block + offset;
 }
 
 void release_bulk(void* memory, std::size_t bytes) noexcept {
-  if (bytes < kHugePage) {
-    ::operator delete(memory);
-  } else {
-    ::operator delete(memory, std::align_val_t{kHugePage});
+  auto* const array = static_cast<std::byte*>(memory);
+  std::size_t offset = 0;
+  if (bytes >= kHugePage) {
+    std::memcpy(&offset, array - sizeof(offset), sizeof(offset));
   }
+  ::operator delete(array - offset);
 }
 
 }  // namespace arris::detail
