@@ -1,5 +1,6 @@
 #include <arris/attribute_table.h>
 #include <arris/detail/arena.h>
+#include <arris/parallel.h>
 
 #include <algorithm>
 #include <cstring>
@@ -79,6 +80,12 @@ void AttributeTable::reset_columns(std::uint32_t row) {
 
 detail::AttributeId AttributeTable::add(std::string_view name, ValueType type, AttributeRules rules,
                                         const void* initial) {
+  return add(name, type, rules, initial, {.threads = 1});
+}
+
+detail::AttributeId AttributeTable::add(std::string_view name, ValueType type, AttributeRules rules,
+                                        const void* initial, const Context& context) {
+  constexpr std::size_t kRowsPerBlock = 1U << 17U;
   if (const AttributeColumn* existing = find(name); existing == nullptr) {
     if (!suits(type, rules)) {
       throw std::invalid_argument("the rules of attribute \"" + std::string(name) +
@@ -91,7 +98,11 @@ detail::AttributeId AttributeTable::add(std::string_view name, ValueType type, A
     column.rules_ = rules;
     column.stride_ = visit(type, [](auto zero) { return sizeof(zero); });
     std::memcpy(column.initial_.data(), initial, column.stride_);
-    TableAccess::resize(column, rows_);
+    column.data_.resize(rows_ * column.stride_);
+    parallel_for(
+        context, rows_,
+        [&](std::size_t begin, std::size_t end) { TableAccess::reset(column, begin, end); },
+        kRowsPerBlock);
     columns_.push_back(std::move(column));
   } else if (existing->type_ != type) {
     detail::throw_wrong_type(name);
@@ -155,13 +166,17 @@ AttributeColumn TableAccess::without_rows(const AttributeColumn& column) {
   return result;
 }
 
+void TableAccess::reset(AttributeColumn& column, std::size_t begin, std::size_t end) {
+  visit(column.type_, [&]<class T>(T initial) {
+    std::memcpy(static_cast<void*>(&initial), column.initial_.data(), sizeof(T));
+    std::ranges::fill(column.values<T>().subspan(begin, end - begin), initial);
+  });
+}
+
 void TableAccess::resize(AttributeColumn& column, std::size_t rows) {
   const std::size_t before = std::min(rows, column.data_.size() / column.stride_);
   column.data_.resize(rows * column.stride_);
-  visit(column.type_, [&]<class T>(T initial) {
-    std::memcpy(static_cast<void*>(&initial), column.initial_.data(), sizeof(T));
-    std::ranges::fill(column.values<T>().subspan(before), initial);
-  });
+  reset(column, before, rows);
 }
 
 void TableAccess::resize(AttributeTable& table, std::size_t rows) {

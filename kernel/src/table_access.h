@@ -30,6 +30,7 @@ struct TableAccess {
 
  private:
   static AttributeColumn without_rows(const AttributeColumn& column);
+  static void reset(AttributeColumn& column, std::size_t begin, std::size_t end);
   static void resize(AttributeColumn& column, std::size_t rows);
   friend class arris::AttributeTable;
 };

@@ -108,6 +108,13 @@ TEST(Attributes, HandlesSurviveGrowthAndEndWithTheirColumn) {
   EXPECT_THROW(static_cast<void>(mesh.value(first, face)), StaleHandle);
 }
 
+TEST(Attributes, StartWithTheirInitialValueOnSeveralThreads) {
+  Mesh grid = testing::quad_grid(300);
+  const AttributeKey<Corner, float> key{"heat", {}, 20};
+  const auto heat = grid.raw_values(grid.add_attribute(key, {.threads = 2}));
+  EXPECT_EQ(std::ranges::count(heat, 20), 2 * grid.edge_count());
+}
+
 TEST(Attributes, RefuseASecondTypeAndUnsuitableRules) {
   Mesh mesh;
   mesh.add_attribute(attributes::kUv);

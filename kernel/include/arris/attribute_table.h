@@ -13,6 +13,7 @@
 #include <vector>
 
 namespace arris {
+struct Context;
 namespace detail {
 struct TableAccess;
 [[noreturn]] void throw_wrong_type(std::string_view name);
@@ -117,6 +118,8 @@ class AttributeTable {
 
   detail::AttributeId add(std::string_view name, ValueType type, AttributeRules rules,
                           const void* initial);
+  detail::AttributeId add(std::string_view name, ValueType type, AttributeRules rules,
+                          const void* initial, const Context& context);
   [[nodiscard]] detail::AttributeId id_of(std::string_view name, ValueType type) const;
   [[nodiscard]] const AttributeColumn* search(detail::AttributeId id) const;
   [[nodiscard]] const AttributeColumn& search_or_throw(detail::AttributeId id) const;

@@ -184,6 +184,12 @@ class Mesh {
     return Attribute<On, T>(
         attributes<On>().add(key.name, value_type_of<T>(), key.rules, &key.initial));
   }
+  /// The same, on the context's threads: a large column's pages take long to map.
+  template <class On, class T>
+  Attribute<On, T> add_attribute(const AttributeKey<On, T>& key, const Context& context) {
+    return Attribute<On, T>(
+        attributes<On>().add(key.name, value_type_of<T>(), key.rules, &key.initial, context));
+  }
   /// Null if there is no column of that name and type.
   template <class On, class T>
   [[nodiscard]] Attribute<On, T> find_attribute(const AttributeKey<On, T>& key) const {
