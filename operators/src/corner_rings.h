@@ -62,14 +62,14 @@ class RingBatch {
   Array<Step> steps_;
 };
 
-/// Calls `visitor(ring, closed)` on every ring of corners, and
+/// Calls `visitor(ring, closed)` on the ring of corners round each vertex that `is_wanted`, and
 /// returns the sum of what it returns. Several threads may do so at once. Each corner's own
 /// half-edge lies between it and the next. Where a vertex ends at a border, the ring goes on at
 /// `across(side)` if that is not null. `describe(members)` first completes many members whose
 /// `corner` is set; a short loop for each column that it reads lets the cache misses overlap.
-template <class Member, class Across, class Describe, class Visitor>
-std::size_t visit_rings(RawMesh raw, const Context& context, const Across& across,
-                        const Describe& describe, const Visitor& visitor) {
+template <class Member, class IsWanted, class Across, class Describe, class Visitor>
+std::size_t visit_rings(RawMesh raw, const Context& context, const IsWanted& is_wanted,
+                        const Across& across, const Describe& describe, const Visitor& visitor) {
   std::atomic<std::size_t> total = 0;
   std::vector<std::vector<VertexIndex>> on_borders((raw.vertex_slots() / kDefaultBlockSize) + 1);
   parallel_for(context, raw.vertex_slots(), [&](std::size_t begin, std::size_t end) {
@@ -80,9 +80,12 @@ std::size_t visit_rings(RawMesh raw, const Context& context, const Across& acros
       Lanes<VertexIndex> inner;
       std::size_t count = 0;
       for (; v.value < end && count < kBatchSize; ++v.value) {
-        if (raw.is_live(v) && raw.is_border(v)) [[unlikely]] {
+        if (!raw.is_live(v) || !is_wanted(v)) {
+          continue;
+        }
+        if (raw.is_border(v)) [[unlikely]] {
           on_borders[begin / kDefaultBlockSize].push_back(v);
-        } else if (raw.is_live(v)) {
+        } else {
           inner[count++] = v;
         }
       }

@@ -3,6 +3,7 @@
 #include <arris/mesh.h>
 #include <arris/operators/normals.h>
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -13,6 +14,10 @@ namespace arris::detail {
 /// A face's unit normal, or zero if its area is lost in rounding.
 Vec3f unit_normal(RawMesh raw, FaceIndex face);
 
+/// How triangles are gathered. All but the first need a closed mesh of triangles, and rule out
+/// `WeighedFaces::visit`.
+enum class Route : std::uint8_t { corners, points, points_by_edges };
+
 /// What all the threads that weigh one mesh share.
 struct Weighting {
   Weighting(const Mesh& mesh, NormalWeight weight);
@@ -21,8 +26,7 @@ struct Weighting {
   std::span<const Vec3> positions;
   NormalWeight kind;
   double area_scale;  // Keeps areas within the range of a float.
-  /// Every face is a triangle, and `WeighedFaces::visit` will not be called.
-  bool points_suffice = false;
+  Route route = Route::corners;
 };
 
 /// The normals of a run of faces, and how much each counts at its corners.
@@ -31,6 +35,7 @@ class WeighedFaces {
   /// A run of this many slots stays in the second-level cache.
   static constexpr std::size_t kBestSize = 1024;
 
+  /// The slots are those of edges if the route goes by them.
   void weigh(const Weighting& weighting, std::size_t begin, std::size_t end);
 
   /// Calls `sink(face, corner, point, normal, weight)` for each corner. A face with no area has a
@@ -73,6 +78,22 @@ class WeighedFaces {
   std::vector<Batch> batches_;
   std::vector<FaceIndex> polygons_;
   std::vector<PolygonCorner> polygon_corners_;
+};
+
+using NormalSums = IndexedArray<PointIndex, NormalSum>;
+
+/// Sums the weighted normals round each point, in the same order on any number of threads. Several
+/// threads may call `on_weighed` at once.
+NormalSums sum_at_points(const Mesh& mesh, NormalWeight weight, const Context& context,
+                         const std::function<void(const WeighedFaces&)>& on_weighed = {});
+
+/// Each face's normal, each corner's weight and each point's sum.
+struct StoredWeights {
+  StoredWeights(const Mesh& mesh, NormalWeight weight, const Context& context);
+
+  IndexedArray<FaceIndex, Vec3f> normals;
+  IndexedArray<CornerIndex, float> corners;
+  NormalSums sums;
 };
 
 /// The normal of a point or fan that has no face with an area.

@@ -4,34 +4,12 @@
 
 #include <algorithm>
 #include <atomic>
-#include <vector>
 
 #include "face_weights.h"
 #include "smooth_fans.h"
 
 namespace arris {
 namespace {
-
-using detail::NormalSum;
-using detail::WeighedFaces;
-using Sums = IndexedArray<PointIndex, NormalSum>;
-
-Sums sum_at_points(const Mesh& mesh, NormalWeight weight, const Context& context) {
-  Sums sums(mesh.raw().point_slots());
-  parallel_for(context, sums.size(), [&](std::size_t begin, std::size_t end) {
-    std::fill(sums.data() + begin, sums.data() + end, NormalSum{});
-  });
-  detail::Weighting weighting(mesh, weight);
-  weighting.points_suffice = 2 * mesh.edge_count() == 3 * mesh.face_count();
-  std::vector<WeighedFaces> lanes(lane_count(context));
-  parallel_in_order(
-      context, mesh.raw().face_slots(),
-      [&](std::size_t begin, std::size_t end, std::size_t lane) {
-        lanes[lane].weigh(weighting, begin, end);
-      },
-      [&](std::size_t lane) { lanes[lane].add_to(sums); }, WeighedFaces::kBestSize);
-  return sums;
-}
 
 /// Where a point's faces cancel out: the mean of those that face the way its first face does. On a
 /// double-sided sheet that picks the same side at every point.
@@ -53,8 +31,9 @@ Vec3f one_sided_normal(RawMesh raw, PointIndex point,
 
 void set_displacement_normals(Mesh& mesh, NormalWeight weight, const Context& context) {
   const RawMesh raw = mesh.raw();
-  const Sums sums = sum_at_points(mesh, weight, context);
-  const auto normals = mesh.raw_values(mesh.add_attribute(attributes::kDisplacementNormal));
+  const detail::NormalSums sums = detail::sum_at_points(mesh, weight, context);
+  const auto normals =
+      mesh.raw_values(mesh.add_attribute(attributes::kDisplacementNormal, context));
   std::atomic<bool> some_cancel = false;
   parallel_for(context, sums.size(), [&](std::size_t begin, std::size_t end) {
     if (detail::find_directions({sums.data() + begin, end - begin}, normals.data() + begin)) {

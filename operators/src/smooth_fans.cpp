@@ -2,6 +2,7 @@
 
 #include "corner_rings.h"
 #include "face_weights.h"
+#include "whole_fans.h"
 
 namespace arris::detail {
 namespace {
@@ -23,28 +24,6 @@ Vec3f normal_of(std::span<const Wedge> fan) {
   return direction == Vec3f{} ? normalized(fan.front().normal, kFallbackNormal) : direction;
 }
 
-struct Weights {
-  Weights(const Mesh& mesh, NormalWeight weight, const Context& context)
-      : normals(mesh.raw().face_slots()), corners(mesh.raw().half_edge_slots()) {
-    const Weighting weighting(mesh, weight);
-    const auto store = [&](FaceIndex face, CornerIndex corner, PointIndex /*point*/, Vec3f normal,
-                           float amount) {
-      normals[face] = normal;
-      corners[corner] = amount;
-    };
-    parallel_for(context, normals.size(), [&](std::size_t begin, std::size_t end) {
-      WeighedFaces faces;
-      for (; begin < end; begin += kBatchSize) {
-        faces.weigh(weighting, begin, std::min(end, begin + kBatchSize));
-        faces.visit(store);
-      }
-    });
-  }
-
-  IndexedArray<FaceIndex, Vec3f> normals;
-  IndexedArray<CornerIndex, float> corners;
-};
-
 }  // namespace
 
 absl::StatusOr<BendLimit> BendLimit::of(Angle angle) {
@@ -62,13 +41,24 @@ absl::StatusOr<BendLimit> BendLimit::of(Angle angle) {
 absl::StatusOr<std::size_t> shade_fans(Mesh& mesh, const FanRule& rule, const Context& context) {
   ARRIS_TRY(context.checkpoint(0));
   const RawMesh raw = mesh.raw();
-  const Weights weights(mesh, rule.weight, context);
+  const StoredWeights weights(mesh, rule.weight, context);
   ARRIS_TRY(context.checkpoint(0.5));
 
   const bool reads_old = rule.keeps_old_breaks && mesh.find_attribute(attributes::kNormal);
   const auto sharp = mesh.raw_values(attributes::kSharp);
-  const auto normals = mesh.raw_values(mesh.add_attribute(attributes::kNormal));
+  const auto normals = mesh.raw_values(mesh.add_attribute(attributes::kNormal, context));
+  const auto was_broken = [&](HalfEdgeIndex h) {
+    return normals_break(normals[h], normals[raw.next(twin(h))]);
+  };
+  const auto is_kept_sharp = [&](HalfEdgeIndex h) {
+    return (!sharp.empty() && sharp[edge_of(h)]) ||
+           (reads_old && (was_broken(h) || was_broken(twin(h))));
+  };
+  const WholeFans whole(raw, weights, rule.bend, is_kept_sharp, context);
+  const std::size_t whole_count = whole.shade(normals, context);
+
   const MateTable mates(mesh, MateTable::Scope::borders);
+  const auto is_left = [&](VertexIndex v) { return !whole.contains(raw.point(v)); };
   const auto describe = [&](std::span<Wedge> wedges) {
     for (Wedge& wedge : wedges) {
       wedge.face = raw.face(wedge.corner);
@@ -90,21 +80,21 @@ absl::StatusOr<std::size_t> shade_fans(Mesh& mesh, const FanRule& rule, const Co
            (reads_old && normals_break(normals[a.corner], normals[b.corner]));
   };
   const auto across = [&](HalfEdgeIndex h) { return mates.across(h); };
-  return visit_rings<Wedge>(
-      raw, context, across, describe, [&](std::span<Wedge> ring, bool closed) {
-        fill_blanks(
-            ring, closed, [](const Wedge& wedge) { return wedge.weight == 0; },
-            [](Wedge& to, const Wedge& from) { to.normal = from.normal; });
-        std::size_t fans = 0;
-        for_each_fan(ring, closed, ends, [&](std::span<Wedge> fan) {
-          const Vec3f normal = normal_of(fan);
-          for (const Wedge& wedge : fan) {
-            normals[wedge.corner] = normal;
-          }
-          ++fans;
-        });
-        return fans;
-      });
+  const auto shade_ring = [&](std::span<Wedge> ring, bool closed) {
+    fill_blanks(
+        ring, closed, [](const Wedge& wedge) { return wedge.weight == 0; },
+        [](Wedge& to, const Wedge& from) { to.normal = from.normal; });
+    std::size_t fans = 0;
+    for_each_fan(ring, closed, ends, [&](std::span<Wedge> fan) {
+      const Vec3f normal = normal_of(fan);
+      for (const Wedge& wedge : fan) {
+        normals[wedge.corner] = normal;
+      }
+      ++fans;
+    });
+    return fans;
+  };
+  return whole_count + visit_rings<Wedge>(raw, context, is_left, across, describe, shade_ring);
 }
 
 void square_tangents(Mesh& mesh, const Context& context) {
@@ -128,7 +118,7 @@ void square_tangents(Mesh& mesh, const Context& context) {
 IndexedArray<EdgeIndex, std::uint8_t> bent_edges(const Mesh& mesh, BendLimit limit,
                                                  const Context& context) {
   const RawMesh raw = mesh.raw();
-  const Weights weights(mesh, NormalWeight::angle, context);
+  const StoredWeights weights(mesh, NormalWeight::angle, context);
   return test_edges(raw, MateTable(mesh, MateTable::Scope::borders), context,
                     [&](HalfEdgeIndex h, HalfEdgeIndex other) {
                       const Vec3f a = weights.normals[raw.face(h)];

@@ -16,11 +16,11 @@ namespace {
 using detail::kBatchSize;
 
 struct Columns {
-  explicit Columns(Mesh& mesh)
+  Columns(Mesh& mesh, const Context& context)
       : raw(mesh.raw()),
         uvs(mesh.raw_values(attributes::kUv)),
         normals(mesh.raw_values(attributes::kNormal)),
-        tangents(mesh.raw_values(mesh.add_attribute(attributes::kTangent))) {}
+        tangents(mesh.raw_values(mesh.add_attribute(attributes::kTangent, context))) {}
 
   [[nodiscard]] bool alike(CornerIndex a, CornerIndex b) const {
     return uvs[a] == uvs[b] && normals[a] == normals[b];
@@ -247,11 +247,12 @@ class Joins {
 };
 
 void set_tangents(Mesh& mesh, const Context& context) {
-  const Columns columns(mesh);
+  const Columns columns(mesh, context);
   const Joins joins(columns, context);
   parallel_for(context, columns.raw.face_slots(),
                [&](std::size_t begin, std::size_t end) { TermWriter(columns).write(begin, end); });
 
+  const auto everywhere = [](VertexIndex /*v*/) { return true; };
   const auto across = [&](HalfEdgeIndex side) { return joins.across(side); };
   const auto describe = [&](std::span<Term> terms) {
     for (Term& term : terms) {
@@ -262,7 +263,7 @@ void set_tangents(Mesh& mesh, const Context& context) {
     return !joins.is_joined(edge_of(a.corner)) || a.value.w != b.value.w;
   };
   detail::visit_rings<Term>(
-      columns.raw, context, across, describe, [&](std::span<Term> ring, bool closed) {
+      columns.raw, context, everywhere, across, describe, [&](std::span<Term> ring, bool closed) {
         detail::fill_blanks(
             ring, closed, [](const Term& term) { return term.value.w == 0; },
             [](Term& to, const Term& from) { to.value.w = from.value.w; });

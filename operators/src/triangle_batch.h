@@ -12,6 +12,10 @@
 
 namespace arris::detail {
 
+inline bool lie_near(PointIndex a, PointIndex b) {
+  return std::max(a, b).value - std::min(a, b).value < 32 * kBatchSize;
+}
+
 /// The links of some triangles. Each kind of link is fetched for all of them before the next, so
 /// that on a mesh in no useful order the cache misses overlap.
 struct TriangleBatch {
@@ -55,11 +59,30 @@ struct TriangleBatch {
     size = live;
   }
 
-  /// Whether a batch that is not empty seems to keep to one part of the mesh's arrays.
-  [[nodiscard]] bool is_in_order() const {
-    const auto [low, high] = std::minmax(corners[0][0], corners[0][size - 1]);
-    return high.value - low.value < 32 * kBatchSize;
+  /// For a closed mesh of triangles: sets only `points`, from edges until the batch is full, and
+  /// returns where it stopped. A triangle is found by its side into its lowest point. Edges are
+  /// built in the order of those, so this halves the misses where the faces are scattered.
+  std::size_t gather_points_by_edges(RawMesh raw, std::size_t begin, std::size_t end) {
+    std::size_t found = 0;
+    EdgeIndex e{static_cast<std::uint32_t>(begin)};
+    for (; e.value < end && found < kBatchSize; ++e.value) {
+      if (raw.is_live(e)) [[likely]] {
+        const bool rises = raw.point(half_edge_of(e, 0)) < raw.point(half_edge_of(e, 1));
+        const HalfEdgeIndex down = half_edge_of(e, rises ? 1 : 0);
+        const PointIndex lower = raw.point(twin(down));
+        const PointIndex third = raw.point(twin(raw.next(down)));
+        points[2][found] = raw.point(down);
+        points[1][found] = third;
+        points[0][found] = lower;
+        found += lower < third ? 1 : 0;
+      }
+    }
+    size = found;
+    return e.value;
   }
+
+  /// Whether a batch that is not empty seems to keep to one part of the mesh's arrays.
+  [[nodiscard]] bool is_in_order() const { return lie_near(points[1][0], points[1][size - 1]); }
 
   /// Fetches what an array with one value per point holds for these triangles.
   template <class T>

@@ -12,6 +12,9 @@
 #include <arris/operators/transform.h>
 #include <arris/operators/triangulate.h>
 
+#include <numeric>
+#include <random>
+
 #include "inspect.h"
 
 namespace arris {
@@ -65,6 +68,36 @@ TEST(Normals, UseTheReflexAngleAtAConcaveCorner) {
            1e-6;
   };
   EXPECT_EQ(std::ranges::count_if(prism.points(), leans_to_cap), 2);
+}
+
+TEST(Normals, DoNotDependOnTheOrderOfPointsAndFaces) {
+  const Mesh ball = testing::ball(6);
+  std::mt19937 random(5);
+  std::vector<std::uint32_t> places(ball.point_count());
+  std::iota(places.begin(), places.end(), 0);
+  std::ranges::shuffle(places, random);
+  std::vector<Vec3> positions(places.size());
+  for (const PointIndex p : ball.raw().points()) {
+    positions[places[p.value]] = ball.raw().position(p);
+  }
+  std::vector<std::vector<std::uint32_t>> faces;
+  for (const FaceIndex face : ball.raw().faces()) {
+    faces.emplace_back();
+    for (const PointIndex p : ball.raw().points(face)) {
+      faces.back().push_back(places[p.value]);
+    }
+  }
+  std::ranges::shuffle(faces, random);
+  Mesh ordered = ball;
+  Mesh scattered = testing::mesh_of(positions, faces);
+  ASSERT_OK(normals(ordered));
+  ASSERT_OK(normals(scattered));
+  const auto expected = ordered.raw_values(attributes::kDisplacementNormal);
+  const auto found = scattered.raw_values(attributes::kDisplacementNormal);
+  for (const PointIndex p : ball.raw().points()) {
+    ASSERT_THAT(found[{places[p.value]}], IsWithin(1e-6, expected[p]));
+    ASSERT_THAT(expected[p], IsWithin(0.01, ball.raw().position(p)));
+  }
 }
 
 TEST(Normals, WeighByAreaOrAlike) {
