@@ -23,17 +23,21 @@ void Surgeon::fill(Element kind, std::uint32_t count) {
   arena_of(data, kind).fill(count, data.clock);
 }
 
-void Surgeon::grow(Element kind, std::size_t slots) {
-  if (slots >= kMaxElements) {
+void Surgeon::make_room(Element kind, std::size_t slots) {
+  if (slots > kMaxElements) {
     throw std::length_error("a mesh holds at most " + std::to_string(kMaxElements) +
                             " elements of a kind");
   }
+  resize(kind, slots);
+  arena_of(data, kind).make_room(slots);
+}
+
+void Surgeon::grow(Element kind, std::size_t slots) {
   // The arrays' capacity doubles, but rows are readied in short runs, so that spare ones cost no
   // memory.
   const std::size_t ready =
       std::min(kMaxElements, slots + std::clamp<std::size_t>(slots, 16, 1024));
-  resize(kind, ready);
-  arena_of(data, kind).make_room(ready);
+  make_room(kind, std::max(ready, slots + 1));
 }
 
 VertexIndex Surgeon::copy_vertex(VertexIndex v) {

@@ -19,6 +19,8 @@ class Surgeon {
 
   /// Gives every array of one kind of element (point, vertex, edge or face) this many slots.
   void resize(Element kind, std::size_t slots);
+  /// The same, and lets its arena use them. Throws `std::length_error` past `kMaxElements`.
+  void make_room(Element kind, std::size_t slots);
   /// Makes this many live elements of a kind that has none. Their links are unset.
   void fill(Element kind, std::uint32_t count);
 

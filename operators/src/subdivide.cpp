@@ -296,6 +296,12 @@ absl::StatusOr<SizeLimit> limit_of(const SubdivideOptions& options, const Bounds
   return limit;
 }
 
+bool only_length_matters(const Mesh& mesh, const SubdivideOptions& options) {
+  const bool reads_faces =
+      options.normals == NewNormals::edge && mesh.find_attribute(attributes::kDisplacementNormal);
+  return !options.max_area && !options.should_split && !reads_faces;
+}
+
 absl::Status check_size(const Mesh& mesh, double faces, std::size_t max_faces) {
   constexpr double kEstimateError = 1.2;
   const auto now = static_cast<double>(mesh.face_count());
@@ -340,7 +346,12 @@ absl::StatusOr<Report> subdivide(Mesh& mesh, const SubdivideOptions& options,
     mesh.reserve(static_cast<std::size_t>((options.max_area ? 2 : 1.25) * expected));
   }
   ARRIS_ASSIGN(const Report triangulated, triangulate(mesh, {}, {.cancel = context.cancel}));
-  ARRIS_TRY(Bisector(mesh, options, limit, box, expected).run(context));
+  if (!only_length_matters(mesh, options) ||
+      !try_bisect_long_edges(mesh, options.max_edge->resolve(box.diagonal()), options.max_faces,
+                             context)) {
+    ARRIS_TRY(context.checkpoint(0));
+    ARRIS_TRY(Bisector(mesh, options, limit, box, expected).run(context));
+  }
   Report report{{{"points_added", mesh.point_count() - points},
                  {"faces_added", std::max(faces, mesh.face_count()) - faces}}};
   if (const std::size_t dropped = triangulated.count("faces_dropped"); dropped > 0) {

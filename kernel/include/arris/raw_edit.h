@@ -1,5 +1,6 @@
 #pragma once
 
+#include <arris/context.h>
 #include <arris/edit.h>
 #include <arris/mesh.h>
 
@@ -23,5 +24,13 @@ HalfEdgeIndex raw_split_edge(Mesh& mesh, HalfEdgeIndex h, PointIndex point, doub
 /// first end to the second, which keeps the face. It takes as many steps as the other part has
 /// corners. Unlike `split_face`, it does not check that each part has three distinct points.
 HalfEdgeIndex raw_split_face(Mesh& mesh, HalfEdgeIndex into_from, HalfEdgeIndex into_to);
+
+/// Bisects each triangle across its longest edge until none is longer than `max_edge`: all at once,
+/// on the context's threads. It is the quick way of `subdivide`, and says whether it finished.
+/// It changes nothing if the mesh has mates, if a polygon or two faces back to back are too large,
+/// if the result would pass `max_faces`, or if the job is cancelled in time. Rounding, too, may
+/// leave some edges a little too long.
+[[nodiscard]] bool try_bisect_long_edges(Mesh& mesh, double max_edge, std::size_t max_faces,
+                                         const Context& context = {});
 
 }  // namespace arris

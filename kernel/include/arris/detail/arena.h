@@ -101,6 +101,15 @@ class Arena {
     slots_ = count;
   }
 
+  /// Makes the next `count` slots live. There must be room for them.
+  void extend(std::uint32_t count, const GenerationClock& clock) {
+    const std::uint32_t now = clock.now();
+    for (std::uint32_t& generation : std::span(generations_).subspan(slots_, count)) {
+      generation = now;
+    }
+    slots_ += count;
+  }
+
   /// Gives every live slot the present generation.
   void restamp(const GenerationClock& clock) {
     for (std::uint32_t& generation : generations_) {
