@@ -19,6 +19,12 @@ using Indices = std::span<const std::uint32_t>;
 /// turn.
 constexpr std::uint32_t kAhead = 24;
 
+/// For looking ahead past the end.
+template <class Values>
+auto or_last(const Values& values, std::size_t n) {
+  return values[std::min(n, values.size() - 1)];
+}
+
 struct TriangleLayout {
   std::uint32_t count;
   static std::uint32_t begin(std::uint32_t face) { return 3 * face; }
@@ -166,10 +172,9 @@ std::uint32_t make_edges(MeshData& data, Indices indices, const Layout& layout,
   });
   std::partial_sum(ends.begin(), ends.end(), ends.begin());
   Array<Side> sides(indices.size());
-  const std::size_t last = indices.size() - 1;
   for_each_side(layout, 0, layout.count, [&](std::uint32_t c, std::uint32_t n) {
-    __builtin_prefetch(&ends[indices[std::min<std::size_t>(c + (2 * kAhead), last)]]);
-    __builtin_prefetch(sides.data() + ends[indices[std::min<std::size_t>(c + kAhead, last)]]);
+    __builtin_prefetch(&ends[or_last(indices, c + (2 * kAhead))]);
+    __builtin_prefetch(sides.data() + ends[or_last(indices, c + kAhead)]);
     const std::uint32_t from = indices[c];
     const std::uint32_t to = indices[n];
     const std::uint32_t low = std::min(from, to);
@@ -255,8 +260,7 @@ Array<CornerIndex> connect_clean(Surgeon& surgeon, Indices indices, const Layout
     const auto first = static_cast<std::uint32_t>(begin);
     for_each_side(layout, first, static_cast<std::uint32_t>(end),
                   [&](std::uint32_t c, std::uint32_t n) {
-                    __builtin_prefetch(
-                        &data.next[corners[std::min<std::size_t>(c + kAhead, corners.size() - 1)]]);
+                    __builtin_prefetch(&data.next[or_last(corners, c + kAhead)]);
                     data.next[corners[c]] = corners[n];
                   });
     for (std::uint32_t face = first; face < end; ++face) {

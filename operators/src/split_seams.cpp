@@ -77,6 +77,9 @@ bool is_uv_set(const AttributeColumn& column) {
 }
 
 std::vector<Edge> seams_of(const Mesh& mesh, const Context& context) {
+  if (std::ranges::none_of(mesh.attributes<Corner>().columns(), is_uv_set)) {
+    return {};
+  }
   const RawMesh raw = mesh.raw();
   IndexedArray<EdgeIndex, std::uint8_t> differs(raw.edge_slots(), 0);
   for (const AttributeColumn& column : mesh.attributes<Corner>().columns()) {

@@ -12,10 +12,14 @@ namespace arris::detail {
 inline std::size_t count_unwelded_points(RawMesh raw) {
   Array<Vec3> positions;
   std::vector<bool> counted(raw.point_slots());
-  for (const VertexIndex v : raw.vertices()) {
-    if (raw.is_border(v) && !counted[raw.point(v).value]) {
-      counted[raw.point(v).value] = true;
-      positions.push_back(raw.position(v));
+  // Going by edges reads memory in order, where going by vertices would not.
+  for (const EdgeIndex e : raw.edges()) {
+    if (raw.is_border(e)) [[unlikely]] {
+      const PointIndex p = raw.point(half_edge_of(e, raw.is_border(half_edge_of(e)) ? 0 : 1));
+      if (!counted[p.value]) {
+        counted[p.value] = true;
+        positions.push_back(raw.position(p));
+      }
     }
   }
   std::size_t repeats = 0;

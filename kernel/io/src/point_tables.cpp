@@ -7,6 +7,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <cstring>
 #include <numeric>
 #include <ranges>
 #include <string>
@@ -84,29 +85,61 @@ void CornerTable<T>::fill(const Mesh& mesh, const PointNumbers& numbers,
   if (const auto column = mesh.raw_values(key); !column.empty()) {
     values.reserve(2 * mesh.point_count());  // Pages that stay untouched cost nothing.
     values.resize(mesh.point_count());
-    parallel_for_each<PointIndex>(context, raw, [&](PointIndex point) {
-      const auto corners = raw.corners(point);
-      values[numbers.of(point)] = corners.empty() ? fallback : column[*corners.begin()];
-    });
+    take_first_corners(raw, numbers, column, fallback, context);
     add_strays(raw, numbers, column, context);
   } else if (const auto own = mesh.raw_values(AttributeKey<Point, T>{key.name}); !own.empty()) {
     for (const PointIndex point : raw.points()) {
       values.push_back(own[point]);
     }
   }
-  if (!std::ranges::all_of(values, [](const T& value) { return has_finite_parts(value); })) {
-    throw BadInput("a value of the attribute \"" + std::string(key.name) + "\" is not finite");
-  }
+  parallel_for(context, values.size(), [&](std::size_t begin, std::size_t end) {
+    if (!std::all_of(values.data() + begin, values.data() + end,
+                     [](const T& value) { return has_finite_parts(value); })) {
+      throw BadInput("a value of the attribute \"" + std::string(key.name) + "\" is not finite");
+    }
+  });
+}
+
+template <class T>
+void CornerTable<T>::take_first_corners(RawMesh raw, const PointNumbers& numbers,
+                                        Column<CornerIndex, const T> column, const T& fallback,
+                                        const Context& context) {
+  // A short loop for each link lets the cache misses overlap.
+  parallel_for(context, values.size(), [&](std::size_t begin, std::size_t end) {
+    Array<CornerIndex> firsts(end - begin);
+    for (auto n = static_cast<std::uint32_t>(begin); CornerIndex & first : firsts) {
+      const VertexIndex v = raw.vertex(numbers.point(n++));
+      first = v ? raw.half_edge(v) : CornerIndex{};
+    }
+    for (CornerIndex& first : firsts) {
+      if (first && raw.is_border(first)) [[unlikely]] {
+        first = raw.next(twin(first));
+      }
+    }
+    std::ranges::transform(firsts, values.data() + begin,
+                           [&](CornerIndex first) { return first ? column[first] : fallback; });
+  });
 }
 
 template <class T>
 void CornerTable<T>::add_strays(RawMesh raw, const PointNumbers& numbers,
                                 Column<CornerIndex, const T> column, const Context& context) {
   std::vector<std::vector<NumberedCorner>> strays((column.size() / kDefaultBlockSize) + 1);
-  parallel_for_each<CornerIndex>(context, raw, [&](CornerIndex corner) {
-    if (const std::uint32_t number = numbers.of(corner); values[number] != column[corner]) {
-      strays[corner.value / kDefaultBlockSize].push_back({corner, number});
+  parallel_for(context, column.size(), [&](std::size_t begin, std::size_t end) {
+    Array<NumberedCorner> block(end - begin);
+    NumberedCorner* last = block.data();
+    for (CornerIndex corner{static_cast<std::uint32_t>(begin)}; corner.value < end;
+         ++corner.value) {
+      if (raw.is_live(edge_of(corner))) [[likely]] {
+        *last = {corner, numbers.of(corner)};
+        __builtin_prefetch(&values[last++->number]);
+      }
     }
+    last = std::remove_if(block.data(), last, [own = values.data(), column, raw](NumberedCorner c) {
+      return std::memcmp(&own[c.number], &column[c.corner], sizeof(T)) == 0 ||
+             own[c.number] == column[c.corner] || raw.is_border(c.corner);
+    });
+    strays[begin / kDefaultBlockSize].assign(block.data(), last);
   });
   Array<std::uint32_t> next;
   for (const NumberedCorner c : std::views::join(strays)) {

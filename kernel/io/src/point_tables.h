@@ -86,6 +86,9 @@ class CornerTable {
   Array<T> values;
 
  private:
+  void take_first_corners(RawMesh raw, const PointNumbers& numbers,
+                          Column<CornerIndex, const T> column, const T& fallback,
+                          const Context& context);
   void add_strays(RawMesh raw, const PointNumbers& numbers, Column<CornerIndex, const T> column,
                   const Context& context);
   /// Places a value that differs from its point's. `next` chains each point's further values.
