@@ -4,65 +4,102 @@
 #include <array>
 #include <bit>
 #include <limits>
+#include <utility>
 
 namespace arris {
 namespace {
 
-constexpr std::uint32_t kEmpty = 0xFFFF'FFFF;
-
-std::uint32_t hash_of(Vec3 key) {
+std::uint64_t hash_of(Vec3 key) {
   // Adding zero turns -0 into 0. The fold matters as round numbers differ in their top bits only.
   const auto mix = [](std::uint64_t hash, double part) {
     hash ^= std::bit_cast<std::uint64_t>(part + 0.0);
     return (hash ^ (hash >> 32U)) * 0x9E37'79B9'7F4A'7C15U;
   };
-  return static_cast<std::uint32_t>(mix(mix(mix(0, key.x), key.y), key.z) >> 32U);
+  return mix(mix(mix(0, key.x), key.y), key.z);
 }
 
-/// An open-addressed table of first positions. A general hash map is three times slower here, since
-/// only batches with prefetching let the cache misses of millions of look-ups overlap.
+/// An open-addressed set of positions' numbers. The bits that a number leaves free hold some of its
+/// hash, so that a collision seldom costs a fetch of the position.
+class NumberTable {
+ public:
+  NumberTable(std::size_t slots, std::size_t numbers)
+      : entries_(std::bit_ceil(slots), kEmpty),
+        number_bits_(static_cast<std::uint32_t>(std::bit_ceil(numbers + 1) - 1)) {}
+
+  [[nodiscard]] bool has_room_for(std::size_t more) const {
+    return 2 * (size_ + more) <= entries_.size();
+  }
+  void prefetch(std::uint64_t hash) const { __builtin_prefetch(&entries_[home(hash)]); }
+
+  /// The number that `find_or_add` will most likely test, or else `otherwise`.
+  [[nodiscard]] std::uint32_t guess(std::uint64_t hash, std::uint32_t otherwise) const {
+    return std::min(entries_[home(hash)] ^ tag(hash), otherwise);
+  }
+
+  template <class Matches>
+  std::uint32_t find_or_add(std::uint64_t hash, std::uint32_t number, const Matches& matches) {
+    std::size_t slot = home(hash);
+    for (; entries_[slot] != kEmpty; slot = (slot + 1) & (entries_.size() - 1)) {
+      if (const std::uint32_t other = entries_[slot] ^ tag(hash);
+          other <= number_bits_ && matches(other)) {
+        return other;
+      }
+    }
+    ++size_;
+    entries_[slot] = number | tag(hash);
+    return number;
+  }
+
+ private:
+  static constexpr std::uint32_t kEmpty = 0xFFFF'FFFF;
+
+  [[nodiscard]] std::size_t home(std::uint64_t hash) const {
+    return ((hash >> 32U) * entries_.size()) >> 32U;
+  }
+  [[nodiscard]] std::uint32_t tag(std::uint64_t hash) const {
+    return static_cast<std::uint32_t>(hash) & ~number_bits_;
+  }
+
+  Array<std::uint32_t> entries_;
+  std::uint32_t number_bits_;
+  std::size_t size_ = 0;
+};
+
+/// A general hash map is three times slower here, since only prefetching lets the cache misses of
+/// millions of look-ups overlap.
 template <class Position, class Key>
 Array<std::uint32_t> first_with_key(std::span<const Position> positions, const Key& key_of) {
-  constexpr std::size_t kBatch = 128;
-  Array<std::uint32_t> first(positions.size());
-  Array<std::uint32_t> table(std::bit_ceil((positions.size() / 3) + (4 * kBatch)), kEmpty);
-  std::size_t distinct = 0;
-  const auto home = [&](std::size_t i) {
-    return (std::uint64_t{hash_of(key_of(positions[i]))} * table.size()) >> 32U;
+  constexpr std::uint32_t kAhead = 32;
+  const std::size_t size = positions.size();
+  Array<std::uint32_t> first(size);
+  NumberTable table((size / 3) + 2, size);
+  const auto hash_at = [&](std::size_t i) {
+    return hash_of(key_of(positions[std::min(i, size - 1)]));
   };
-  const auto find_or_add = [&](std::size_t i, std::size_t slot) {
-    const Vec3 key = key_of(positions[i]);
-    for (; table[slot] != kEmpty; slot = (slot + 1) & (table.size() - 1)) {
-      if (key_of(positions[table[slot]]) == key) {
-        return table[slot];
+  const auto grow = [&](std::uint32_t end) {
+    table = NumberTable(2 * size, size);
+    for (std::uint32_t i = 0; i < end; ++i) {
+      if (first[i] == i) {
+        table.find_or_add(hash_at(i), i, [](std::uint32_t /*other*/) { return false; });
       }
     }
-    ++distinct;
-    return table[slot] = static_cast<std::uint32_t>(i);
   };
 
-  std::array<std::size_t, kBatch> homes{};
-  for (std::size_t begin = 0; begin < positions.size(); begin += kBatch) {
-    if (2 * (distinct + kBatch) > table.size()) {
-      table.assign(std::bit_ceil(2 * (positions.size() + kBatch)), kEmpty);
-      distinct = 0;
-      for (std::size_t i = 0; i < begin; ++i) {
-        if (first[i] == i) {
-          find_or_add(i, home(i));
-        }
-      }
+  std::array<std::uint64_t, std::size_t{2} * kAhead> coming{};
+  for (std::size_t i = 0; i < std::min(size, coming.size()); ++i) {
+    coming[i] = hash_at(i);
+  }
+  for (std::uint32_t i = 0; i < size; ++i) {
+    if (!table.has_room_for(1)) [[unlikely]] {
+      grow(i);
     }
-    const std::size_t size = std::min(kBatch, positions.size() - begin);
-    for (std::size_t i = 0; i < size; ++i) {
-      homes[i] = home(begin + i);
-      __builtin_prefetch(&table[homes[i]]);
-    }
-    for (std::size_t i = 0; i < size; ++i) {
-      __builtin_prefetch(&positions[std::min<std::size_t>(table[homes[i]], begin)]);
-    }
-    for (std::size_t i = 0; i < size; ++i) {
-      first[begin + i] = find_or_add(begin + i, homes[i]);
-    }
+    std::uint64_t& latest = coming[i % coming.size()];
+    const std::uint64_t hash = std::exchange(latest, hash_at(i + coming.size()));
+    table.prefetch(latest);
+    __builtin_prefetch(&positions[table.guess(coming[(i + kAhead) % coming.size()], i)]);
+    const Vec3 key = key_of(positions[i]);
+    first[i] = table.find_or_add(
+        hash, i, [&](std::uint32_t other) { return key_of(positions[other]) == key; });
   }
   return first;
 }

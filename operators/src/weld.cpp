@@ -158,12 +158,14 @@ absl::StatusOr<Mesh> weld_buffers(const BufferView& buffers, const WeldOptions& 
   std::ranges::transform(buffers.indices, indices.begin(),
                          [&](std::uint32_t i) { return numbers[i]; });
   const bool is_soup = indices.empty() && !buffers.points_only;
+  const bool has_values = !(buffers.uvs.empty() && buffers.normals.empty() &&
+                            buffers.tangents.empty() && buffers.colors.empty());
   BufferMap map;
   ARRIS_ASSIGN(Mesh mesh, from_buffers({.positions = kept,
                                         .indices = is_soup ? numbers : indices,
                                         .face_sizes = buffers.face_sizes,
                                         .points_only = buffers.points_only},
-                                       &map, context));
+                                       has_values ? &map : nullptr, context));
   spread_to_corners(mesh, attributes::kUv, buffers.uvs, buffers.indices, map);
   spread_to_corners(mesh, attributes::kNormal, buffers.normals, buffers.indices, map);
   spread_to_corners(mesh, attributes::kTangent, buffers.tangents, buffers.indices, map);
