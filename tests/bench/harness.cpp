@@ -136,9 +136,16 @@ void compare(const Row& row, const PeerTrial& peer, const Trial& arris) {
     Timer timer;
     peer(timer);
     peer_ms = std::min(peer_ms, timer.ms);
-    one = std::min(one, time_once(arris, 1));
-    two = run().cpu_time ? one : std::min(two, time_once(arris, 2));
+    // Whichever follows the peer finds the memory that the peer has left, so they take turns.
+    for (const int threads : {1 + (round % 2), 2 - (round % 2)}) {
+      if (threads == 1) {
+        one = std::min(one, time_once(arris, 1));
+      } else if (!run().cpu_time) {
+        two = std::min(two, time_once(arris, 2));
+      }
+    }
   }
+  two = run().cpu_time ? one : two;
   const char* order = name_of(row.order);
   const double ratio = peer_ms / (row.peer_is_threaded ? two : one);
   const bool scales = run().cpu_time || one / two >= row.two_thread_target;
