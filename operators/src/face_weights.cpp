@@ -1,7 +1,6 @@
 #include "face_weights.h"
 
 #include <arris/measure.h>
-#include <arris/parallel.h>
 
 #include <algorithm>
 #include <numbers>
@@ -19,18 +18,6 @@ float plain_weight(const Weighting& weighting, Vec3f normal, Vec3 area) {
   return weighting.kind == NormalWeight::area
              ? static_cast<float>(weighting.area_scale * length(area))
              : 1;
-}
-
-/// Whether most faces lie far from the next, by a sample.
-bool has_scattered_faces(RawMesh raw) {
-  const std::uint32_t stride = 1 + (raw.face_slots() / 64);
-  int votes = 0;
-  for (FaceIndex face{0}; face.value + 1 < raw.face_slots(); face.value += stride) {
-    if (const FaceIndex next{face.value + 1}; raw.is_live(face) && raw.is_live(next)) {
-      votes += lie_near(raw.point(raw.half_edge(face)), raw.point(raw.half_edge(next))) ? -1 : 1;
-    }
-  }
-  return votes > 0;
 }
 
 }  // namespace
@@ -78,18 +65,18 @@ void WeighedFaces::weigh(const Weighting& weighting, std::size_t begin, std::siz
   }
 }
 
-void WeighedFaces::add_to(std::span<NormalSum> sums) const {
+void WeighedFaces::add_to(SumRun& sums) const {
   for (const auto& [links, out] : batches_) {
     if (links.size == 0) {
       continue;
     }
-    if (!links.is_in_order()) {
-      links.prefetch_at_points(sums.data());
+    if (sums.first == 0 && !links.is_in_order()) {
+      links.prefetch_at_points(sums.own.data());
     }
-    add_weighed(out, links.points, links.size, sums.data());
+    add_weighed(out, links.points, links.size, sums);
   }
   for (const PolygonCorner& each : polygon_corners_) {
-    sums[each.point.value].add(each.normal, each.weight);
+    sums.add(each.point, each.normal, each.weight);
   }
 }
 
@@ -143,41 +130,6 @@ void WeighedFaces::weigh_polygon(const Weighting& weighting, FaceIndex face) {
     polygon_corners_.push_back({face, corner, raw.point(corner), normal, weight});
     before = at;
   }
-}
-
-NormalSums sum_at_points(const Mesh& mesh, NormalWeight weight, const Context& context,
-                         const std::function<void(const WeighedFaces&)>& on_weighed) {
-  const RawMesh raw = mesh.raw();
-  NormalSums sums(raw.point_slots());
-  parallel_for(context, sums.size(), [&](std::size_t begin, std::size_t end) {
-    std::fill(sums.data() + begin, sums.data() + end, NormalSum{});
-  });
-  Weighting weighting(mesh, weight);
-  if (!on_weighed && 2 * mesh.edge_count() == 3 * mesh.face_count()) {
-    weighting.route = has_scattered_faces(raw) ? Route::points_by_edges : Route::points;
-  }
-  std::vector<WeighedFaces> lanes(lane_count(context));
-  parallel_in_order(
-      context, weighting.route == Route::points_by_edges ? raw.edge_slots() : raw.face_slots(),
-      [&](std::size_t begin, std::size_t end, std::size_t lane) {
-        lanes[lane].weigh(weighting, begin, end);
-        if (on_weighed) {
-          on_weighed(lanes[lane]);
-        }
-      },
-      [&](std::size_t lane) { lanes[lane].add_to(sums); }, WeighedFaces::kBestSize);
-  return sums;
-}
-
-StoredWeights::StoredWeights(const Mesh& mesh, NormalWeight weight, const Context& context)
-    : normals(mesh.raw().face_slots()), corners(mesh.raw().half_edge_slots()) {
-  const auto store = [&](FaceIndex face, CornerIndex corner, PointIndex /*point*/, Vec3f normal,
-                         float amount) {
-    normals[face] = normal;
-    corners[corner] = amount;
-  };
-  sums =
-      sum_at_points(mesh, weight, context, [&](const WeighedFaces& faces) { faces.visit(store); });
 }
 
 }  // namespace arris::detail

@@ -3,7 +3,6 @@
 #include <arris/mesh.h>
 #include <arris/operators/normals.h>
 
-#include <functional>
 #include <span>
 #include <vector>
 
@@ -56,7 +55,7 @@ class WeighedFaces {
   }
 
   /// Adds each corner's weighted normal to its point's sum.
-  void add_to(std::span<NormalSum> sums) const;
+  void add_to(SumRun& sums) const;
 
  private:
   struct Batch {
@@ -78,22 +77,6 @@ class WeighedFaces {
   std::vector<Batch> batches_;
   std::vector<FaceIndex> polygons_;
   std::vector<PolygonCorner> polygon_corners_;
-};
-
-using NormalSums = IndexedArray<PointIndex, NormalSum>;
-
-/// Sums the weighted normals round each point, in the same order on any number of threads. Several
-/// threads may call `on_weighed` at once.
-NormalSums sum_at_points(const Mesh& mesh, NormalWeight weight, const Context& context,
-                         const std::function<void(const WeighedFaces&)>& on_weighed = {});
-
-/// Each face's normal, each corner's weight and each point's sum.
-struct StoredWeights {
-  StoredWeights(const Mesh& mesh, NormalWeight weight, const Context& context);
-
-  IndexedArray<FaceIndex, Vec3f> normals;
-  IndexedArray<CornerIndex, float> corners;
-  NormalSums sums;
 };
 
 /// The normal of a point or fan that has no face with an area.

@@ -3,6 +3,7 @@
 
 #include "lanes.h"
 
+#include <bit>
 #include <cstring>
 
 #include "fast_angle.h"
@@ -44,19 +45,26 @@ HWY_FLATTEN void weigh_by_angle(const SideLanes& HWY_RESTRICT sides,
 
 HWY_FLATTEN void add_weighed(const WeightLanes& HWY_RESTRICT weighed,
                              const std::array<Lanes<PointIndex>, 3>& points, std::size_t size,
-                             NormalSum* HWY_RESTRICT sums) {
+                             SumRun& sums) {
   using Four = float __attribute__((vector_size(sizeof(NormalSum))));
-  Lanes<Four> units;
+  alignas(64) Lanes<std::array<float, 4>> units;
   for (std::size_t i = 0; i < kBatchSize; ++i) {
-    units[i] = Four{weighed.normals.x[i], weighed.normals.y[i], weighed.normals.z[i], 1};
+    units[i] = {weighed.normals.x[i], weighed.normals.y[i], weighed.normals.z[i], 1};
   }
+  const std::span<NormalSum> own = sums.own;
+  const std::uint32_t first = sums.first;
   // Corner by corner, since whole faces in turn would each wait for the last one's sums.
   for (std::size_t k = 0; k < 3; ++k) {
     for (std::size_t i = 0; i < size; ++i) {
-      void* const total = &sums[points[k][i].value];
+      const std::uint32_t place = points[k][i].value - first;
+      if (place >= own.size()) [[unlikely]] {
+        sums.add(points[k][i], weighed.normals[i], weighed.weights[k][i]);
+        continue;
+      }
+      void* const total = &own[place];
       Four four;
       std::memcpy(&four, total, sizeof(Four));
-      four += weighed.weights[k][i] * units[i];
+      four += weighed.weights[k][i] * std::bit_cast<Four>(units[i]);
       std::memcpy(total, &four, sizeof(Four));
     }
   }
@@ -126,7 +134,7 @@ void weigh_by_angle(const SideLanes& sides, WeightLanes& out) {
 }
 
 void add_weighed(const WeightLanes& weighed, const std::array<Lanes<PointIndex>, 3>& points,
-                 std::size_t size, NormalSum* sums) {
+                 std::size_t size, SumRun& sums) {
   HWY_DYNAMIC_DISPATCH(add_weighed)(weighed, points, size, sums);
 }
 

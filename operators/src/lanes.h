@@ -5,8 +5,10 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 #include <span>
+#include <vector>
 
 /// The arithmetic of the hot loops, on fixed batches. Each call runs on the widest vectors that the
 /// processor has, and gives the same bits on all of them.
@@ -57,7 +59,8 @@ struct alignas(16) NormalSum {
   Vec3f sum;
   float weight = 0;
 
-  void add(Vec3f normal, float amount) { *this = {sum + amount * normal, weight + amount}; }
+  void add(const NormalSum& other) { *this = {sum + other.sum, weight + other.weight}; }
+  void add(Vec3f normal, float amount) { add({amount * normal, amount}); }
 
   /// The unit vector along the sum; zero if so little is left that its direction is rounding noise.
   [[nodiscard]] Vec3f direction() const {
@@ -68,9 +71,27 @@ struct alignas(16) NormalSum {
   }
 };
 
+/// Adds to the sums of a run of points, and sets aside what is meant for any other.
+struct SumRun {
+  struct Stray {
+    NormalSum term;
+    PointIndex point;
+  };
+
+  void add(PointIndex point, Vec3f normal, float weight) {
+    const bool is_own = point.value - first < own.size();
+    (is_own ? own[point.value - first] : strays.emplace_back(Stray{{}, point}).term)
+        .add(normal, weight);
+  }
+
+  std::span<NormalSum> own;
+  std::uint32_t first = 0;
+  std::vector<Stray> strays = {};
+};
+
 /// Adds the corners of the first `size` triangles to their points' sums.
 void add_weighed(const WeightLanes& weighed, const std::array<Lanes<PointIndex>, 3>& points,
-                 std::size_t size, NormalSum* sums);
+                 std::size_t size, SumRun& sums);
 
 /// Sets each sum's `direction`, and says whether all have one.
 bool find_directions(std::span<const NormalSum> sums, Vec3f* directions);

@@ -6,6 +6,7 @@
 #include <atomic>
 
 #include "face_weights.h"
+#include "point_sums.h"
 #include "smooth_fans.h"
 
 namespace arris {

@@ -2,6 +2,7 @@
 
 #include "corner_rings.h"
 #include "face_weights.h"
+#include "point_sums.h"
 #include "whole_fans.h"
 
 namespace arris::detail {

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "face_weights.h"
+#include "point_sums.h"
 #include "smooth_fans.h"
 
 namespace arris::detail {
