@@ -110,8 +110,10 @@ Array<Vec3> keep_first(std::span<const Position> positions, std::span<std::uint3
   for (std::uint32_t i = 0; i < first.size(); ++i) {
     count += first[i] == i ? 1 : 0;
   }
+  constexpr std::size_t kAhead = 256;
   Array<Vec3> kept(count);
   for (std::uint32_t i = 0, number = 0; i < first.size(); ++i) {
+    __builtin_prefetch(&positions[std::min(i + kAhead, positions.size() - 1)]);
     if (first[i] == i) {
       kept[number] = Vec3::from(positions[i]);
       first[i] = number++;

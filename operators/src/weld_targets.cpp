@@ -124,10 +124,12 @@ class NearWeld {
   /// Leaves each position within the distance of its group's leader, and doubts the leaders that
   /// share a cell or are near its wall.
   void form_groups() {
+    const double cells = cells_per_unit(kCellSize);
     for (std::uint32_t i = 0; i < into_.size(); ++i) {
+      __builtin_prefetch(&positions_[std::min(i + kAhead, into_.size() - 1)]);
       const std::uint32_t leader = into_[i];
       if (leader == i) {
-        doubtful_[i] = is_near_wall(in_cells(i, kCellSize), kCellSize) ? 1 : 0;
+        doubtful_[i] = is_near_wall(cells * positions_[i], kCellSize) ? 1 : 0;
       } else if (squared_length(positions_[i] - positions_[leader]) > distance_ * distance_ ||
                  (!classes_.empty() && classes_[i] != classes_[leader])) {
         into_[i] = i;
@@ -139,25 +141,14 @@ class NearWeld {
   void clear_lone_groups(const Context& context) {
     Numbers leaders = select([&](std::uint32_t i) { return doubtful_[i] != 0; });
     // A coordinate is near a wall in at most one of these grids, so one of them has each leader
-    // well inside a cell. Where they clear few, the leaders are crowded and the tree must decide.
+    // well inside a cell. Where one clears few, the leaders are crowded and a tree must decide.
     for (const double shift : {0.0, 0.25, 0.75, 0.5}) {
       const std::size_t cleared = clear_in_fine_grid(leaders, shift);
       if (cleared <= leaders.size() / 8) {
-        break;
+        clear_by_tree(leaders, context);
+        return;
       }
     }
-    if (leaders.empty()) {
-      return;
-    }
-    const PointTree tree(positions_, leaders);
-    parallel_for(context, leaders.size(), [&](std::size_t begin, std::size_t end) {
-      for (const std::uint32_t leader : std::span(leaders).subspan(begin, end - begin)) {
-        int found = 0;
-        tree.near(positions_[leader], kReach * distance_,
-                  [&](std::uint32_t /*member*/) { return ++found < 2; });
-        doubtful_[leader] = found < 2 ? 0 : 1;
-      }
-    });
   }
 
   WeldTargets settle_the_rest() {
@@ -176,15 +167,14 @@ class NearWeld {
   }
 
  private:
-  // All are multiples of the distance. Groups whose leaders are three apart cannot touch.
+  static constexpr std::size_t kAhead = 128;
+  // These are multiples of the distance. Groups whose leaders are three apart cannot touch.
   static constexpr double kCellSize = 64;
   static constexpr double kFineCellSize = 25;
   static constexpr double kReach = 3.001;
 
-  [[nodiscard]] Vec3 in_cells(std::uint32_t i, double cell_size) const {
-    const Vec3 position = positions_[i];
-    const double length = cell_size * distance_;
-    return {position.x / length, position.y / length, position.z / length};
+  [[nodiscard]] double cells_per_unit(double cell_size) const {
+    return std::min(1 / (cell_size * distance_), std::numeric_limits<double>::max());
   }
 
   static bool is_near_wall(Vec3 place, double cell_size) {
@@ -199,9 +189,11 @@ class NearWeld {
   /// which are moved by a share of a cell. Returns how many.
   std::size_t clear_in_fine_grid(Numbers& leaders, double shift) {
     Array<Vec3> moved(leaders.size());
-    std::ranges::transform(leaders, moved.begin(), [&](std::uint32_t leader) {
-      return in_cells(leader, kFineCellSize) + Vec3{shift, shift, shift};
-    });
+    const double cells = cells_per_unit(kFineCellSize);
+    for (std::size_t n = 0; n < leaders.size(); ++n) {
+      __builtin_prefetch(&positions_[leaders[std::min(n + (kAhead / 4), leaders.size() - 1)]]);
+      moved[n] = cells * positions_[leaders[n]] + Vec3{shift, shift, shift};
+    }
     const Numbers first = first_in_cell(moved, 1);
     for (std::uint32_t n = 0; n < leaders.size(); ++n) {
       doubtful_[leaders[first[n]]] = doubtful_[leaders[n]] =
@@ -210,14 +202,30 @@ class NearWeld {
     return std::erase_if(leaders, [&](std::uint32_t leader) { return doubtful_[leader] == 0; });
   }
 
+  void clear_by_tree(std::span<const std::uint32_t> leaders, const Context& context) {
+    if (leaders.empty()) {
+      return;
+    }
+    const PointTree tree(positions_, leaders);
+    parallel_for(context, leaders.size(), [&](std::size_t begin, std::size_t end) {
+      for (const std::uint32_t leader : leaders.subspan(begin, end - begin)) {
+        int found = 0;
+        tree.near(positions_[leader], kReach * distance_,
+                  [&](std::uint32_t /*member*/) { return ++found < 2; });
+        doubtful_[leader] = found < 2 ? 0 : 1;
+      }
+    });
+  }
+
   template <class Test>
   [[nodiscard]] Numbers select(const Test& test) const {
-    Numbers chosen;
+    Numbers chosen(into_.size());
+    std::size_t count = 0;
     for (std::uint32_t i = 0; i < into_.size(); ++i) {
-      if (test(i)) {
-        chosen.push_back(i);
-      }
+      chosen[count] = i;
+      count += test(i) ? 1 : 0;
     }
+    chosen.resize(count);
     return chosen;
   }
 
