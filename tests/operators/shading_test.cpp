@@ -100,6 +100,41 @@ TEST(Normals, DoNotDependOnTheOrderOfPointsAndFaces) {
   }
 }
 
+// Large enough for several runs of faces, whose shared rows of points get terms from two.
+TEST(Normals, WeighByAngleAllOverALargeTerrainOnAnyThreads) {
+  constexpr std::uint32_t kSide = 160;
+  std::vector<Vec3> positions;
+  std::vector<std::vector<std::uint32_t>> faces;
+  for (std::uint32_t y = 0, p = 0; y < kSide; ++y) {
+    for (std::uint32_t x = 0; x < kSide; ++x, ++p) {
+      // A height of this form leaves every cell flat.
+      positions.push_back({1.0 * x, 1.0 * y, std::sin(x) + std::cos(2 * y)});
+      if (x > 0 && y > 0 && x % 7 == 0) {
+        faces.push_back({p, p - 1, p - 1 - kSide, p - kSide});
+      } else if (x > 0 && y > 0) {
+        faces.insert(faces.end(), {{p, p - 1, p - 1 - kSide}, {p, p - 1 - kSide, p - kSide}});
+      }
+    }
+  }
+  std::vector<Vec3> sums(positions.size());
+  for (const std::vector<std::uint32_t>& face : faces) {
+    for (std::size_t k = 0, size = face.size(); k < size; ++k) {
+      const Vec3 ahead = positions[face[(k + 1) % size]] - positions[face[k]];
+      const Vec3 behind = positions[face[(k + size - 1) % size]] - positions[face[k]];
+      sums[face[k]] += angle_between(ahead, behind) * normalized(cross(ahead, behind));
+    }
+  }
+  Mesh alone = testing::mesh_of(positions, faces);
+  Mesh shared = alone;
+  ASSERT_OK(normals(alone, {}, {.threads = 1}));
+  ASSERT_OK(normals(shared, {}, {.threads = 3}));
+  EXPECT_THAT(shared, testing::IsIdenticalTo(alone));
+  const auto found = alone.raw_values(kDisplacementNormal);
+  for (const PointIndex p : alone.raw().points()) {
+    ASSERT_THAT(found[p], IsWithin(1e-6, normalized(sums[p.value]))) << p.value;
+  }
+}
+
 TEST(Normals, WeighByAreaOrAlike) {
   // A triangle of area 1 facing z, and a quad of area 3 facing y.
   Mesh mesh = testing::mesh_of({{0, 0, 0}, {1, 0, 0}, {0, 2, 0}, {0, 0, 3}, {1, 0, 3}},
