@@ -8,6 +8,7 @@
 #include <arris/operators/tangents.h>
 #include <arris/operators/weld.h>
 #include <arris/validate.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <limits>
@@ -26,7 +27,16 @@ const Context kOneThread{.threads = 1};
 struct Cost {
   double ns = std::numeric_limits<double>::infinity();
   double bytes = 0;
+  /// The part of `ns` that was spent outside the operating system.
+  double own_ns = 0;
 };
+
+double user_ms() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return (1e3 * static_cast<double>(usage.ru_utime.tv_sec)) +
+         (1e-3 * static_cast<double>(usage.ru_utime.tv_usec));
+}
 
 /// What a job starts from, and the work, which returns how many elements it made.
 struct Case {
@@ -40,15 +50,23 @@ void measure(const Case& subject, Cost& cost) {
   Mesh mesh = subject.start;
   Timer timer;
   double elements = 0;
-  const double bytes = peak_bytes(
-      [&] { elements = static_cast<double>(timer.time([&] { return subject.work(mesh); })); });
-  cost = {std::min(cost.ns, 1e6 * timer.ms / elements), bytes / elements};
+  double own_ms = 0;
+  const double bytes = peak_bytes([&] {
+    const double start = user_ms();
+    elements = static_cast<double>(timer.time([&] { return subject.work(mesh); }));
+    own_ms = user_ms() - start;
+  });
+  cost.bytes = bytes / elements;
+  if (const double ns = 1e6 * timer.ms / elements; ns < cost.ns) {
+    cost.ns = ns;
+    cost.own_ns = 1e6 * own_ms / elements;
+  }
 }
 
 /// The two alternate, so that a slow spell of the machine falls on both.
 std::pair<Cost, Cost> costs_of(const Case& small, const Case& large) {
   std::pair<Cost, Cost> costs;
-  for (int round = 0; round < 3; ++round) {
+  for (int round = 0; round < Row{}.rounds; ++round) {
     measure(small, costs.first);
     measure(large, costs.second);
   }
@@ -57,6 +75,11 @@ std::pair<Cost, Cost> costs_of(const Case& small, const Case& large) {
 
 void note_growth(const std::string& what, Cost small, Cost large) {
   note(what + ", time per element", large.ns / small.ns, "times", kMostGrowth);
+  if (large.ns > kMostGrowth * small.ns) {
+    // A virtual machine's host may take free pages back every few seconds, which only long runs
+    // feel.
+    note("  the same, outside the operating system", large.own_ns / small.own_ns, "times");
+  }
   // Under a byte per element is only the allocator's noise.
   note(what + ", memory per element", std::max(1.0, large.bytes) / std::max(1.0, small.bytes),
        "times", kMostGrowth);
