@@ -136,7 +136,8 @@ class Planner {
           failed = true;
         }
       }
-      if ((faces += added) > max_faces_ || context_.cancelled()) {
+      faces += added;
+      if (faces > max_faces_ || context_.cancelled()) {
         failed = true;
       }
     };

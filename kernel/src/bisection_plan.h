@@ -56,7 +56,8 @@ struct BisectionPlan {
   [[nodiscard]] bool is_too_long(double length) const { return length > limit; }
   [[nodiscard]] std::uint32_t segments(double length) const {
     std::uint32_t count = 1;
-    for (; is_too_long(length); length /= 4) {
+    while (is_too_long(length)) {
+      length /= 4;
       count *= 2;
     }
     return count;

@@ -7,7 +7,6 @@
 #include <array>
 #include <bit>
 #include <cmath>
-#include <cstring>
 #include <numeric>
 #include <ranges>
 #include <string>
@@ -18,6 +17,12 @@
 
 namespace arris::io {
 namespace {
+
+/// Equal bits are a quicker test than equal floats.
+template <class T>
+auto bits_of(const T& value) {
+  return std::bit_cast<std::array<std::uint32_t, sizeof(T) / sizeof(std::uint32_t)>>(value);
+}
 
 /// No chain of further values leads back to a point's own.
 constexpr std::uint32_t kChainEnd = 0;
@@ -136,7 +141,7 @@ void CornerTable<T>::add_strays(RawMesh raw, const PointNumbers& numbers,
       }
     }
     last = std::remove_if(block.data(), last, [own = values.data(), column, raw](NumberedCorner c) {
-      return std::memcmp(&own[c.number], &column[c.corner], sizeof(T)) == 0 ||
+      return bits_of(own[c.number]) == bits_of(column[c.corner]) ||
              own[c.number] == column[c.corner] || raw.is_border(c.corner);
     });
     strays[begin / kDefaultBlockSize].assign(block.data(), last);
