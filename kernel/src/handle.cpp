@@ -1,8 +1,6 @@
-#include <arris/detail/arena.h>
 #include <arris/handle.h>
 
 #include <array>
-#include <atomic>
 
 namespace arris {
 
@@ -30,11 +28,6 @@ void throw_stale(Element element, std::uint32_t index) {
 void throw_edited_during_walk() {
   throw StaleHandle(
       "the mesh was edited during a walk over it; loop over arris::snapshot(walk) instead");
-}
-
-std::uint32_t reserve_generations(std::uint32_t count) noexcept {
-  static std::atomic<std::uint32_t> next = 1;
-  return next.fetch_add(count, std::memory_order_relaxed);
 }
 
 }  // namespace detail

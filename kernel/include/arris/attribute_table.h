@@ -74,8 +74,11 @@ class AttributeColumn {
 /// rows are checked in debug builds only. Threads may write different rows at once.
 class AttributeTable {
  public:
-  [[nodiscard]] std::span<const AttributeColumn> columns() const { return columns_; }
-  [[nodiscard]] std::span<AttributeColumn> columns() { return columns_; }
+  // From a pointer and a size, since a span of a range takes long to compile.
+  [[nodiscard]] std::span<const AttributeColumn> columns() const {
+    return {columns_.data(), columns_.size()};
+  }
+  [[nodiscard]] std::span<AttributeColumn> columns() { return {columns_.data(), columns_.size()}; }
   [[nodiscard]] bool empty() const { return columns_.empty(); }
 
   /// Null if there is none of that name. Valid until a column is added or removed.

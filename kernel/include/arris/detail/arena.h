@@ -48,7 +48,7 @@ class GenerationClock {
 };
 
 /// The slots of one kind of element: which are live, and since which generation. The elements'
-/// data lies beside it, in one array per field.
+/// data lies beside it, in one array per field. What allocates is out of line, to compile quickly.
 class Arena {
  public:
   [[nodiscard]] std::uint32_t size() const {
@@ -65,8 +65,8 @@ class Arena {
 
   /// Whether `insert` needs `make_room` first.
   [[nodiscard]] bool is_full() const { return slots_ == generations_.size() && free_.empty(); }
-  void make_room(std::size_t slots) { generations_.resize(slots, 0); }
-  void reserve(std::size_t slots) { generations_.reserve(slots); }
+  void make_room(std::size_t slots);
+  void reserve(std::size_t slots);
   [[nodiscard]] std::size_t bytes() const {
     return (generations_.size() + free_.size()) * sizeof(std::uint32_t);
   }
@@ -83,11 +83,7 @@ class Arena {
     return slot;
   }
 
-  void erase(std::uint32_t slot, GenerationClock& clock) {
-    free_.push_back(slot);
-    generations_[slot] = 0;
-    clock.advance();
-  }
+  void erase(std::uint32_t slot, GenerationClock& clock);
 
   /// Keeps the slot live, and makes every handle to it stale.
   void renew(std::uint32_t slot, GenerationClock& clock) {
@@ -96,38 +92,16 @@ class Arena {
   }
 
   /// Fills an empty arena with `count` live slots.
-  void fill(std::uint32_t count, const GenerationClock& clock) {
-    generations_.assign(count, clock.now());
-    slots_ = count;
-  }
+  void fill(std::uint32_t count, const GenerationClock& clock);
 
   /// Makes the next `count` slots live. There must be room for them.
-  void extend(std::uint32_t count, const GenerationClock& clock) {
-    const std::uint32_t now = clock.now();
-    for (std::uint32_t& generation : std::span(generations_).subspan(slots_, count)) {
-      generation = now;
-    }
-    slots_ += count;
-  }
+  void extend(std::uint32_t count, const GenerationClock& clock);
 
   /// Gives every live slot the present generation.
-  void restamp(const GenerationClock& clock) {
-    for (std::uint32_t& generation : generations_) {
-      generation = generation == 0 ? 0 : clock.now();
-    }
-  }
+  void restamp(const GenerationClock& clock);
 
   /// Adds another arena's slots, live and free, after the last of these.
-  void append(const Arena& other, const GenerationClock& clock) {
-    generations_.resize(slots_ + other.slots_);
-    for (std::uint32_t slot = 0; slot < other.slots_; ++slot) {
-      generations_[slots_ + slot] = other.is_live(slot) ? clock.now() : 0;
-    }
-    for (const std::uint32_t slot : other.free_) {
-      free_.push_back(slots_ + slot);
-    }
-    slots_ += other.slots_;
-  }
+  void append(const Arena& other, const GenerationClock& clock);
 
  private:
   Array<std::uint32_t> generations_;
