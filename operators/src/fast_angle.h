@@ -14,16 +14,14 @@ inline float fast_angle(float sine, float cosine) {
   const float run = std::abs(cosine);
   const float larger = sine > run ? sine : run;
   const float t = (sine > run ? run : sine) / (larger + std::numeric_limits<float>::min());
-  // Abramowitz and Stegun, 4.4.49.
+  // Abramowitz and Stegun, 4.4.49, in pairs of terms that need not wait for each other.
   const float s = t * t;
-  float series = 0.0028662257F;
-  series = (series * s) - 0.0161657367F;
-  series = (series * s) + 0.0429096138F;
-  series = (series * s) - 0.0752896400F;
-  series = (series * s) + 0.1065626393F;
-  series = (series * s) - 0.1420889944F;
-  series = (series * s) + 0.1999355085F;
-  series = (series * s) - 0.3333314528F;
+  const float s2 = s * s;
+  const float low =
+      ((0.1999355085F * s) - 0.3333314528F) + (s2 * ((0.1065626393F * s) - 0.1420889944F));
+  const float high =
+      ((0.0429096138F * s) - 0.0752896400F) + (s2 * ((0.0028662257F * s) - 0.0161657367F));
+  const float series = low + (s2 * s2 * high);
   const float octant = t + (t * s * series);
   const float quadrant = sine > run ? (kPi / 2) - octant : octant;
   return cosine < 0 ? kPi - quadrant : quadrant;

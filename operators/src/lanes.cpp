@@ -1,5 +1,6 @@
-// Highway compiles this file once per instruction set, and picks one at run time. The loops are
-// plain ones that the compiler vectorises: a fixed count, no branch, and every call inlined.
+// Highway compiles this file once per instruction set, and picks one at run time. The arithmetic is
+// in plain loops that the compiler vectorises: no branch, and every call inlined. Highway's own
+// operations only interleave coordinates, which g++ does badly.
 
 #include "lanes.h"
 
@@ -18,6 +19,10 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace arris::detail::HWY_NAMESPACE {  // NOLINT(readability-identifier-naming)
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Floats = hn::CappedTag<float, 16>;
+using FloatVector = hn::Vec<Floats>;
 
 HWY_FLATTEN void weigh_by_angle(const SideLanes& HWY_RESTRICT sides,
                                 WeightLanes& HWY_RESTRICT out) {
@@ -47,9 +52,12 @@ HWY_FLATTEN void add_weighed(const WeightLanes& HWY_RESTRICT weighed,
                              const std::array<Lanes<PointIndex>, 3>& points, std::size_t size,
                              SumRun& sums) {
   using Four = float __attribute__((vector_size(sizeof(NormalSum))));
+  const Floats tag;
   alignas(64) Lanes<std::array<float, 4>> units;
-  for (std::size_t i = 0; i < kBatchSize; ++i) {
-    units[i] = {weighed.normals.x[i], weighed.normals.y[i], weighed.normals.z[i], 1};
+  const auto& [x, y, z] = weighed.normals;
+  for (std::size_t i = 0; i < kBatchSize; i += hn::Lanes(tag)) {
+    hn::StoreInterleaved4(hn::Load(tag, &x[i]), hn::Load(tag, &y[i]), hn::Load(tag, &z[i]),
+                          hn::Set(tag, 1), tag, units[i].data());
   }
   const std::span<NormalSum> own = sums.own;
   const std::uint32_t first = sums.first;
@@ -71,13 +79,34 @@ HWY_FLATTEN void add_weighed(const WeightLanes& HWY_RESTRICT weighed,
 }
 
 HWY_FLATTEN bool find_directions(std::span<const NormalSum> sums, Vec3f* HWY_RESTRICT directions) {
+  const Floats tag;
+  VectorLanes<float> vectors;
+  alignas(64) Lanes<float> weights;
+  auto& [x, y, z] = vectors;
   unsigned missing = 0;
-  for (std::size_t i = 0; i < sums.size(); ++i) {
-    const Vec3f unit = sums[i].direction();
-    directions[i].x = unit.x;
-    directions[i].y = unit.y;
-    directions[i].z = unit.z;
-    missing |= squared_length(unit) > 0 ? 0 : 1;
+  for (; sums.size() >= kBatchSize; sums = sums.subspan(kBatchSize), directions += kBatchSize) {
+    for (std::size_t i = 0; i < kBatchSize; i += hn::Lanes(tag)) {
+      FloatVector xs, ys, zs, ws;  // NOLINT(readability-isolate-declaration)
+      hn::LoadInterleaved4(tag, &sums[i].sum.x, xs, ys, zs, ws);
+      hn::Store(xs, tag, &x[i]);
+      hn::Store(ys, tag, &y[i]);
+      hn::Store(zs, tag, &z[i]);
+      hn::Store(ws, tag, &weights[i]);
+    }
+    for (std::size_t i = 0; i < kBatchSize; ++i) {
+      vectors.set(i, NormalSum{vectors[i], weights[i]}.direction());
+    }
+    for (std::size_t i = 0; i < kBatchSize; ++i) {
+      missing |= squared_length(vectors[i]) > 0 ? 0 : 1;
+    }
+    for (std::size_t i = 0; i < kBatchSize; i += hn::Lanes(tag)) {
+      hn::StoreInterleaved3(hn::Load(tag, &x[i]), hn::Load(tag, &y[i]), hn::Load(tag, &z[i]), tag,
+                            &directions[i].x);
+    }
+  }
+  for (const NormalSum& sum : sums) {
+    *directions = sum.direction();
+    missing |= squared_length(*directions++) > 0 ? 0 : 1;
   }
   return missing == 0;
 }
