@@ -79,9 +79,8 @@ void CgalMesh::sum_neighbors(std::span<Vec3> sums) const {
   }
 }
 
-std::vector<Vec3> openmesh_normals(Timer& timer, const Input& input) {
-  const TriMesh mesh = openmesh_of(input);
-  return timer.time([&] {
+std::function<std::vector<Vec3>()> openmesh_normals(const Input& input) {
+  return [mesh = openmesh_of(input)] {
     std::vector<Vec3> normals(mesh.n_vertices());
     for (const OpenMesh::FaceHandle face : mesh.faces()) {
       const Vec3 normal = Vec3::from(mesh.calc_face_normal(face));
@@ -93,7 +92,7 @@ std::vector<Vec3> openmesh_normals(Timer& timer, const Input& input) {
       normal = normalized(normal);
     }
     return normals;
-  });
+  };
 }
 
 std::size_t openmesh_subdivide(Timer& timer, const Input& input, double max_edge) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 
@@ -23,8 +24,8 @@ class CgalMesh {
   std::unique_ptr<Surface> surface_;
 };
 
-/// Angle-weighted normals, by a loop over OpenMesh's `calc_sector_angle`.
-std::vector<Vec3> openmesh_normals(Timer& timer, const Input& input);
+/// Builds an OpenMesh, and returns what finds its angle-weighted normals by `calc_sector_angle`.
+std::function<std::vector<Vec3>()> openmesh_normals(const Input& input);
 /// The face count after OpenMesh's `LongestEdgeT`.
 std::size_t openmesh_subdivide(Timer& timer, const Input& input, double max_edge);
 
