@@ -183,36 +183,50 @@ void bench_subdivide() {
   }
 }
 
+/// Keeps the first round's values in `first`, and requires the same of every later round.
+template <class T>
+void require_as_first(Mesh mesh, const AttributeKey<Corner, T>& key, Mesh& first) {
+  if (first.face_count() == 0) {
+    first = std::move(mesh);
+  } else {
+    require(std::ranges::equal(mesh.raw_values(key), first.raw_values(key)),
+            "every round gives the same values");
+  }
+}
+
 void bench_split_fans() {
   for (const Order order : kOrders) {
     const Mesh input = noisy_icosphere(order).mesh();
-    blender::Shading theirs;
+    const blender::Shader peer(input, 30, scratch_dir());
+    Mesh ours;
     compare(
         {"split-fans", order, "Blender", 5, kTwoThreadGain},
-        [&](Timer& timer) { timer.ms = (theirs = blender::shade(input, 30, scratch_dir())).ms; },
+        [&](Timer& timer) { timer.ms = peer.time(); },
         [&](Timer& timer, const Context& context) {
           Mesh mesh = input;
           take(timer.time([&] { return split_fans(mesh, {}, context); }));
-          require(blender::normals_in_agreement(mesh, theirs) > 0.999, "the normals agree");
+          require_as_first(std::move(mesh), attributes::kNormal, ours);
         });
+    require(blender::normals_in_agreement(ours, peer.shading()) > 0.999, "the normals agree");
   }
 }
 
 void bench_tangents() {
   for (const Order order : kOrders) {
     Mesh input = textured(noisy_icosphere(order));
-    blender::Shading theirs;
+    const blender::Shader peer(input, 180, scratch_dir());
+    const blender::Shading theirs = peer.shading();
+    blender::adopt_normals(input, theirs);
+    Mesh ours;
     compare(
-        {"tangents", order, "Blender", 5, kTwoThreadGain, 3},
-        [&](Timer& timer) {
-          timer.ms = (theirs = blender::shade(input, 180, scratch_dir())).ms;
-          blender::adopt_normals(input, theirs);
-        },
+        {"tangents", order, "Blender", 5, kTwoThreadGain, 4},
+        [&](Timer& timer) { timer.ms = peer.time(); },
         [&](Timer& timer, const Context& context) {
           Mesh mesh = input;
           take(timer.time([&] { return tangents(mesh, {}, context); }));
-          require(blender::tangents_in_agreement(mesh, theirs) > 0.999, "the tangents agree");
+          require_as_first(std::move(mesh), attributes::kTangent, ours);
         });
+    require(blender::tangents_in_agreement(ours, theirs) > 0.999, "the tangents agree");
   }
 }
 

@@ -112,9 +112,12 @@ Case welding(const Sphere& sphere, double jitter, double distance) {
 }
 
 Case walking(const Sphere& sphere, decltype(&sum_neighbors_by_index) walk) {
-  return editing(sphere.input.mesh(), [sums = sphere.input.positions, walk](Mesh& mesh) mutable {
-    walk(mesh, sums, kOneThread);
-  });
+  return {
+      {},
+      [mesh = sphere.input.mesh(), sums = sphere.input.positions, walk](Mesh& /*unused*/) mutable {
+        walk(mesh, sums, kOneThread);
+        return mesh.face_count();
+      }};
 }
 
 Case subdividing(const Sphere& sphere) {

@@ -4,10 +4,12 @@
 #include <arris/units.h>
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <fstream>
 #include <stdexcept>
 
@@ -32,52 +34,44 @@ std::vector<T> load(const fs::path& file) {
   return values;
 }
 
-double run_job(const char* job, const fs::path& folder, const std::string& argument,
-               const char* threads) {
+std::vector<std::string> command_for(const char* job, const fs::path& folder,
+                                     const std::string& argument, const char* threads) {
   // Blender takes its Python's library from the first python3 on the path.
-  run_quietly({"env", "PATH=/usr/bin:/bin", "blender", "--background", "--factory-startup",
-               "--threads", threads, "--python-exit-code", "1", "--python",
-               fs::path(ARRIS_SOURCE_DIR) / "tests/oracles/blender/blender_peer.py", "--", job,
-               folder, argument});
-  return load<float>(folder / "ms").at(0);
+  return {"env",
+          "PATH=/usr/bin:/bin",
+          "blender",
+          "--background",
+          "--factory-startup",
+          "--threads",
+          threads,
+          "--python-exit-code",
+          "1",
+          "--python",
+          fs::path(ARRIS_SOURCE_DIR) / "tests/oracles/blender/blender_peer.py",
+          "--",
+          job,
+          folder,
+          argument};
 }
 
-bool is_near(Vec3f a, Vec3f b) { return angle_between(a, b) <= degrees(0.1).radians(); }
-
-template <class Counts, class Agrees>
-double share_of_corners(const Mesh& mesh, const Counts& counts, const Agrees& agrees) {
-  double counted = 0;
-  double agreeing = 0;
-  for (std::size_t i = 0; const Face face : mesh.faces()) {
-    const bool is_counted = face_area(mesh, face) > 0 && counts(face.index());
-    for (const CornerIndex corner : mesh.raw().corners(face.index())) {
-      counted += is_counted ? 1 : 0;
-      agreeing += is_counted && agrees(corner, i) ? 1 : 0;
-      ++i;
-    }
-  }
-  return agreeing / counted;
-}
-
-}  // namespace
-
-void run_quietly(std::vector<std::string> words) {
+/// Returns the process's id, or 0 if it cannot start.
+pid_t start_quietly(std::vector<std::string> words, int input) {
   std::vector<char*> arguments(words.size() + 1);
   for (std::size_t i = 0; i < words.size(); ++i) {
     arguments[i] = words[i].data();
   }
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
   posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
   pid_t process = 0;
-  int status = posix_spawnp(&process, arguments[0], &actions, nullptr, arguments.data(), environ);
+  const int error =
+      posix_spawnp(&process, arguments[0], &actions, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
-  if (status != 0 || waitpid(process, &status, 0) != process || status != 0) {
-    throw std::runtime_error("the command that starts with " + words[0] + " failed");
-  }
+  return error == 0 ? process : 0;
 }
 
-Shading shade(const Mesh& mesh, double degrees, const fs::path& scratch) {
+void save_mesh(const Mesh& mesh, const fs::path& scratch) {
   const RawMesh raw = mesh.raw();
   const auto corner_uvs = mesh.raw_values(attributes::kUv);
   std::vector<Vec3f> positions;
@@ -101,21 +95,79 @@ Shading shade(const Mesh& mesh, double degrees, const fs::path& scratch) {
   save(indices, scratch / "indices");
   save(sizes, scratch / "sizes");
   save(uvs, scratch / "uvs");
+}
 
-  Shading shading;
-  shading.ms = run_job("shade", scratch, std::to_string(degrees), "1");
-  shading.normals = load<Vec3f>(scratch / "normal");
-  if (!uvs.empty()) {
-    const std::vector<float> signs = load<float>(scratch / "bitangent_sign");
-    for (const Vec3f tangent : load<Vec3f>(scratch / "tangent")) {
+bool is_near(Vec3f a, Vec3f b) { return angle_between(a, b) <= degrees(0.1).radians(); }
+
+template <class Counts, class Agrees>
+double share_of_corners(const Mesh& mesh, const Counts& counts, const Agrees& agrees) {
+  double counted = 0;
+  double agreeing = 0;
+  for (std::size_t i = 0; const Face face : mesh.faces()) {
+    const bool is_counted = face_area(mesh, face) > 0 && counts(face.index());
+    for (const CornerIndex corner : mesh.raw().corners(face.index())) {
+      counted += is_counted ? 1 : 0;
+      agreeing += is_counted && agrees(corner, i) ? 1 : 0;
+      ++i;
+    }
+  }
+  return agreeing / counted;
+}
+
+}  // namespace
+
+void run_quietly(const std::vector<std::string>& words) {
+  const pid_t process = start_quietly(words, STDIN_FILENO);
+  if (int status = 0; process == 0 || waitpid(process, &status, 0) != process || status != 0) {
+    throw std::runtime_error("the command that starts with " + words[0] + " failed");
+  }
+}
+
+Shader::Shader(const Mesh& mesh, double degrees, fs::path scratch) : scratch_(std::move(scratch)) {
+  save_mesh(mesh, scratch_);
+  if (std::array<int, 2> ends{};
+      socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0) {
+    blender_.socket = ends[0];
+    blender_.id =
+        start_quietly(command_for("shade", scratch_, std::to_string(degrees), "1"), ends[1]);
+    close(ends[1]);
+  }
+  await();
+}
+
+Shader::Process::~Process() {
+  close(socket);
+  if (id != 0) {
+    waitpid(id, nullptr, 0);
+  }
+}
+
+void Shader::await() const {
+  if (char answer = 0; read(blender_.socket, &answer, 1) != 1) {
+    throw std::runtime_error("Blender failed");
+  }
+}
+
+Shading Shader::shading() const {
+  Shading shading{load<Vec3f>(scratch_ / "normal"), {}};
+  if (!fs::is_empty(scratch_ / "uvs")) {
+    const std::vector<float> signs = load<float>(scratch_ / "bitangent_sign");
+    for (const Vec3f tangent : load<Vec3f>(scratch_ / "tangent")) {
       shading.tangents.push_back({tangent.x, tangent.y, tangent.z, signs[shading.tangents.size()]});
     }
   }
   return shading;
 }
 
+double Shader::time() const {
+  send(blender_.socket, ".", 1, MSG_NOSIGNAL);
+  await();
+  return load<float>(scratch_ / "ms").at(0);
+}
+
 double roughen(const fs::path& obj, const fs::path& scratch) {
-  return run_job("roughen", scratch, obj, "0");
+  run_quietly(command_for("roughen", scratch, obj, "0"));
+  return load<float>(scratch / "ms").at(0);
 }
 
 double normals_in_agreement(const Mesh& mesh, const Shading& shading) {

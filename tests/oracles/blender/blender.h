@@ -14,12 +14,35 @@ struct Shading {
   std::vector<Vec3f> normals;
   /// Empty unless the mesh has UVs.
   std::vector<Vec4f> tangents;
-  /// What the tangents took, or the normals where there are no tangents.
-  double ms = 0;
 };
 
-/// Smooths by angle, on one thread; 180 degrees smooths everything. The mesh must be compact.
-Shading shade(const Mesh& mesh, double degrees, const std::filesystem::path& scratch);
+/// A Blender that stays open, since starting it and loading a mesh take longer than shading it.
+class Shader {
+ public:
+  /// Smooths by angle, on one thread; 180 degrees smooths everything. The mesh must be compact.
+  Shader(const Mesh& mesh, double degrees, std::filesystem::path scratch);
+
+  [[nodiscard]] Shading shading() const;
+  /// Finds the tangents again, or the normals if there are no UVs, and returns the milliseconds.
+  [[nodiscard]] double time() const;
+
+ private:
+  /// Blender ends when its socket closes.
+  struct Process {
+    Process() = default;
+    Process(const Process&) = delete;
+    Process& operator=(const Process&) = delete;
+    ~Process();
+
+    int id = 0;
+    int socket = -1;
+  };
+
+  void await() const;
+
+  std::filesystem::path scratch_;
+  Process blender_;
+};
 
 /// Welds, subdivides, displaces and smooths an OBJ on every core, and returns the milliseconds that
 /// took, start-up aside.
@@ -36,6 +59,6 @@ double tangents_in_agreement(const Mesh& mesh, const Shading& shading);
 void adopt_normals(Mesh& mesh, const Shading& shading);
 
 /// Runs a program with no shell between and its output dropped, and throws unless it succeeds.
-void run_quietly(std::vector<std::string> words);
+void run_quietly(const std::vector<std::string>& words);
 
 }  // namespace arris::blender

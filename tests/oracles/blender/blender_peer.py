@@ -1,5 +1,6 @@
 """Runs inside headless Blender: reads arrays from a folder, does a job, and writes the results."""
 
+import os
 import sys
 import time
 from pathlib import Path
@@ -42,16 +43,26 @@ def timed(work: Callable[[], object], folder: Path) -> None:
 
 
 def shade(folder: Path, degrees: float) -> None:
-    """Times the tangents if there are UVs, and otherwise the normals."""
-    mesh = load_mesh(folder)
-    mesh.use_auto_smooth = degrees < 180
-    mesh.auto_smooth_angle = np.radians(degrees)
-    timed(mesh.calc_normals_split, folder)
+    """Saves the values. Then, for each byte on the socket that is its input, times the work afresh
+    and answers with a byte. The work is the tangents if there are UVs, and otherwise the normals."""
+    source = load_mesh(folder)
+    source.use_auto_smooth = degrees < 180
+    source.auto_smooth_angle = np.radians(degrees)
+    mesh = source.copy()
+    mesh.calc_normals_split()
     save_corners(mesh, "normal", 3, folder)
     if mesh.uv_layers:
-        timed(mesh.calc_tangents, folder)
+        mesh.calc_tangents()
         save_corners(mesh, "tangent", 3, folder)
         save_corners(mesh, "bitangent_sign", 1, folder)
+    while os.write(0, b".") and os.read(0, 1):
+        if mesh.uv_layers:
+            mesh.free_tangents()
+            timed(mesh.calc_tangents, folder)
+        else:
+            bpy.data.meshes.remove(mesh)
+            mesh = source.copy()
+            timed(mesh.calc_normals_split, folder)
 
 
 def roughen(source: str, target: str) -> None:

@@ -58,7 +58,7 @@ void expect_blenders_normals(Mesh mesh) {
   mesh.attributes<Corner>().remove(attributes::kUv.name);
   ASSERT_OK(triangulate(mesh));
   ASSERT_OK(normals(mesh));
-  const blender::Shading smooth = blender::shade(mesh, 180, scratch.path());
+  const blender::Shading smooth = blender::Shader(mesh, 180, scratch.path()).shading();
   expect_agreement("shading normals", blender::normals_in_agreement(mesh, smooth));
   const auto shading = mesh.raw_values(mesh.find_attribute(attributes::kNormal));
   const auto directions = mesh.raw_values(attributes::kDisplacementNormal);
@@ -67,8 +67,8 @@ void expect_blenders_normals(Mesh mesh) {
   }
   expect_agreement("displacement normals", blender::normals_in_agreement(mesh, smooth));
   ASSERT_OK(split_fans(mesh));
-  expect_agreement("split fans",
-                   blender::normals_in_agreement(mesh, blender::shade(mesh, 30, scratch.path())));
+  expect_agreement("split fans", blender::normals_in_agreement(
+                                     mesh, blender::Shader(mesh, 30, scratch.path()).shading()));
 }
 
 void expect_blenders_tangents(Mesh mesh) {
@@ -78,7 +78,7 @@ void expect_blenders_tangents(Mesh mesh) {
       triangulate_face(mesh, face);  // Blender makes tangents for triangles and quads only.
     }
   }
-  const blender::Shading shading = blender::shade(mesh, 60, scratch.path());
+  const blender::Shading shading = blender::Shader(mesh, 60, scratch.path()).shading();
   blender::adopt_normals(mesh, shading);
   ASSERT_OK(tangents(mesh));
   expect_agreement("tangents", blender::tangents_in_agreement(mesh, shading));
