@@ -107,6 +107,9 @@ HalfEdge across(const Mesh& mesh, HalfEdge h) {
 MateTable::MateTable(const Mesh& mesh, Scope scope) : raw_(mesh.raw()) {
   std::vector<bool> on_border;
   if (scope == Scope::borders) {
+    if (2 * mesh.edge_count() == 3 * mesh.face_count()) {
+      return;  // Triangles take every side of every edge.
+    }
     on_border = mark_border_points(raw_);
   }
   IndexedArray<PointIndex, HalfEdgeIndex> last_into;

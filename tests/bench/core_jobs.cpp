@@ -94,8 +94,10 @@ void compare_one_ring(const char* job, double target, decltype(sum_neighbors_by_
     const Mesh mesh = input.mesh();
     std::vector<Vec3> theirs(input.positions.size());
     std::vector<Vec3> ours(input.positions.size());
+    // A coherent round is so short that a few would all fall in one slow spell of the machine.
+    const int rounds = order == Order::coherent ? 40 : 6;
     compare(
-        {.job = job, .order = order, .peer = "CGAL", .target = target, .rounds = 9},
+        {.job = job, .order = order, .peer = "CGAL", .target = target, .rounds = rounds},
         [&](Timer& timer) { timer.time([&] { peer.sum_neighbors(theirs); }); },
         [&](Timer& timer, const Context& context) {
           timer.time([&] { walk(mesh, ours, context); });

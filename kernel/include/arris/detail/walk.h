@@ -118,7 +118,12 @@ class Walk {
     value_type operator*() const {
       check();
       if constexpr (Checked) {
-        return mesh_->handle<Stop::kYields>(Stop::at(*mesh_, at_));
+        const std::uint32_t slot = Stop::at(*mesh_, at_);
+        // Links lead to live elements only. Saying so spares the check of a handle used at once.
+        if (!mesh_->is_live<Stop::kYields>(slot)) {
+          __builtin_unreachable();
+        }
+        return mesh_->handle<Stop::kYields>(slot);
       } else {
         return {Stop::at(*mesh_, at_)};
       }
