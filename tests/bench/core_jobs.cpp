@@ -95,7 +95,7 @@ void compare_one_ring(const char* job, double target, decltype(sum_neighbors_by_
     std::vector<Vec3> theirs(input.positions.size());
     std::vector<Vec3> ours(input.positions.size());
     // A coherent round is so short that a few would all fall in one slow spell of the machine.
-    const int rounds = order == Order::coherent ? 40 : 6;
+    const int rounds = order == Order::coherent ? 40 : 9;
     compare(
         {.job = job, .order = order, .peer = "CGAL", .target = target, .rounds = rounds},
         [&](Timer& timer) { timer.time([&] { peer.sum_neighbors(theirs); }); },

@@ -102,7 +102,10 @@ struct MeshData {
   }
 
   [[nodiscard]] PointIndex point(VertexIndex v) const {
-    return vertices_match_points ? PointIndex{v.value} : vertex_point[v];
+    if (vertices_match_points) [[likely]] {
+      return {v.value};
+    }
+    return vertex_point[v];
   }
 
   [[nodiscard]] HalfEdgeIndex rotate(HalfEdgeIndex h) const { return next[twin(h)]; }

@@ -12,6 +12,13 @@ namespace arris::detail {
 // A path steps from one slot to the next, and returns kEnd after the last.
 inline constexpr std::uint32_t kEnd = 0xFFFF'FFFF;
 
+/// Tells the compiler what holds in every valid mesh. UBSan checks it.
+inline void assume(bool holds) {
+  if (!holds) {
+    __builtin_unreachable();
+  }
+}
+
 template <Element Kind>
 struct AllSlots {
   static std::uint32_t from(const MeshData& mesh, std::uint32_t slot) {
@@ -37,6 +44,7 @@ struct RoundFace {
 struct RoundVertex {
   static std::uint32_t step(const MeshData& mesh, std::uint32_t at, std::uint32_t first) {
     const std::uint32_t to = mesh.rotate({at}).value;
+    assume(to != kEnd);  // Leaves one test per step.
     return to == first ? kEnd : to;
   }
 };
@@ -120,9 +128,7 @@ class Walk {
       if constexpr (Checked) {
         const std::uint32_t slot = Stop::at(*mesh_, at_);
         // Links lead to live elements only. Saying so spares the check of a handle used at once.
-        if (!mesh_->is_live<Stop::kYields>(slot)) {
-          __builtin_unreachable();
-        }
+        assume(mesh_->is_live<Stop::kYields>(slot));
         return mesh_->handle<Stop::kYields>(slot);
       } else {
         return {Stop::at(*mesh_, at_)};
