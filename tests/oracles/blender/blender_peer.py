@@ -44,7 +44,7 @@ def timed(work: Callable[[], object], folder: Path) -> None:
 
 def shade(folder: Path, degrees: float) -> None:
     """Saves the values. Then, for each byte on the socket that is its input, times the work afresh
-    and answers with a byte. The work is the tangents if there are UVs, and otherwise the normals."""
+    and answers with a byte. The work is the tangents if there are UVs, and else the normals."""
     source = load_mesh(folder)
     source.use_auto_smooth = degrees < 180
     source.auto_smooth_angle = np.radians(degrees)
