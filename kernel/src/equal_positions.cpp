@@ -65,16 +65,46 @@ class NumberTable {
   std::size_t size_ = 0;
 };
 
+/// The latest number for each of a few thousand hashes. Most repeats in a coherent mesh are found
+/// here, in the cache, and so cost the same however large the mesh is.
+class RecentNumbers {
+ public:
+  explicit RecentNumbers(std::size_t numbers)
+      : entries_(std::bit_ceil(std::clamp<std::size_t>(numbers, 1, kMostEntries)), Entry{}) {}
+
+  template <class Matches>
+  std::uint32_t find_or_add(std::uint64_t hash, std::uint32_t number, const Matches& matches) {
+    Entry& entry = entries_[(hash >> 48U) & (entries_.size() - 1)];
+    const auto tag = static_cast<std::uint32_t>(hash >> 16U);
+    if (entry.tag != tag || !matches(entry.number)) {
+      entry = {tag, number};
+    }
+    return entry.number;
+  }
+
+ private:
+  static constexpr std::size_t kMostEntries = 16'384;
+
+  struct Entry {
+    std::uint32_t tag = 0;
+    std::uint32_t number = 0;
+  };
+
+  Array<Entry> entries_;
+};
+
 /// A general hash map is three times slower here, since only prefetching lets the cache misses of
 /// millions of look-ups overlap.
 template <class Position, class Key>
 Array<std::uint32_t> first_with_key(std::span<const Position> positions, const Key& key_of) {
-  constexpr std::uint32_t kAhead = 32;
+  constexpr std::size_t kBatch = 256;
   const std::size_t size = positions.size();
   Array<std::uint32_t> first(size);
+  RecentNumbers recent(size);
   NumberTable table((size / 3) + 2, size);
-  const auto hash_at = [&](std::size_t i) {
-    return hash_of(key_of(positions[std::min(i, size - 1)]));
+  const auto hash_at = [&](std::uint32_t i) { return hash_of(key_of(positions[i])); };
+  const auto same_as = [&](std::uint32_t i) {
+    return [&, i](std::uint32_t other) { return key_of(positions[other]) == key_of(positions[i]); };
   };
   const auto grow = [&](std::uint32_t end) {
     table = NumberTable(2 * size, size);
@@ -85,21 +115,31 @@ Array<std::uint32_t> first_with_key(std::span<const Position> positions, const K
     }
   };
 
-  std::array<std::uint64_t, std::size_t{2} * kAhead> coming{};
-  for (std::size_t i = 0; i < std::min(size, coming.size()); ++i) {
-    coming[i] = hash_at(i);
-  }
-  for (std::uint32_t i = 0; i < size; ++i) {
-    if (!table.has_room_for(1)) [[unlikely]] {
-      grow(i);
+  std::array<std::pair<std::uint64_t, std::uint32_t>, kBatch> unseen;
+  for (std::uint32_t begin = 0; begin < size; begin += kBatch) {
+    const auto end = static_cast<std::uint32_t>(std::min(begin + kBatch, size));
+    std::size_t count = 0;
+    for (std::uint32_t i = begin; i < end; ++i) {
+      const std::uint64_t hash = hash_at(i);
+      first[i] = recent.find_or_add(hash, i, same_as(i));
+      if (first[i] == i) {
+        table.prefetch(hash);
+        unseen[count++] = {hash, i};
+      }
     }
-    std::uint64_t& latest = coming[i % coming.size()];
-    const std::uint64_t hash = std::exchange(latest, hash_at(i + coming.size()));
-    table.prefetch(latest);
-    __builtin_prefetch(&positions[table.guess(coming[(i + kAhead) % coming.size()], i)]);
-    const Vec3 key = key_of(positions[i]);
-    first[i] = table.find_or_add(
-        hash, i, [&](std::uint32_t other) { return key_of(positions[other]) == key; });
+    if (!table.has_room_for(count)) {
+      grow(begin);
+    }
+    for (const auto& [hash, i] : std::span(unseen).first(count)) {
+      __builtin_prefetch(&positions[table.guess(hash, i)]);
+    }
+    for (const auto& [hash, i] : std::span(unseen).first(count)) {
+      first[i] = table.find_or_add(hash, i, same_as(i));
+    }
+    // A recent number may itself have proved a repeat.
+    for (std::uint32_t i = begin; i < end; ++i) {
+      first[i] = first[first[i]];
+    }
   }
   return first;
 }

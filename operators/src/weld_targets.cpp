@@ -140,11 +140,18 @@ class NearWeld {
 
   void clear_lone_groups(const Context& context) {
     Numbers leaders = select([&](std::uint32_t i) { return doubtful_[i] != 0; });
+    Array<Vec3> places(leaders.size());
+    const double cells = cells_per_unit(kFineCellSize);
+    for (std::size_t n = 0; n < leaders.size(); ++n) {
+      __builtin_prefetch(&positions_[leaders[std::min(n + (kAhead / 4), leaders.size() - 1)]]);
+      places[n] = cells * positions_[leaders[n]];
+    }
     // A coordinate is near a wall in at most one of these grids, so one of them has each leader
     // well inside a cell. Where one clears few, the leaders are crowded and a tree must decide.
-    for (const double shift : {0.0, 0.25, 0.75, 0.5}) {
-      const std::size_t cleared = clear_in_fine_grid(leaders, shift);
+    for (const double shift : {0.25, 0.5, -0.25, 0.0}) {
+      const std::size_t cleared = clear_in_fine_grid(leaders, places, shift);
       if (cleared <= leaders.size() / 8) {
+        places = Array<Vec3>();
         clear_by_tree(leaders, context);
         return;
       }
@@ -185,21 +192,25 @@ class NearWeld {
     return !(is_inside(place.x) && is_inside(place.y) && is_inside(place.z));
   }
 
-  /// Clears, and takes off the list, each leader that is alone in its cell and far from the walls,
-  /// which are moved by a share of a cell. Returns how many.
-  std::size_t clear_in_fine_grid(Numbers& leaders, double shift) {
-    Array<Vec3> moved(leaders.size());
-    const double cells = cells_per_unit(kFineCellSize);
-    for (std::size_t n = 0; n < leaders.size(); ++n) {
-      __builtin_prefetch(&positions_[leaders[std::min(n + (kAhead / 4), leaders.size() - 1)]]);
-      moved[n] = cells * positions_[leaders[n]] + Vec3{shift, shift, shift};
-    }
-    const Numbers first = first_in_cell(moved, 1);
+  /// Clears, and takes off both lists, each leader whose place is alone in its cell and far from
+  /// the walls. The other places move on by a share of a cell, for the next grid. Returns how many
+  /// go.
+  std::size_t clear_in_fine_grid(Numbers& leaders, Array<Vec3>& places, double shift) {
+    const Numbers first = first_in_cell(places, 1);
+    Array<std::uint8_t> stays(leaders.size());
     for (std::uint32_t n = 0; n < leaders.size(); ++n) {
-      doubtful_[leaders[first[n]]] = doubtful_[leaders[n]] =
-          first[n] != n || is_near_wall(moved[n], kFineCellSize) ? 1 : 0;
+      stays[first[n]] = stays[n] = first[n] != n || is_near_wall(places[n], kFineCellSize) ? 1 : 0;
     }
-    return std::erase_if(leaders, [&](std::uint32_t leader) { return doubtful_[leader] == 0; });
+    std::size_t left = 0;
+    for (std::size_t n = 0; n < stays.size(); ++n) {
+      doubtful_[leaders[n]] = stays[n];
+      leaders[left] = leaders[n];
+      places[left] = places[n] + Vec3{shift, shift, shift};
+      left += stays[n];
+    }
+    leaders.resize(left);
+    places.resize(left);
+    return stays.size() - left;
   }
 
   void clear_by_tree(std::span<const std::uint32_t> leaders, const Context& context) {

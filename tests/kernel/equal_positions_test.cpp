@@ -11,8 +11,8 @@ namespace {
 
 TEST(FirstEqualPositions, AgreesWithAMapAtAnySizeAndShareOfRepeats) {
   std::mt19937 random(3);
-  for (const std::uint32_t size : {0, 1, 2, 3, 63, 64, 65, 255, 256, 20'000}) {
-    for (const int reach : {0, 2, 9, 1000}) {
+  for (const std::uint32_t size : {0, 1, 2, 3, 63, 64, 65, 255, 256, 257, 60'000}) {
+    for (const int reach : {0, 2, 9, 17, 1000}) {
       std::uniform_int_distribution<int> step(-reach, reach);
       std::vector<Vec3> positions;
       std::map<std::tuple<double, double, double>, std::uint32_t> seen;
