@@ -19,6 +19,10 @@ std::size_t next_shift() {
   return 5 * kCacheLine * (1 + (arrays.fetch_add(1, std::memory_order_relaxed) % 12));
 }
 
+std::size_t place_in_page(const std::byte* address) {
+  return reinterpret_cast<std::uintptr_t>(address) % kHugePage;
+}
+
 }  // namespace
 
 void* allocate_bulk(std::size_t bytes) {
@@ -26,25 +30,26 @@ void* allocate_bulk(std::size_t bytes) {
     return ::operator new(bytes);
   }
   // glibc's own aligned blocks leave gaps that it cannot reuse, and nearly double a job's peak
-  // memory. The slack here is never touched.
+  // memory. The slack here takes next to none.
   const std::size_t shift = next_shift();
   auto* const block = static_cast<std::byte*>(::operator new(kHugePage + shift + bytes));
-  const std::size_t gap = kHugePage - (reinterpret_cast<std::uintptr_t>(block) % kHugePage);
+  const std::size_t gap = kHugePage - place_in_page(block);
 #ifdef MADV_HUGEPAGE
   madvise(block + gap, shift + bytes, MADV_HUGEPAGE);
 #endif
-  const std::size_t offset = gap + shift;
-  std::memcpy(block + offset - sizeof(offset), &offset, sizeof(offset));
-  return block + offset;
+  // Kept before the first huge page, which is then mapped by whichever thread comes to fill it.
+  std::memcpy(block + gap - sizeof(gap), &gap, sizeof(gap));
+  return block + gap + shift;
 }
 
 void release_bulk(void* memory, std::size_t bytes) noexcept {
-  auto* const array = static_cast<std::byte*>(memory);
-  std::size_t offset = 0;
+  auto* start = static_cast<std::byte*>(memory);
+  std::size_t gap = 0;
   if (bytes >= kHugePage) {
-    std::memcpy(&offset, array - sizeof(offset), sizeof(offset));
+    start -= place_in_page(start);
+    std::memcpy(&gap, start - sizeof(gap), sizeof(gap));
   }
-  ::operator delete(array - offset);
+  ::operator delete(start - gap);
 }
 
 }  // namespace arris::detail
