@@ -3,6 +3,8 @@
 #include <atomic>
 #include <span>
 
+#include "fill.h"
+
 namespace arris::detail {
 
 std::uint32_t reserve_generations(std::uint32_t count) noexcept {
@@ -10,7 +12,7 @@ std::uint32_t reserve_generations(std::uint32_t count) noexcept {
   return next.fetch_add(count, std::memory_order_relaxed);
 }
 
-void Arena::make_room(std::size_t slots) { generations_.resize(slots, 0); }
+void Arena::make_room(std::size_t slots) { generations_.resize(slots); }
 
 void Arena::reserve(std::size_t slots) { generations_.reserve(slots); }
 
@@ -25,16 +27,13 @@ void Arena::fill(std::uint32_t count, const GenerationClock& clock) {
   slots_ = count;
 }
 
-void Arena::extend(std::uint32_t count, const GenerationClock& clock) {
-  const std::uint32_t now = clock.now();
-  for (std::uint32_t& generation : std::span(generations_).subspan(slots_, count)) {
-    generation = now;
-  }
+void Arena::extend(std::uint32_t count, const GenerationClock& clock, const Context& context) {
+  fill_fresh(std::span(generations_).subspan(slots_, count), clock.now(), context);
   slots_ += count;
 }
 
 void Arena::restamp(const GenerationClock& clock) {
-  for (std::uint32_t& generation : generations_) {
+  for (std::uint32_t& generation : std::span(generations_).first(slots_)) {
     generation = generation == 0 ? 0 : clock.now();
   }
 }

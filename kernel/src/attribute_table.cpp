@@ -1,10 +1,10 @@
 #include <arris/attribute_table.h>
 #include <arris/detail/arena.h>
-#include <arris/parallel.h>
 
 #include <algorithm>
 #include <cstring>
 
+#include "fill.h"
 #include "table_access.h"
 
 namespace arris {
@@ -85,7 +85,6 @@ detail::AttributeId AttributeTable::add(std::string_view name, ValueType type, A
 
 detail::AttributeId AttributeTable::add(std::string_view name, ValueType type, AttributeRules rules,
                                         const void* initial, const Context& context) {
-  constexpr std::size_t kRowsPerBlock = 1U << 17U;
   if (const AttributeColumn* existing = find(name); existing == nullptr) {
     if (!suits(type, rules)) {
       throw std::invalid_argument("the rules of attribute \"" + std::string(name) +
@@ -98,11 +97,7 @@ detail::AttributeId AttributeTable::add(std::string_view name, ValueType type, A
     column.rules_ = rules;
     column.stride_ = visit(type, [](auto zero) { return sizeof(zero); });
     std::memcpy(column.initial_.data(), initial, column.stride_);
-    column.data_.resize(rows_ * column.stride_);
-    parallel_for(
-        context, rows_,
-        [&](std::size_t begin, std::size_t end) { TableAccess::reset(column, begin, end); },
-        kRowsPerBlock);
+    TableAccess::resize(column, rows_, context);
     columns_.push_back(std::move(column));
   } else if (existing->type_ != type) {
     detail::throw_wrong_type(name);
@@ -132,8 +127,12 @@ const AttributeColumn& AttributeTable::search_or_throw(detail::AttributeId id) c
   return *column;
 }
 
-AttributeTransfer::AttributeTransfer(AttributeTable& to, const AttributeTable& from) {
-  TableAccess::adopt(to, from);
+AttributeTransfer::AttributeTransfer(AttributeTable& to, const AttributeTable& from)
+    : AttributeTransfer(to, from, {.threads = 1}) {}
+
+AttributeTransfer::AttributeTransfer(AttributeTable& to, const AttributeTable& from,
+                                     const Context& context) {
+  TableAccess::adopt(to, from, context);
   for (const AttributeColumn& column : from.columns()) {
     pairs_.emplace_back(to.find(column.name()), &column);
   }
@@ -166,22 +165,18 @@ AttributeColumn TableAccess::without_rows(const AttributeColumn& column) {
   return result;
 }
 
-void TableAccess::reset(AttributeColumn& column, std::size_t begin, std::size_t end) {
+void TableAccess::resize(AttributeColumn& column, std::size_t rows, const Context& context) {
+  const std::size_t before = std::min(rows, column.data_.size() / column.stride_);
+  column.data_.resize(rows * column.stride_);
   visit(column.type_, [&]<class T>(T initial) {
     std::memcpy(static_cast<void*>(&initial), column.initial_.data(), sizeof(T));
-    std::ranges::fill(column.values<T>().subspan(begin, end - begin), initial);
+    fill_fresh(column.values<T>().subspan(before), initial, context);
   });
 }
 
-void TableAccess::resize(AttributeColumn& column, std::size_t rows) {
-  const std::size_t before = std::min(rows, column.data_.size() / column.stride_);
-  column.data_.resize(rows * column.stride_);
-  reset(column, before, rows);
-}
-
-void TableAccess::resize(AttributeTable& table, std::size_t rows) {
+void TableAccess::resize(AttributeTable& table, std::size_t rows, const Context& context) {
   for (AttributeColumn& column : table.columns_) {
-    resize(column, rows);
+    resize(column, rows, context);
   }
   table.rows_ = rows;
 }
@@ -200,11 +195,11 @@ std::size_t TableAccess::bytes(const AttributeTable& table) {
   return total;
 }
 
-void TableAccess::adopt(AttributeTable& to, const AttributeTable& from) {
+void TableAccess::adopt(AttributeTable& to, const AttributeTable& from, const Context& context) {
   for (const AttributeColumn& column : from.columns_) {
     if (const AttributeColumn* existing = to.find(column.name_); existing == nullptr) {
       AttributeColumn added = without_rows(column);
-      resize(added, to.rows_);
+      resize(added, to.rows_, context);
       to.columns_.push_back(std::move(added));
     } else if (existing->type_ != column.type_) {
       throw_wrong_type(column.name_);

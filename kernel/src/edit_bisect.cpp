@@ -56,7 +56,7 @@ class BisectionEdit {
 
   /// Says whether rounding has left no edge too long.
   bool run(const Context& context) {
-    make_room();
+    make_room(context);
     for_each(plan_.long_edges, context, [&](EdgeIndex e) { cut_edge(e); });
     for_each(plan_.large_faces, context, [&](BisectionPlan::OldFace old) { fill_face(old); });
     link_old_vertices(context);
@@ -85,7 +85,7 @@ class BisectionEdit {
   }
 
   /// No slot goes live until all the memory is there.
-  void make_room() {
+  void make_room(const Context& context) {
     const Tally added = plan_.total;
     const std::array<std::pair<Element, std::uint32_t>, 4> counts = {
         {{Element::point, added.points},
@@ -93,10 +93,10 @@ class BisectionEdit {
          {Element::edge, added.edges},
          {Element::face, added.faces}}};
     for (const auto& [kind, count] : counts) {
-      surgeon_.make_room(kind, std::size_t{detail::arena_of(data_, kind).slots()} + count);
+      surgeon_.make_room(kind, std::size_t{detail::arena_of(data_, kind).slots()} + count, context);
     }
     for (const auto& [kind, count] : counts) {
-      detail::arena_of(data_, kind).extend(count, data_.clock);
+      detail::arena_of(data_, kind).extend(count, data_.clock, context);
     }
     data_.vertices_match_points &= old_points_ == old_vertices_;
   }

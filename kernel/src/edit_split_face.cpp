@@ -89,7 +89,7 @@ Point poke_face(Mesh& mesh, Face face) {
   for (const HalfEdgeIndex h : sides) {
     spokes.push_back(surgeon.new_edge(hub, raw.origin(h)));
   }
-  data.vertex_half_edge[hub] = spokes.front();
+  data.vertex_half_edge[hub] = spokes.at(0);
 
   const auto blend_mean = [&](Element kind, std::uint32_t to, const auto& row_of) {
     absl::InlinedVector<WeightedRow, 8> sources;
@@ -138,7 +138,7 @@ void extrude_face(Mesh& mesh, Face face, Vec3 offset) {
     rim.push_back(
         surgeon.new_edge(raw.target(risers[i]), raw.target(risers[(i + 1) % sides.size()])));
   }
-  data.face_half_edge[cap] = rim.front();
+  data.face_half_edge[cap] = rim.at(0);
 
   AttributeTable& corners = surgeon.table(Element::corner);
   for (std::size_t i = 0; i < sides.size(); ++i) {

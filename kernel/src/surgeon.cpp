@@ -8,13 +8,13 @@
 
 namespace arris::detail {
 
-void Surgeon::resize(Element kind, std::size_t slots) {
+void Surgeon::resize(Element kind, std::size_t slots, const Context& context) {
   for_each_array(data, kind,
                  [&](auto& array, std::size_t per_slot) { array.resize(per_slot * slots); });
-  TableAccess::resize(table(kind), slots);
+  TableAccess::resize(table(kind), slots, context);
   if (kind == Element::edge) {
-    TableAccess::resize(table(Element::half_edge), 2 * slots);
-    TableAccess::resize(table(Element::corner), 2 * slots);
+    TableAccess::resize(table(Element::half_edge), 2 * slots, context);
+    TableAccess::resize(table(Element::corner), 2 * slots, context);
   }
 }
 
@@ -23,12 +23,12 @@ void Surgeon::fill(Element kind, std::uint32_t count) {
   arena_of(data, kind).fill(count, data.clock);
 }
 
-void Surgeon::make_room(Element kind, std::size_t slots) {
+void Surgeon::make_room(Element kind, std::size_t slots, const Context& context) {
   if (slots > kMaxElements) {
     throw std::length_error("a mesh holds at most " + std::to_string(kMaxElements) +
                             " elements of a kind");
   }
-  resize(kind, slots);
+  resize(kind, slots, context);
   arena_of(data, kind).make_room(slots);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <arris/context.h>
 #include <arris/mesh.h>
 
 #include <array>
@@ -18,9 +19,9 @@ class Surgeon {
   static const MeshData& read(const Mesh& mesh) { return mesh.data_; }
 
   /// Gives every array of one kind of element (point, vertex, edge or face) this many slots.
-  void resize(Element kind, std::size_t slots);
+  void resize(Element kind, std::size_t slots, const Context& context = {.threads = 1});
   /// The same, and lets its arena use them. Throws `std::length_error` past `kMaxElements`.
-  void make_room(Element kind, std::size_t slots);
+  void make_room(Element kind, std::size_t slots, const Context& context = {.threads = 1});
   /// Makes this many live elements of a kind that has none. Their links are unset.
   void fill(Element kind, std::uint32_t count);
 

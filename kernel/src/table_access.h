@@ -16,11 +16,11 @@ struct TableAccess {
     return column.data_.data() + (index * column.stride_);
   }
 
-  static void resize(AttributeTable& table, std::size_t rows);
+  static void resize(AttributeTable& table, std::size_t rows, const Context& context);
   static void reserve(AttributeTable& table, std::size_t rows);
   static std::size_t bytes(const AttributeTable& table);
   /// Adds the columns that only `from` has, under the same ids.
-  static void adopt(AttributeTable& to, const AttributeTable& from);
+  static void adopt(AttributeTable& to, const AttributeTable& from, const Context& context);
   /// A table with the same columns whose row n is `table`'s row `sources[n]`, or initial for
   /// kNoRow.
   static AttributeTable gather(const AttributeTable& table, std::span<const std::uint32_t> sources);
@@ -30,8 +30,7 @@ struct TableAccess {
 
  private:
   static AttributeColumn without_rows(const AttributeColumn& column);
-  static void reset(AttributeColumn& column, std::size_t begin, std::size_t end);
-  static void resize(AttributeColumn& column, std::size_t rows);
+  static void resize(AttributeColumn& column, std::size_t rows, const Context& context);
   friend class arris::AttributeTable;
 };
 

@@ -23,11 +23,13 @@ AttributeTable take_normals(AttributeTable& corners) {
 
 }  // namespace
 
-void IdleNormals::prepare(Asset& asset, std::span<const std::shared_ptr<const BoundStep>> steps) {
+void IdleNormals::prepare(Asset& asset, std::span<const std::shared_ptr<const BoundStep>> steps,
+                          const Context& context) {
   if (steps_left_ > 0) {
     if (--steps_left_ == 0) {
       for (const auto& [mesh, taken] : std::exchange(set_aside_, {})) {
-        const AttributeTransfer copies_columns(asset.meshes[mesh].mesh.attributes<Corner>(), taken);
+        const AttributeTransfer copies_columns(asset.meshes[mesh].mesh.attributes<Corner>(), taken,
+                                               context);
       }
     }
     return;

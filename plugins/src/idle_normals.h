@@ -17,7 +17,8 @@ namespace arris::detail {
 class IdleNormals {
  public:
   /// Call it before each step, with that step and all that follow.
-  void prepare(Asset& asset, std::span<const std::shared_ptr<const BoundStep>> steps);
+  void prepare(Asset& asset, std::span<const std::shared_ptr<const BoundStep>> steps,
+               const Context& context);
 
  private:
   /// A mesh's position in the asset, and a table that has its column with no rows.

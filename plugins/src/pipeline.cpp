@@ -57,7 +57,7 @@ StepReports run_steps(const BoundSteps& steps, Asset& asset, const RunOptions& o
     ARRIS_TRY(context.checkpoint(share_at(i)));
     const auto start = std::chrono::steady_clock::now();
     absl::StatusOr<Report> done = detail::contain([&] {
-      idle_normals.prepare(asset, std::span(steps).subspan(i));
+      idle_normals.prepare(asset, std::span(steps).subspan(i), context);
       return runner.run(*steps[i], detail::part_of(context, share_at(i), share_at(i + 1)));
     });
     ARRIS_TRY(detail::located(label_of(i, name), done.status()));

@@ -110,9 +110,14 @@ TEST(Attributes, HandlesSurviveGrowthAndEndWithTheirColumn) {
 
 TEST(Attributes, StartWithTheirInitialValueOnSeveralThreads) {
   Mesh grid = testing::quad_grid(300);
-  const AttributeKey<Corner, float> key{"heat", {}, 20};
-  const auto heat = grid.raw_values(grid.add_attribute(key, {.threads = 2}));
-  EXPECT_EQ(std::ranges::count(heat, 20), 2 * grid.edge_count());
+  Mesh other = grid;
+  const AttributeKey<Corner, Vec3> key{"wind", {}, {1, 2, 3}};  // Several blocks of memory.
+  const auto wind = grid.add_attribute(key, {.threads = 2});
+  EXPECT_EQ(std::ranges::count(grid.raw_values(wind), key.initial), 2 * grid.edge_count());
+
+  const AttributeTransfer transfer(other.attributes<Corner>(), grid.attributes<Corner>(),
+                                   {.threads = 2});
+  EXPECT_EQ(std::ranges::count(other.raw_values(wind), key.initial), 2 * grid.edge_count());
 }
 
 TEST(Attributes, RefuseASecondTypeAndUnsuitableRules) {

@@ -143,6 +143,8 @@ class AttributeTransfer {
   /// Adds to `to` each column that only `from` has; `Attribute` handles to those work on both
   /// meshes. Throws `std::invalid_argument` if the tables use one name for two types.
   AttributeTransfer(AttributeTable& to, const AttributeTable& from);
+  /// The same, and fills the added columns on the context's threads.
+  AttributeTransfer(AttributeTable& to, const AttributeTable& from, const Context& context);
 
   void copy(std::uint32_t to, std::uint32_t from) const;
   void blend(std::uint32_t to, std::span<const WeightedRow> sources) const;

@@ -5,6 +5,10 @@
 #include <cstdint>
 #include <vector>
 
+namespace arris {
+struct Context;
+}
+
 namespace arris::detail {
 
 /// Reserves `count` numbers that no other caller in the process gets, and returns the first.
@@ -95,7 +99,7 @@ class Arena {
   void fill(std::uint32_t count, const GenerationClock& clock);
 
   /// Makes the next `count` slots live. There must be room for them.
-  void extend(std::uint32_t count, const GenerationClock& clock);
+  void extend(std::uint32_t count, const GenerationClock& clock, const Context& context);
 
   /// Gives every live slot the present generation.
   void restamp(const GenerationClock& clock);
@@ -104,7 +108,7 @@ class Arena {
   void append(const Arena& other, const GenerationClock& clock);
 
  private:
-  Array<std::uint32_t> generations_;
+  Array<std::uint32_t> generations_;  // Unset past `slots_`.
   std::vector<std::uint32_t> free_;
   std::uint32_t slots_ = 0;
 };
