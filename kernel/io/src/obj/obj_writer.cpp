@@ -1,3 +1,5 @@
+#include <arris/parallel.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -72,11 +74,25 @@ struct NamedState {
   }
 };
 
-/// A point's number as text, with room to be copied whole.
+/// An index as text, which is copied whole.
 struct Digits {
-  std::array<char, 15> text;
+  std::array<char, 11> text;
   std::uint8_t length;
 };
+
+/// The text of 1 to `count`. Faces name most of them a dozen times or more.
+Array<Digits> spell_indices(std::size_t count, const Context& context) {
+  Array<Digits> indices(count);
+  parallel_for(context, count, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t n = begin; n < end; ++n) {
+      char* const text = indices[n].text.data();
+      indices[n].length = static_cast<std::uint8_t>(
+          std::to_chars(text, text + sizeof(Digits::text), static_cast<std::uint32_t>(n + 1)).ptr -
+          text);
+    }
+  });
+  return indices;
+}
 
 class ObjWriter {
  public:
@@ -86,6 +102,11 @@ class ObjWriter {
         target_(target),
         tables_(mesh, target.context),
         faces_(faces_in_runs(mesh)),
+        indices_(spell_indices(faces_.empty()
+                                   ? 0
+                                   : std::max({mesh.point_count(), tables_.uvs.values.size(),
+                                               tables_.normals.values.size()}),
+                               target.context)),
         smoothing_groups_(mesh.raw_values(attributes::kSmoothingGroup)) {
     std::vector<std::string> material_names;
     material_names.reserve(asset.materials.size());
@@ -169,22 +190,16 @@ class ObjWriter {
   void write_faces(std::uint32_t begin, std::uint32_t end, Block& out) const {
     // Gathering first lets the cache misses overlap, which formatting between them would prevent.
     const FaceCorners gathered(mesh_.raw(), tables_.numbers, {faces_.data() + begin, end - begin});
-    // Most corners have one number three times over, so its digits are made once, and well before
-    // they are copied: reading them back at once would stall.
-    Array<Digits> digits(gathered.all().size());
-    for (Digits* made = digits.data(); const NumberedCorner corner : gathered.all()) {
-      char* const text = made->text.data();
-      made++->length = static_cast<std::uint8_t>(
-          std::to_chars(text, text + sizeof(Digits::text), corner.number + 1).ptr - text);
+    for (const NumberedCorner corner : gathered.all()) {
+      __builtin_prefetch(&indices_[corner.number]);
     }
-    const Digits* next = digits.data();
     for (std::uint32_t n = begin; n < end; ++n) {
       write_states(n == 0 ? FaceIndex{} : faces_[n - 1], faces_[n], out);
       const std::span<const NumberedCorner> corners = gathered.of(n - begin);
       out.append(3 * kNumberRoom * corners.size(), [&](char* at) {
         *at++ = 'f';
         for (const NumberedCorner corner : corners) {
-          at = put_corner(at, corner, *next++);
+          at = put_corner(at, corner);
         }
         *at++ = '\n';
         return at;
@@ -192,15 +207,12 @@ class ObjWriter {
     }
   }
 
-  char* put_corner(char* at, NumberedCorner corner, const Digits& digits) const {
+  char* put_corner(char* at, NumberedCorner corner) const {
     const auto put = [&](char before, std::uint32_t position) {
-      *at++ = before;
-      if (position == corner.number) {
-        std::memcpy(at, &digits, sizeof(digits));
-        at += digits.length;
-      } else {
-        at = std::to_chars(at, at + sizeof(digits), position + 1).ptr;
-      }
+      const Digits& digits = indices_[position];
+      *at = before;
+      std::memcpy(at + 1, &digits, sizeof(digits));
+      at += 1 + digits.length;
     };
     put(' ', corner.number);
     if (!tables_.uvs.empty()) {
@@ -232,6 +244,7 @@ class ObjWriter {
   const Target& target_;
   StandardTables tables_;
   Array<FaceIndex> faces_;
+  Array<Digits> indices_;
   Column<FaceIndex, const std::uint32_t> smoothing_groups_;
   std::array<NamedState, 3> states_;
 };
