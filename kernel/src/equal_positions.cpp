@@ -40,9 +40,14 @@ class NumberTable {
   std::uint32_t find_or_add(std::uint64_t hash, std::uint32_t number, const Matches& matches) {
     std::size_t slot = home(hash);
     for (; entries_[slot] != kEmpty; slot = (slot + 1) & (entries_.size() - 1)) {
-      if (const std::uint32_t other = entries_[slot] ^ tag(hash);
-          other <= number_bits_ && matches(other)) {
-        return other;
+      if (const std::uint32_t other = entries_[slot] ^ tag(hash); other <= number_bits_) {
+        if (matches(other)) {
+          return other;
+        }
+        // A NaN matches nothing, so each one added would lengthen the search of the next.
+        if (!matches(number)) {
+          return number;
+        }
       }
     }
     ++size_;
@@ -110,7 +115,7 @@ Array<std::uint32_t> first_with_key(std::span<const Position> positions, const K
     table = NumberTable(2 * size, size);
     for (std::uint32_t i = 0; i < end; ++i) {
       if (first[i] == i) {
-        table.find_or_add(hash_at(i), i, [](std::uint32_t /*other*/) { return false; });
+        table.find_or_add(hash_at(i), i, same_as(i));
       }
     }
   };

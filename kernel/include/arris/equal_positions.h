@@ -8,7 +8,8 @@
 
 namespace arris {
 
-/// For each position, the index of the first one equal to it, in linear time. -0 equals 0.
+/// For each position, the index of the first one equal to it, in linear time. -0 equals 0, and a
+/// position with a NaN stands for itself.
 [[nodiscard]] Array<std::uint32_t> first_equal_positions(std::span<const Vec3> positions);
 [[nodiscard]] Array<std::uint32_t> first_equal_positions(std::span<const Vec3f> positions);
 
