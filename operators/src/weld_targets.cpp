@@ -121,15 +121,15 @@ class NearWeld {
         into_(first_in_cell(positions, kCellSize * distance)),
         doubtful_(positions.size(), 0) {}
 
-  /// Leaves each position within the distance of its group's leader, and doubts the leaders that
-  /// share a cell or are near its wall.
+  /// Leaves each position within the distance of its group's leader, and doubts the groups that
+  /// share a cell or may come within the distance of its wall.
   void form_groups() {
     const double cells = cells_per_unit(kCellSize);
     for (std::uint32_t i = 0; i < into_.size(); ++i) {
       __builtin_prefetch(&positions_[std::min(i + kAhead, into_.size() - 1)]);
       const std::uint32_t leader = into_[i];
       if (leader == i) {
-        doubtful_[i] = is_near_wall(cells * positions_[i], kCellSize) ? 1 : 0;
+        doubtful_[i] = is_near_wall(cells * positions_[i], kWallReach / kCellSize) ? 1 : 0;
       } else if (squared_length(positions_[i] - positions_[leader]) > distance_ * distance_ ||
                  (!classes_.empty() && classes_[i] != classes_[leader])) {
         into_[i] = i;
@@ -148,8 +148,8 @@ class NearWeld {
     }
     // A coordinate is near a wall in at most one of these grids, so one of them has each leader
     // well inside a cell. Where one clears few, the leaders are crowded and a tree must decide.
-    for (const double shift : {0.25, 0.5, -0.25, 0.0}) {
-      const std::size_t cleared = clear_in_fine_grid(leaders, places, shift);
+    for (int grid = 0; grid < kFineGrids; ++grid) {
+      const std::size_t cleared = clear_in_fine_grid(leaders, places);
       if (cleared <= leaders.size() / 8) {
         places = Array<Vec3>();
         clear_by_tree(leaders, context);
@@ -175,37 +175,40 @@ class NearWeld {
 
  private:
   static constexpr std::size_t kAhead = 128;
-  // These are multiples of the distance. Groups whose leaders are three apart cannot touch.
-  static constexpr double kCellSize = 64;
+  static constexpr int kFineGrids = 4;
+  // These are multiples of the distance. Groups whose leaders are three apart cannot touch, and
+  // nor can those in two cells if either leader is two from the walls.
+  static constexpr double kCellSize = 96;
   static constexpr double kFineCellSize = 25;
   static constexpr double kReach = 3.001;
+  static constexpr double kWallReach = 2.001;
 
   [[nodiscard]] double cells_per_unit(double cell_size) const {
     return std::min(1 / (cell_size * distance_), std::numeric_limits<double>::max());
   }
 
-  static bool is_near_wall(Vec3 place, double cell_size) {
-    const auto is_inside = [&](double cells) {
-      return std::abs(cells) < 0x1p32 &&
-             std::abs(cells - std::rint(cells)) < 0.5 - (1.01 * kReach / cell_size);
-    };
-    return !(is_inside(place.x) && is_inside(place.y) && is_inside(place.z));
+  /// The place and the reach are in cells. Far out, too few digits are left to tell.
+  static bool is_near_wall(Vec3 place, double reach) {
+    const auto off_center = [](double cells) { return std::abs(cells - std::rint(cells)); };
+    const double furthest =
+        std::max({off_center(place.x), off_center(place.y), off_center(place.z)});
+    return !(squared_length(place) < 0x1p64) || furthest >= 0.5 - (1.01 * reach);
   }
 
   /// Clears, and takes off both lists, each leader whose place is alone in its cell and far from
-  /// the walls. The other places move on by a share of a cell, for the next grid. Returns how many
-  /// go.
-  std::size_t clear_in_fine_grid(Numbers& leaders, Array<Vec3>& places, double shift) {
+  /// the walls. The other places move on, for the next grid. Returns how many go.
+  std::size_t clear_in_fine_grid(Numbers& leaders, Array<Vec3>& places) {
     const Numbers first = first_in_cell(places, 1);
     Array<std::uint8_t> stays(leaders.size());
     for (std::uint32_t n = 0; n < leaders.size(); ++n) {
-      stays[first[n]] = stays[n] = first[n] != n || is_near_wall(places[n], kFineCellSize) ? 1 : 0;
+      stays[first[n]] = stays[n] =
+          first[n] != n || is_near_wall(places[n], kReach / kFineCellSize) ? 1 : 0;
     }
     std::size_t left = 0;
     for (std::size_t n = 0; n < stays.size(); ++n) {
       doubtful_[leaders[n]] = stays[n];
       leaders[left] = leaders[n];
-      places[left] = places[n] + Vec3{shift, shift, shift};
+      places[left] = places[n] + Vec3{1, 1, 1} / kFineGrids;
       left += stays[n];
     }
     leaders.resize(left);

@@ -48,6 +48,23 @@ TEST(Weld, JoinsLonePairsUpToTheDistanceWhereverTheyLie) {
   }
 }
 
+TEST(Weld, GivesAPointBetweenTwoKeptOnesToTheFirstWhereverTheyLie) {
+  constexpr std::size_t kTriples = 1600;
+  Mesh mesh;
+  std::vector<std::pair<Point, Point>> first_and_between;
+  for (std::size_t triple = 0; triple < kTriples; ++triple) {
+    const Vec3 start = static_cast<double>(triple) * Vec3{0.125, 1024, 0};
+    const Point first = add_point(mesh, start);
+    add_point(mesh, start + Vec3{2, 0, 0});
+    first_and_between.emplace_back(first, add_point(mesh, start + Vec3{1, 0, 0}));
+  }
+  const WeldReport report = *weld(mesh, {.distance = 1.0});
+  EXPECT_EQ(mesh.point_count(), 2 * kTriples);
+  for (const auto& [first, between] : first_and_between) {
+    ASSERT_EQ(report.remap(between), report.remap(first));
+  }
+}
+
 TEST(Weld, DoesNotCollapseAFinelySampledStrip) {
   Mesh mesh = read_case("weld_chain.obj");
   EXPECT_EQ(weld(mesh, {.distance = 0.01})->count("faces_dropped"), 5U);
@@ -93,7 +110,7 @@ TEST(Weld, FollowsItsRuleOnRandomClusters) {
       // Whole numbers put many pairs at just the distance, and many clusters on a cell's wall.
       std::vector<Vec3> positions(400);
       for (Vec3& position : positions) {
-        position = 64 * Vec3{whole(7) - 3, whole(5)} + Vec3{whole(5) - 2, whole(2), whole(2)};
+        position = 48 * Vec3{whole(7) - 3, whole(5)} + Vec3{whole(5) - 2, whole(2), whole(2)};
       }
       Mesh mesh = *from_buffers({.positions = positions, .points_only = true});
       const auto offsets = mesh.raw_values(
@@ -122,7 +139,7 @@ TEST(Weld, FollowsItsRuleOnScatteredChains) {
   std::vector<Vec3> positions;
   for (int chain = 0; chain < 500; ++chain) {
     Vec3 position = within(1e4);
-    position.x = 32 + (64 * std::round(position.x / 64));
+    position.x = 48 + (96 * std::round(position.x / 96));
     for (int link = 0; link <= chain % 5; ++link) {
       positions.push_back(position += within(0.9));
     }
