@@ -32,13 +32,12 @@ HalfEdgeIndex facing_side(RawMesh raw, HalfEdgeIndex h, EdgeIndex mate) {
   return raw.is_border(twin(side)) ? side : HalfEdgeIndex{};
 }
 
-/// Going by edges reads memory in order, where going by vertices would not.
+/// Going by half-edges reads memory in order, where going by vertices would not.
 std::vector<bool> mark_border_points(RawMesh raw) {
   std::vector<bool> marks(raw.point_slots());
-  for (const EdgeIndex e : raw.edges()) {
-    if (raw.is_border(e)) [[unlikely]] {
-      marks[raw.point(half_edge_of(e, 0)).value] = true;
-      marks[raw.point(half_edge_of(e, 1)).value] = true;
+  for (const HalfEdgeIndex h : raw.half_edges()) {
+    if (raw.is_border(h)) [[unlikely]] {
+      marks[raw.point(h).value] = true;
     }
   }
   return marks;

@@ -12,10 +12,10 @@ namespace arris::detail {
 inline std::size_t count_unwelded_points(RawMesh raw) {
   Array<Vec3> positions;
   std::vector<bool> counted(raw.point_slots());
-  // Going by edges reads memory in order, where going by vertices would not.
-  for (const EdgeIndex e : raw.edges()) {
-    if (raw.is_border(e)) [[unlikely]] {
-      const PointIndex p = raw.point(half_edge_of(e, raw.is_border(half_edge_of(e)) ? 0 : 1));
+  // Going by half-edges reads memory in order, where going by vertices would not.
+  for (const HalfEdgeIndex h : raw.half_edges()) {
+    if (raw.is_border(h)) [[unlikely]] {
+      const PointIndex p = raw.point(h);
       if (!counted[p.value]) {
         counted[p.value] = true;
         positions.push_back(raw.position(p));
