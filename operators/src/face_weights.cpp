@@ -90,12 +90,13 @@ void WeighedFaces::weigh_triangles(const Weighting& weighting, Batch& batch) {
     links.prefetch_at_points(positions.data());
   }
   constexpr std::uint32_t kAhead = kBatchSize;
+  constexpr std::size_t kTrianglesPerCacheLine = 4;
   const std::uint32_t last_point = raw.point_slots() - 1;
   for (std::size_t i = 0; i < links.size; ++i) {
     const Vec3& base = raw.position(links.points[0][i]);
     const Vec3 first = raw.position(links.points[1][i]) - base;
     const Vec3 second = raw.position(links.points[2][i]) - base;
-    if (looks_ahead) {
+    if (looks_ahead && i % kTrianglesPerCacheLine == 0) {
       raw.prefetch({links.corners[1][i].value + (6 * kAhead)});
       __builtin_prefetch(&positions[std::min(links.points[1][i].value + kAhead, last_point)]);
     }

@@ -63,6 +63,7 @@ HWY_FLATTEN void add_weighed(const WeightLanes& HWY_RESTRICT weighed,
   const std::uint32_t first = sums.first;
   // Corner by corner, since whole faces in turn would each wait for the last one's sums.
   for (std::size_t k = 0; k < 3; ++k) {
+#pragma GCC unroll 4
     for (std::size_t i = 0; i < size; ++i) {
       const std::uint32_t place = points[k][i].value - first;
       if (place >= own.size()) [[unlikely]] {

@@ -70,8 +70,8 @@ void sum_by_runs(const Weighting& weighting, std::span<const std::uint32_t> cuts
     const std::size_t number = begin / kFacesPerRun;
     SumRun run{sums.subspan(cuts[number], cuts[number + 1] - cuts[number]), cuts[number]};
     std::ranges::fill(run.own, NormalSum{});
-    for (WeighedFaces faces; begin < end; begin += WeighedFaces::kBestSize) {
-      faces.weigh(weighting, begin, std::min(end, begin + WeighedFaces::kBestSize));
+    for (WeighedFaces faces; begin < end; begin += kBatchSize) {
+      faces.weigh(weighting, begin, std::min(end, begin + kBatchSize));
       if (on_weighed) {
         on_weighed(faces);
       }
