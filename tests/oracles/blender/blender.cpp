@@ -34,6 +34,8 @@ std::vector<T> load(const fs::path& file) {
   return values;
 }
 
+double last_ms(const fs::path& scratch) { return load<float>(scratch / "ms").at(0); }
+
 std::vector<std::string> command_for(const char* job, const fs::path& folder,
                                      const std::string& argument, const char* threads) {
   // Blender takes its Python's library from the first python3 on the path.
@@ -162,12 +164,12 @@ Shading Shader::shading() const {
 double Shader::time() const {
   send(blender_.socket, ".", 1, MSG_NOSIGNAL);
   await();
-  return load<float>(scratch_ / "ms").at(0);
+  return last_ms(scratch_);
 }
 
 double roughen(const fs::path& obj, const fs::path& scratch) {
   run_quietly(command_for("roughen", scratch, obj, "0"));
-  return load<float>(scratch / "ms").at(0);
+  return last_ms(scratch);
 }
 
 double normals_in_agreement(const Mesh& mesh, const Shading& shading) {
