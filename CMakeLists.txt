@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(arris VERSION 0.1.0 LANGUAGES CXX
+project(arris VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "A half-edge mesh kernel whose operators are plugins")
 
 if(DEFINED BUILD_SHARED_LIBS)
@@ -12,6 +12,7 @@ option(ARRIS_BUILD_TESTS "Build the tests" OFF)
 option(ARRIS_BUILD_ORACLES "Also build the tests that need CGAL, Blender and other large programs" OFF)
 option(ARRIS_BUILD_BENCH "Build the benchmark" OFF)
 option(ARRIS_BUILD_FUZZERS "Build the libFuzzer targets (clang only)" OFF)
+option(ARRIS_WITH_TBB "Run threads through oneTBB, and not as plain threads" ON)
 option(ARRIS_WITH_ASSIMP "Read FBX, COLLADA and 3MF through assimp" OFF)
 option(ARRIS_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 option(ARRIS_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
@@ -31,6 +32,10 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+# Most of the time that a file takes to compile goes into the headers that all of them include.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
 
 # The options of every target in this project. Contracted or reordered arithmetic would make
 # results differ between machines; errno and traps only keep loops from vectorising.
@@ -43,40 +48,57 @@ function(arris_set_options target)
     $<$<BOOL:${ARRIS_WARNINGS_AS_ERRORS}>:-Werror>)
 endfunction()
 
-# Makes arris::<name> from the current folder: public headers in include/, sources in src/.
+# Adds every source at any depth in a folder. Those that lie together are one unit of a unity build.
+function(arris_add_sources target folder)
+  cmake_path(ABSOLUTE_PATH folder NORMALIZE)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  target_sources(${target} PRIVATE ${sources})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH room)
+    cmake_path(GET room FILENAME room)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${room})
+  endforeach()
+endfunction()
+
+# Gives a library the public headers in a folder's include/, and the sources in its src/.
+function(arris_add_folder target folder)
+  cmake_path(ABSOLUTE_PATH folder NORMALIZE)
+  arris_add_sources(${target} ${folder}/src)
+  target_include_directories(${target}
+    PUBLIC $<BUILD_INTERFACE:${folder}/include> PRIVATE ${folder}/src)
+  if(ARRIS_INSTALL)
+    install(DIRECTORY ${folder}/include/ TYPE INCLUDE)
+  endif()
+endfunction()
+
+# Makes arris::<name> from the current folder.
 function(arris_add_library name)
   set(target arris_${name})
   set(type STATIC)
   if(ARRIS_SHARED AND NOT "STATIC" IN_LIST ARGN)
     set(type SHARED)
   endif()
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
-  add_library(${target} ${type} ${sources})
+  add_library(${target} ${type})
   add_library(arris::${name} ALIAS ${target})
-  foreach(source IN LISTS sources)
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(GET folder FILENAME group)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-  endforeach()
+  arris_add_folder(${target} ${CMAKE_CURRENT_SOURCE_DIR})
   arris_set_options(${target})
   # Otherwise a host's debug copy of a template would stand in for the library's optimised one.
   target_compile_options(${target} PRIVATE -fno-semantic-interposition)
   target_link_options(${target} PRIVATE LINKER:-Bsymbolic-functions)
-  target_include_directories(${target}
-    PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
-    PRIVATE src)
+  target_include_directories(${target} PUBLIC $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   set_target_properties(${target} PROPERTIES
     EXPORT_NAME ${name}
     VERSION ${PROJECT_VERSION}
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
     POSITION_INDEPENDENT_CODE ON
-    UNITY_BUILD_MODE GROUP
     VISIBILITY_INLINES_HIDDEN ON
     INSTALL_RPATH $ORIGIN)
   if(ARRIS_INSTALL)
     install(TARGETS ${target} EXPORT arris-targets)
-    install(DIRECTORY include/ TYPE INCLUDE)
+  elseif(NOT PROJECT_IS_TOP_LEVEL)
+    # A host then builds only the libraries that it links.
+    set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
   endif()
 endfunction()
 

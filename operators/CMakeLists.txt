@@ -3,10 +3,9 @@ find_package(hwy REQUIRED GLOBAL)
 find_package(nanoflann REQUIRED)
 
 arris_add_library(operators)
-file(GLOB shapes CONFIGURE_DEPENDS shapes/*.cpp)
-target_sources(arris_operators PRIVATE ${shapes})
-set_source_files_properties(${shapes} PROPERTIES UNITY_GROUP shapes)
-set_source_files_properties(src/lanes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Highway includes each of these again for every instruction set.
+file(GLOB_RECURSE lanes CONFIGURE_DEPENDS src/*_lanes.cpp)
+set_source_files_properties(${lanes} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(arris_operators
   PUBLIC arris::kernel
   PRIVATE absl::strings absl::str_format absl::flat_hash_map absl::flat_hash_set

@@ -1,9 +1,14 @@
+find_package(nlohmann_json REQUIRED)
+
 include(cmake/arris-add-plugin.cmake)
 
 arris_add_library(plugins)
 target_link_libraries(arris_plugins
   PUBLIC arris::operators arris::io
-  PRIVATE absl::strings absl::str_format ${CMAKE_DL_LIBS})
+  PRIVATE absl::strings absl::str_format ${CMAKE_DL_LIBS}
+          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+# This is slow to optimise, and takes no time to run.
+set_source_files_properties(src/describe.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 configure_file(cmake/version.h.in include/arris/version.h @ONLY)
 target_include_directories(arris_plugins PUBLIC
@@ -12,15 +17,16 @@ if(ARRIS_INSTALL)
   install(DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/include/ TYPE INCLUDE)
 endif()
 
-# Each file in builtin/ is a statically linked plugin.
+# Each file in builtin/ is a statically linked plugin, and a family of operators of its name.
 file(GLOB modules CONFIGURE_DEPENDS builtin/*.cpp)
 set(module_declarations "")
-set(module_names "")
+set(module_calls "")
 foreach(source IN LISTS modules)
   cmake_path(GET source STEM stem)
   set_property(SOURCE ${source} PROPERTY COMPILE_DEFINITIONS ARRIS_STATIC_PLUGIN=builtin_${stem})
   string(APPEND module_declarations "ARRIS_DECLARE_MODULE(builtin_${stem});\n")
-  string(APPEND module_names "arris_module_builtin_${stem}, ")
+  string(APPEND module_calls
+    "  detail::RegistryAccess::add_family(registry, arris_module_builtin_${stem}, \"${stem}\");\n")
 endforeach()
 configure_file(builtin/modules.cpp.in modules.cpp @ONLY)
 target_sources(arris_plugins PRIVATE ${modules} ${CMAKE_CURRENT_BINARY_DIR}/modules.cpp)

@@ -1,14 +1,14 @@
 find_package(GTest REQUIRED CONFIG)
 include(GoogleTest)
 
-# Makes <name>_tests from every source in the current folder.
+# Makes <name>_tests from every source in or below the current folder.
 #   ORACLE    labels its tests as needing a large outside program.
 #   OPTIMIZE  keeps the build's optimisation, which test code otherwise skips to compile faster.
 function(arris_add_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "ORACLE;OPTIMIZE" "" "LIBRARIES")
   set(target ${name}_tests)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-  add_executable(${target} ${sources})
+  add_executable(${target})
+  arris_add_sources(${target} ${CMAKE_CURRENT_SOURCE_DIR})
   arris_set_options(${target})
   if(NOT arg_OPTIMIZE)
     target_compile_options(${target} PRIVATE -O0)
@@ -31,3 +31,5 @@ foreach(suite IN LISTS suites oracles)
   cmake_path(GET suite PARENT_PATH folder)
   add_subdirectory(${folder})
 endforeach()
+
+include(compat/additions.cmake)

@@ -1,14 +1,61 @@
-// The steps that exist to mend a finding of `arris check`.
+// The operators that mend a surface.
 
+#include <arris/operators/fill_holes.h>
+#include <arris/operators/orient.h>
 #include <arris/operators/split_sheets.h>
+#include <arris/operators/weld.h>
 #include <arris/plugin.h>
 
-ARRIS_PLUGIN(registry) {
+namespace arris {
+namespace {
+
+void add_weld(Registry& registry) {
+  registry.add("weld", "Merge points that coincide, and sew the borders between them", weld)
+      .length("distance", &WeldOptions::distance, "How far a point may move; 0 is exact")
+      .at_least(0)
+      .changes(Change::topology)
+      .details(
+          "Corner values stay, and with them UV seams and hard edges. Points whose skin weights or "
+          "morph offsets differ stay apart.")
+      .example("distance=0");
+}
+
+void add_orient(Registry& registry) {
+  registry.add("orient", "Wind each component one way, and closed ones outward", orient)
+      .changes(Change::topology | Change::normals)
+      .details(
+          "An open component takes the winding of most of its area. Weld first, as faces that "
+          "share no points do not hang together.");
+}
+
+void add_fill_holes(Registry& registry) {
+  registry.add("fill-holes", "Close open borders with triangles", fill_holes)
+      .integer("max-edges", &FillHolesOptions::max_edges, "Leave a hole with more edges open")
+      .at_least(3)
+      .changes(Change::topology | Change::positions | Change::normals)
+      .manages_shading()
+      .details(
+          "A patch takes its material, UVs and colours from its rim. A cut is no hole, but a seam "
+          "that was never welded is.")
+      .example("max-edges=20");
+}
+
+void add_split_sheets(Registry& registry) {
   registry
       .add("split-sheets", "Give sheets that meet at non-manifold edges or points their own points",
-           arris::split_sheets)
-      .changes(arris::Change::topology)
+           split_sheets)
+      .changes(Change::topology)
       .details(
           "Nothing moves and no face is lost, but the sheets can then drift apart, so do this "
           "last. A fin is left with an open border.");
+}
+
+}  // namespace
+}  // namespace arris
+
+ARRIS_PLUGIN(registry) {
+  arris::add_weld(registry);
+  arris::add_orient(registry);
+  arris::add_fill_holes(registry);
+  arris::add_split_sheets(registry);
 }

@@ -1,6 +1,5 @@
-// The shapes of `arris make`, and the projection of their UVs onto other meshes.
+// The shapes of `arris make`.
 
-#include <arris/operators/project_uv.h>
 #include <arris/plugin.h>
 #include <arris/shapes/cube_sphere.h>
 #include <arris/shapes/primitives.h>
@@ -97,30 +96,10 @@ void add_other_shapes(Registry& registry) {
       .example("segments=12:sides=6:thickness=0.4");
 }
 
-void add_project_uv(Registry& registry) {
-  registry.add("project-uv", "Replace the UVs by a projection, and cut its seams", project_uv)
-      .choice("kind", &ProjectUvOptions::kind,
-              {{"sphere", UvProjection::sphere},
-               {"cylinder", UvProjection::cylinder},
-               {"box", UvProjection::box},
-               {"plane", UvProjection::plane}},
-              "The shape to project from, centred on the mesh's bounds")
-      .choice("axis", &ProjectUvOptions::axis, {{"x", Axis::x}, {"y", Axis::y}, {"z", Axis::z}},
-              "Which way is up; a plane is seen from there")
-      .changes(Change::topology | Change::uvs | Change::normals)
-      .details(
-          "A sphere or a cylinder has its seam and poles repaired, so u may pass 1 and the texture "
-          "must repeat. Tangents are recomputed if there are some.")
-      .example("kind=cylinder:axis=z")
-      .example("kind=box")
-      .example("kind=plane");
-}
-
 }  // namespace
 }  // namespace arris
 
 ARRIS_PLUGIN(registry) {
   arris::add_spheres(registry);
   arris::add_other_shapes(registry);
-  arris::add_project_uv(registry);
 }

@@ -11,7 +11,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(arris_program ${sources})
 add_executable(arris::program ALIAS arris_program)
 arris_set_options(arris_program)
-target_include_directories(arris_program PRIVATE ../src ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(arris_program PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(arris_program PRIVATE
   arris::plugins absl::cord absl::strings absl::str_format CLI11::CLI11 nlohmann_json::nlohmann_json)
 # These two are slow to optimise, and take no time to run.

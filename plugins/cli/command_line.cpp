@@ -1,12 +1,12 @@
 #include "command_line.h"
 
+#include <arris/detail/names.h>
 #include <arris/version.h>
 
 #include <CLI/CLI.hpp>
 #include <memory>
 
 #include "commands.h"
-#include "names.h"
 
 namespace arris::cli {
 namespace {

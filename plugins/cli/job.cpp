@@ -1,6 +1,7 @@
 #include "job.h"
 
 #include <absl/strings/ascii.h>
+#include <arris/detail/contain.h>
 #include <arris/io/flatten.h>
 #include <arris/parallel.h>
 
@@ -10,8 +11,6 @@
 #include <map>
 #include <set>
 #include <thread>
-
-#include "contain.h"
 
 namespace arris::cli {
 namespace {

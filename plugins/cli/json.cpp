@@ -1,10 +1,7 @@
 #include "json.h"
 
 #include <algorithm>
-#include <cmath>
 #include <nlohmann/json.hpp>
-
-#include "descriptor_words.h"
 
 namespace arris::cli {
 namespace {
@@ -13,50 +10,6 @@ using Json = nlohmann::ordered_json;
 
 std::string dump(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
-}
-
-Json json_of(const Parameter& parameter) {
-  Json json = {{"name", parameter.name},
-               {"type", word_for(parameter.type)},
-               {"help", parameter.help},
-               {"required", parameter.required}};
-  if (!parameter.default_value.empty()) {
-    json["default"] = parameter.default_value;
-  }
-  const auto limit = [&](double value) {
-    return parameter.type == ParameterType::integer ? Json(static_cast<std::int64_t>(value))
-                                                    : Json(value);
-  };
-  if (std::isfinite(parameter.low)) {
-    json[parameter.low_is_excluded ? "above" : "minimum"] = limit(parameter.low);
-  }
-  if (std::isfinite(parameter.high)) {
-    json["maximum"] = limit(parameter.high);
-  }
-  if (!parameter.choices.empty()) {
-    json["choices"] = parameter.choices;
-  }
-  if (parameter.list_size > 0) {
-    json["size"] = parameter.list_size;
-  }
-  return json;
-}
-
-Json json_of(const Descriptor& descriptor) {
-  Json parameters = Json::array();
-  for (const Parameter& parameter : descriptor.parameters) {
-    parameters.push_back(json_of(parameter));
-  }
-  return {{"name", descriptor.name},
-          {"kind", word_for(descriptor.kind)},
-          {"summary", descriptor.summary},
-          {"details", descriptor.details},
-          {"parameters", parameters},
-          {"any_of", descriptor.alternatives},
-          {"needs", words_for(descriptor.needs)},
-          {"changes", words_for(descriptor.changes)},
-          {"examples", descriptor.examples},
-          {"origin", descriptor.origin}};
 }
 
 Json counts_of(const Report& report) {
@@ -148,8 +101,6 @@ Json json_of(const Texture& texture) {
           {"mime_type", texture.mime_type}};
 }
 
-Json json_of(const Descriptor* descriptor) { return json_of(*descriptor); }
-
 template <class Item>
 Json array_of(const std::vector<Item>& items) {
   Json array = Json::array();
@@ -160,12 +111,6 @@ Json array_of(const std::vector<Item>& items) {
 }
 
 }  // namespace
-
-std::string to_json(const Descriptor& descriptor) { return dump(json_of(descriptor)); }
-
-std::string to_json(const std::vector<const Descriptor*>& descriptors) {
-  return dump(array_of(descriptors));
-}
 
 std::string to_json(const JobReport& report) { return dump(json_of(report)); }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <arris/descriptor.h>
-
 #include <string>
 #include <vector>
 
@@ -10,12 +8,10 @@
 #include "summary.h"
 
 /// @file
-/// Every JSON document that the program writes. Bytes that are not UTF-8 become U+FFFD.
+/// The program's reports as JSON. Bytes that are not UTF-8 become U+FFFD.
 
 namespace arris::cli {
 
-std::string to_json(const Descriptor& descriptor);
-std::string to_json(const std::vector<const Descriptor*>& descriptors);
 std::string to_json(const JobReport& report);
 std::string to_json(const std::vector<JobReport>& batch);
 std::string to_json(const std::string& file, const Asset& asset, const AssetSummary& summary);

@@ -1,12 +1,13 @@
 // The process: its signals and its exit status.
 
+#include <arris/detail/contain.h>
+
 #include <csignal>
 #include <cstdint>
 #include <cstdio>
 #include <ctime>
 
 #include "command_line.h"
-#include "contain.h"
 
 namespace arris::cli {
 namespace {

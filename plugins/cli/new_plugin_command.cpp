@@ -1,12 +1,12 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_replace.h>
+#include <arris/detail/names.h>
 #include <arris/version.h>
 
 #include <algorithm>
 
 #include "commands.h"
-#include "names.h"
 #include "project_files.h"
 
 namespace arris::cli {
@@ -29,7 +29,7 @@ absl::Status check_name(const std::string& name) {
         "hyphens, and start with a letter" +
         (mended != name && detail::is_valid_name(mended) ? ", as in '" + mended + "'" : ""));
   }
-  if (builtin_registry().find(name).ok()) {
+  if (detail::is_reserved_name(name)) {
     return wrong_usage("'" + name + "' is the name of a built-in; choose another");
   }
   if (std::ranges::count(kTargetsAndLibraries, name) > 0) {

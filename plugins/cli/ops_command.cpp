@@ -5,14 +5,13 @@
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
+#include <arris/describe.h>
+#include <arris/detail/names.h>
 
 #include <algorithm>
-#include <array>
+#include <map>
 
 #include "commands.h"
-#include "descriptor_words.h"
-#include "json.h"
-#include "names.h"
 
 namespace arris::cli {
 namespace {
@@ -20,17 +19,30 @@ namespace {
 constexpr std::size_t kWidth = 100;
 
 struct Section {
-  const char* title;
+  std::string title;
   std::vector<const Descriptor*> members = {};
 };
 
+/// The families in order of name, and then all that is not built in.
 std::vector<Section> sections_of(const std::vector<const Descriptor*>& descriptors) {
-  std::vector<Section> sections = {{"Operators"}, {"Shapes"}};
+  std::map<std::pair<bool, std::string>, Section> by_family;
   for (const Descriptor* descriptor : descriptors) {
-    sections[descriptor->kind == OperatorKind::shape ? 1 : 0].members.push_back(descriptor);
+    const std::string& family = descriptor->family;
+    Section& section = by_family[{family.empty(), family}];
+    section.title = family.empty() ? "plugins" : family;
+    section.members.push_back(descriptor);
   }
-  std::erase_if(sections, [](const Section& section) { return section.members.empty(); });
+  std::vector<Section> sections;
+  sections.reserve(by_family.size());
+  for (auto& [family, section] : by_family) {
+    sections.push_back(std::move(section));
+  }
   return sections;
+}
+
+std::string summary_of(const Descriptor& descriptor) {
+  return descriptor.summary +
+         (descriptor.hides_builtin ? " (hides the built-in of this name)" : "");
 }
 
 /// The text as lines that start at column `indent`, with `label` before the first.
@@ -74,6 +86,9 @@ std::string terms_of(const Descriptor& descriptor) {
   for (const auto& group : descriptor.alternatives) {
     sentences.push_back("Give " + detail::one_of(group) + '.');
   }
+  if (descriptor.kind == OperatorKind::shape && descriptor.family.empty()) {
+    sentences.emplace_back("Makes a new mesh.");
+  }
   if (descriptor.kind == OperatorKind::asset) {
     sentences.emplace_back("Works on the whole asset.");
   }
@@ -94,7 +109,7 @@ std::string escape_markdown(const std::string& text) {
 std::string markdown_of(const Descriptor& descriptor) {
   std::string text =
       "\n### " + descriptor.name + "\n\n" +
-      paragraph("", 0, escape_markdown(descriptor.summary + ". " + descriptor.details));
+      paragraph("", 0, escape_markdown(summary_of(descriptor) + ". " + descriptor.details));
   if (!descriptor.parameters.empty()) {
     text += "\n| Parameter | Takes | Default | Meaning |\n| --- | --- | --- | --- |\n";
   }
@@ -114,19 +129,6 @@ std::string markdown_of(const Descriptor& descriptor) {
   return text;
 }
 
-template <class Flags>
-std::vector<std::string> words_of_bits(Flags flags, std::initializer_list<const char*> words) {
-  std::vector<std::string> found;
-  unsigned bit = 1;
-  for (const char* word : words) {
-    if ((static_cast<unsigned>(flags) & bit) != 0) {
-      found.emplace_back(word);
-    }
-    bit <<= 1U;
-  }
-  return found;
-}
-
 /// Two or three lines on each.
 std::string overview(const std::vector<const Descriptor*>& descriptors) {
   constexpr std::size_t kIndent = 18;
@@ -134,7 +136,7 @@ std::string overview(const std::vector<const Descriptor*>& descriptors) {
   for (const Section& section : sections_of(descriptors)) {
     absl::StrAppendFormat(&text, "%s:\n", section.title);
     for (const Descriptor* descriptor : section.members) {
-      text += paragraph("  " + descriptor->name, kIndent, descriptor->summary);
+      text += paragraph("  " + descriptor->name, kIndent, summary_of(*descriptor));
       text += paragraph("", kIndent + 2,
                         absl::StrJoin(descriptor->parameters, " ",
                                       [](std::string* out, const Parameter& parameter) {
@@ -148,7 +150,7 @@ std::string overview(const std::vector<const Descriptor*>& descriptors) {
 
 std::string full_help(const Descriptor& descriptor) {
   constexpr std::size_t kIndent = 16;
-  std::string text = descriptor.name + ": " + descriptor.summary + '\n';
+  std::string text = descriptor.name + ": " + summary_of(descriptor) + '\n';
   if (const std::string more = paragraph("", 0, descriptor.details + ' ' + terms_of(descriptor));
       !more.empty()) {
     text += '\n' + more;
@@ -165,7 +167,8 @@ std::string full_help(const Descriptor& descriptor) {
   if (!descriptor.examples.empty()) {
     text += "\nExamples:\n  " + absl::StrJoin(descriptor.examples, "\n  ") + '\n';
   }
-  return text + "\nOrigin: " + descriptor.origin + '\n';
+  return text + "\nOrigin: " + descriptor.origin + '\n' +
+         (descriptor.family.empty() ? "" : "Family: " + descriptor.family + '\n');
 }
 
 std::string markdown_reference(const std::vector<const Descriptor*>& descriptors) {
@@ -207,26 +210,6 @@ absl::Status ops_command(const OpsArguments& arguments, const Session& session) 
                         : arguments.markdown ? markdown_reference({*found})
                                              : full_help(**found));
   return absl::OkStatus();
-}
-
-std::string word_for(OperatorKind kind) {
-  return std::array{"mesh", "shape", "asset"}.at(static_cast<std::size_t>(kind));
-}
-
-std::string word_for(ParameterType type) {
-  constexpr std::array kWords = {"flag",   "integer", "number", "length", "angle",
-                                 "choice", "vector",  "list",   "text",   "image"};
-  return kWords.at(static_cast<std::size_t>(type));
-}
-
-std::vector<std::string> words_for(Need needs) {
-  return words_of_bits(
-      needs, {"triangles", "normals", "displacement-normals", "uvs", "closed", "unblended-uvs"});
-}
-
-std::vector<std::string> words_for(Change changes) {
-  return words_of_bits(changes,
-                       {"positions", "topology", "borders", "normals", "uvs", "attributes"});
 }
 
 }  // namespace arris::cli

@@ -1,11 +1,11 @@
 #include <absl/strings/str_format.h>
+#include <arris/detail/names.h>
 
 #include <algorithm>
 
 #include "commands.h"
 #include "job.h"
 #include "json.h"
-#include "names.h"
 #include "request.h"
 
 namespace arris::cli {

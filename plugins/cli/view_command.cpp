@@ -2,6 +2,7 @@
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
+#include <arris/detail/names.h>
 #include <arris/io/flatten.h>
 #include <arris/view/graphviz.h>
 #include <arris/view/overlay.h>
@@ -13,7 +14,6 @@
 
 #include "commands.h"
 #include "job.h"
-#include "names.h"
 #include "request.h"
 
 namespace arris::cli {

@@ -1,13 +1,12 @@
-#include "bound_step.h"
-
+#include <arris/detail/bound_step.h>
+#include <arris/detail/contain.h>
+#include <arris/detail/names.h>
 #include <arris/measure.h>
 #include <arris/operators/normals.h>
 #include <arris/operators/triangulate.h>
 
 #include <algorithm>
 
-#include "contain.h"
-#include "names.h"
 #include "registry_access.h"
 #include "value_text.h"
 

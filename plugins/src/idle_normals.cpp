@@ -13,7 +13,7 @@ OldNormals use_in(const std::shared_ptr<const BoundStep>& step) {
 
 AttributeTable take_normals(AttributeTable& corners) {
   AttributeTable taken;
-  const AttributeTransfer copies_columns(taken, corners);
+  taken.add_columns_of(corners, {});
   corners.remove(attributes::kNormal.name);
   for (const AttributeColumn& column : corners.columns()) {
     taken.remove(column.name());
@@ -28,8 +28,7 @@ void IdleNormals::prepare(Asset& asset, std::span<const std::shared_ptr<const Bo
   if (steps_left_ > 0) {
     if (--steps_left_ == 0) {
       for (const auto& [mesh, taken] : std::exchange(set_aside_, {})) {
-        const AttributeTransfer copies_columns(asset.meshes[mesh].mesh.attributes<Corner>(), taken,
-                                               context);
+        asset.meshes[mesh].mesh.attributes<Corner>().add_columns_of(taken, context);
       }
     }
     return;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <arris/detail/bound_step.h>
 #include <arris/io/asset.h>
 
 #include <cstddef>
@@ -7,8 +8,6 @@
 #include <span>
 #include <utility>
 #include <vector>
-
-#include "bound_step.h"
 
 namespace arris::detail {
 

@@ -1,5 +1,6 @@
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_split.h>
+#include <arris/detail/contain.h>
 #include <arris/detail/handshake.h>
 #include <arris/io/files.h>
 #include <arris/loader.h>
@@ -10,8 +11,6 @@
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
-
-#include "contain.h"
 
 namespace arris {
 namespace {

@@ -1,8 +1,8 @@
-#include "names.h"
-
 #include <absl/strings/ascii.h>
+#include <arris/detail/names.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -36,6 +36,16 @@ bool is_valid_name(std::string_view name) {
          std::ranges::all_of(name, [](char c) {
            return absl::ascii_islower(c) || absl::ascii_isdigit(c) || c == '-';
          });
+}
+
+bool is_reserved_name(std::string_view name) {
+  constexpr std::array<std::string_view, 28> kReserved = {
+      "catmull-clark", "cube",        "cube-sphere",  "cylinder",  "displace",   "double-side",
+      "fill-holes",    "flip",        "icosphere",    "loop",      "mark-sharp", "normals",
+      "orient",        "plane",       "project-uv",   "remesh",    "simplify",   "smooth",
+      "split-fans",    "split-seams", "split-sheets", "subdivide", "tangents",   "torus",
+      "transform",     "triangulate", "uv-sphere",    "weld"};
+  return std::ranges::count(kReserved, name) > 0;
 }
 
 std::string suggestion(std::string_view word, std::span<const std::string> candidates) {

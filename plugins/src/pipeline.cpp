@@ -1,12 +1,12 @@
 #include <absl/strings/str_format.h>
+#include <arris/detail/bound_step.h>
+#include <arris/detail/contain.h>
 #include <arris/pipeline.h>
 
 #include <algorithm>
 #include <chrono>
 #include <optional>
 
-#include "bound_step.h"
-#include "contain.h"
 #include "idle_normals.h"
 #include "step_runner.h"
 

@@ -1,10 +1,10 @@
+#include <arris/detail/contain.h>
+#include <arris/detail/names.h>
 #include <arris/registry.h>
 
 #include <algorithm>
 #include <stdexcept>
 
-#include "contain.h"
-#include "names.h"
 #include "registry_access.h"
 #include "value_text.h"
 
@@ -21,6 +21,12 @@ void check_name(std::string_view name, const std::string& of) {
     throw BadDeclaration("'" + std::string(name) + "' cannot name " + of +
                          ": use lower-case letters, digits and hyphens, and start with a letter");
   }
+}
+
+constexpr std::string_view kBuiltIn = "built-in";
+
+bool gives_way(const Descriptor& descriptor) {
+  return descriptor.origin == kBuiltIn && !detail::is_reserved_name(descriptor.name);
 }
 
 bool has_parameter(const Descriptor& descriptor, const std::string& name) {
@@ -68,6 +74,17 @@ Parameter& detail::last_parameter(Operator& of) {
   return of.descriptor.parameters.back();
 }
 
+void detail::RegistryAccess::add_family(Registry& registry, Module module,
+                                        std::string_view family) {
+  const std::size_t before = registry.operators_.size();
+  if (const absl::Status status = registry.install(module, kBuiltIn); !status.ok()) {
+    throw std::logic_error(std::string(status.message()));
+  }
+  for (std::size_t i = before; i < registry.operators_.size(); ++i) {
+    registry.operators_[i]->descriptor.family = family;
+  }
+}
+
 absl::StatusOr<std::shared_ptr<const detail::Operator>> detail::RegistryAccess::find(
     const Registry& registry, std::string_view name) {
   std::vector<std::string> names;
@@ -88,14 +105,22 @@ absl::StatusOr<std::shared_ptr<const detail::Operator>> detail::RegistryAccess::
 detail::Operator& Registry::insert(std::string_view name, std::string_view summary,
                                    OperatorKind kind, std::shared_ptr<void> (*make_options)()) {
   check_name(name, "an operator");
-  for (const auto& other : operators_) {
-    if (const Descriptor& taken = other->descriptor; taken.name == name) {
+  const auto other = std::ranges::find_if(
+      operators_, [&](const auto& each) { return each->descriptor.name == name; });
+  const bool is_taken = other != operators_.end();
+  if (is_taken) {
+    if (const Descriptor& taken = (*other)->descriptor; !gives_way(taken)) {
       throw BadDeclaration("there is already an operator called '" + taken.name + "'" +
                            (taken.origin.empty() ? "" : " (" + taken.origin + ")"));
     }
+    hidden_.push_back(std::move(*other));
+    operators_.erase(other);
   }
   detail::Operator& added = *operators_.emplace_back(std::make_shared<detail::Operator>());
-  added.descriptor = {.name = std::string(name), .summary = std::string(summary), .kind = kind};
+  added.descriptor = {.name = std::string(name),
+                      .summary = std::string(summary),
+                      .kind = kind,
+                      .hides_builtin = is_taken};
   added.make_options = make_options;
   return added;
 }
@@ -108,7 +133,8 @@ absl::Status Registry::install(Module module, std::string_view origin) {
     } catch (const BadDeclaration& error) {
       return absl::InvalidArgumentError(error.what());
     }
-    for (std::size_t i = operators_.size(); i < grown.operators_.size(); ++i) {
+    const std::size_t kept = operators_.size() - (grown.hidden_.size() - hidden_.size());
+    for (std::size_t i = kept; i < grown.operators_.size(); ++i) {
       Descriptor& descriptor = grown.operators_[i]->descriptor;
       ARRIS_TRY(detail::located(descriptor.name, check_complete(descriptor)));
       if (descriptor.origin.empty()) {

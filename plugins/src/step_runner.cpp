@@ -1,13 +1,12 @@
 #include "step_runner.h"
 
+#include <arris/detail/contain.h>
 #include <arris/operators/normals.h>
 #include <arris/parallel.h>
 
 #include <algorithm>
 #include <atomic>
 #include <bit>
-
-#include "contain.h"
 
 namespace arris::detail {
 namespace {

@@ -1,12 +1,11 @@
 #pragma once
 
+#include <arris/detail/bound_step.h>
 #include <arris/pipeline.h>
 
 #include <cstdint>
 #include <optional>
 #include <string>
-
-#include "bound_step.h"
 
 namespace arris::detail {
 

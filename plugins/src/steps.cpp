@@ -1,11 +1,10 @@
 #include <absl/strings/ascii.h>
+#include <arris/detail/contain.h>
+#include <arris/detail/names.h>
 #include <arris/io/files.h>
 #include <arris/steps.h>
 
 #include <algorithm>
-
-#include "contain.h"
-#include "names.h"
 
 namespace arris {
 namespace {

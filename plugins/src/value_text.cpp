@@ -2,14 +2,13 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
+#include <arris/detail/names.h>
 #include <arris/io/files.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
-
-#include "names.h"
 
 namespace arris {
 namespace {

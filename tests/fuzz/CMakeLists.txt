@@ -8,6 +8,15 @@ function(arris_add_fuzzer name)
   target_link_libraries(fuzz_${name} PRIVATE ${ARGN})
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   add_dependencies(fuzzers fuzz_${name})
+
+  # A short run that repeats, from the tests' own files of that kind.
+  file(GLOB seeds ../cases/*.${name} ../compat/*.${name} ../oracles/gltf/*.${name}
+                  regressions/*.${name})
+  list(JOIN seeds "," seeds)
+  add_test(NAME Fuzz.${name}
+           COMMAND fuzz_${name} -seed=1 -runs=5000 -max_len=4096 -seed_inputs=${seeds}
+                   -dict=${CMAKE_CURRENT_SOURCE_DIR}/words.dict)
+  set_tests_properties(Fuzz.${name} PROPERTIES LABELS unit)
 endfunction()
 
 add_library(arris_fuzz_files OBJECT entry.cpp check_file.cpp)

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <arris/image.h>
 #include <arris/io/files.h>
 #include <arris/measure.h>
+#include <arris/testing/fixtures.h>
 #include <arris/testing/matchers.h>
 
+#include <cstdlib>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -83,5 +86,33 @@ class FileTest : public ::testing::Test {
   ScratchDir folder;
   Report report;
 };
+
+inline const std::string kSquare = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n";
+
+inline void expect_solid(const Mesh& mesh, std::size_t points, std::size_t faces,
+                         double expected_area, double expected_volume) {
+  EXPECT_THAT(mesh, IsClosed());
+  EXPECT_EQ(mesh.point_count(), points);
+  EXPECT_EQ(mesh.face_count(), faces);
+  EXPECT_NEAR(area(mesh), expected_area, 1e-6 * expected_area);
+  EXPECT_NEAR(volume(mesh), expected_volume, 1e-6 * expected_volume);
+}
+
+inline Image two_pixels() { return {2, 1, 3, {65535, 0, 257, 0, 514, 65535}}; }
+
+/// The seamed cube with six materials, the first two of which share a texture held in memory.
+inline Asset painted_cube() {
+  Asset asset{.meshes = {{"cube", seamed_cube()}}, .textures = {must(encode_png(two_pixels()))}};
+  for (int i = 0; i < 6; ++i) {
+    asset.materials.push_back({.name = "side " + std::to_string(i),
+                               .base_color = {static_cast<float>(i) / 8, 0.5, 1, 0.75},
+                               .emissive = {0, 0.25, 0},
+                               .metallic = 0.5,
+                               .roughness = 0.25});
+  }
+  asset.materials[0].base_color_texture = 0;
+  asset.materials[1].base_color_texture = 0;
+  return asset;
+}
 
 }  // namespace arris::testing

@@ -1,3 +1,4 @@
+find_package(Boost REQUIRED CONFIG)
 find_package(TBB REQUIRED)
 
-arris_add_tests(operators LIBRARIES arris::operators arris::io hwy::hwy TBB::tbb)
+arris_add_tests(operators LIBRARIES Boost::headers hwy::hwy TBB::tbb)

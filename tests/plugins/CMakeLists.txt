@@ -1,17 +1,22 @@
+set(fixtures ${PROJECT_SOURCE_DIR}/tests/support/plugins)
 set(spike_source ${PROJECT_SOURCE_DIR}/plugins/examples/spike/spike.cpp)
 
-arris_add_plugin(misbehaving fixtures/misbehaving.cpp)
+arris_add_plugin(misbehaving ${fixtures}/misbehaving.cpp)
 arris_add_plugin(linked-spike STATIC ${spike_source})
 
 # The core operators' own code and declarations, as a stranger would ship them. The map makes the
 # plugin call its own copies, and not those in the host's library.
-arris_add_plugin(core_operators
-  ${PROJECT_SOURCE_DIR}/plugins/builtin/core.cpp $<TARGET_OBJECTS:arris_operators>)
+arris_add_plugin(core_operators ${fixtures}/main_job.cpp $<TARGET_OBJECTS:arris_operators>)
+set_target_properties(core_operators PROPERTIES UNITY_BUILD OFF)
+foreach(family repair shading refine deform uv)
+  set(source ${PROJECT_SOURCE_DIR}/plugins/builtin/${family}.cpp)
+  target_sources(core_operators PRIVATE ${source})
+  set_property(SOURCE ${source} PROPERTY COMPILE_DEFINITIONS ARRIS_STATIC_PLUGIN=${family})
+endforeach()
 get_target_property(libraries arris_operators LINK_LIBRARIES)
 list(FILTER libraries EXCLUDE REGEX BUILD_INTERFACE)  # Those are only headers.
 target_link_libraries(core_operators PRIVATE ${libraries})
-target_link_options(core_operators PRIVATE
-  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/fixtures/core_operators.map)
+target_link_options(core_operators PRIVATE LINKER:--version-script=${fixtures}/main_job.map)
 
 # Its strings differ from the host's, so arris_add_plugin would refuse to link it.
 add_library(other_abi MODULE ${spike_source})
@@ -25,4 +30,4 @@ foreach(fixture misbehaving linked-spike core_operators other_abi)
 endforeach()
 
 arris_add_tests(plugins LIBRARIES arris::plugins linked-spike)
-add_dependencies(plugins_tests spike twist misbehaving core_operators other_abi)
+add_dependencies(plugins_tests arris_program planet spike twist misbehaving core_operators other_abi)

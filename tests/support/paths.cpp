@@ -16,6 +16,8 @@ fs::path program() { return binary_dir() / "bin" / "arris"; }
 fs::path case_file(std::string_view name) { return source_dir() / "tests" / "cases" / name; }
 fs::path meshes_dir() { return fs::path(ARRIS_MESHES_DIR).lexically_normal(); }
 
+bool is_in_ci() { return std::getenv("CI") != nullptr; }
+
 ScratchDir::ScratchDir() {
   std::string pattern = fs::temp_directory_path() / "arris-test-XXXXXX";
   if (mkdtemp(pattern.data()) == nullptr) {

@@ -14,6 +14,9 @@ std::filesystem::path case_file(std::string_view name);
 /// The folder of real assets, which may be absent.
 std::filesystem::path meshes_dir();
 
+/// Whether the environment variable `CI` is set.
+bool is_in_ci();
+
 /// A new, empty folder that is removed with this object.
 class ScratchDir {
  public:
@@ -33,6 +36,15 @@ class ScratchDir {
 
 }  // namespace arris::testing
 
-#define SKIP_WITHOUT_MESHES()                                                 \
-  if (!std::filesystem::exists(::arris::testing::meshes_dir() / "facts.tsv")) \
-  GTEST_SKIP() << "no real assets in " << ::arris::testing::meshes_dir()
+/// Ends a test whose input is absent: as skipped, but in CI as failed.
+#define SKIP_UNLESS(is_present, what)                                    \
+  do {                                                                   \
+    if (!(is_present)) {                                                 \
+      ASSERT_FALSE(::arris::testing::is_in_ci()) << "CI lacks " << what; \
+      GTEST_SKIP() << "this machine lacks " << what;                     \
+    }                                                                    \
+  } while (false)
+
+#define SKIP_WITHOUT_MESHES()                                                        \
+  SKIP_UNLESS(std::filesystem::exists(::arris::testing::meshes_dir() / "facts.tsv"), \
+              "the real assets in " << ::arris::testing::meshes_dir())

@@ -85,6 +85,10 @@ class AttributeTable {
   [[nodiscard]] const AttributeColumn* find(std::string_view name) const;
   [[nodiscard]] AttributeColumn* find(std::string_view name);
 
+  /// Adds each column that only `other` has, with its initial value in every row. `Attribute`
+  /// handles to it work on both tables. Throws `std::invalid_argument` if one name has two types.
+  void add_columns_of(const AttributeTable& other, const Context& context);
+
   /// Removes a column, and says whether there was one. Its `Attribute` handles go stale.
   bool remove(std::string_view name);
 

@@ -1,12 +1,11 @@
 #include "remodel/attribute_drift.h"
 
 #include <arris/measure.h>
+#include <arris/nearest.h>
 
 #include <algorithm>
 #include <bit>
 #include <cstring>
-
-#include "remodel/nearest.h"
 
 namespace arris::remodel {
 namespace {
@@ -84,12 +83,12 @@ double AttributeDrift::at_end(const CollapseRing& ring, HalfEdgeIndex from_end, 
     return 0;
   }
   CornerIndex corner;
-  Nearest under;
+  TrianglePlace under;
   for (const CollapseRing::Triangle& triangle : ring.triangles()) {
     if (raw.point(triangle.corner) != end) {
       continue;
     }
-    const Nearest here =
+    const TrianglePlace here =
         nearest_on_triangle(triangle.tip, {position, triangle.left, triangle.right});
     if (!corner || here.squared_distance < under.squared_distance) {
       corner = triangle.corner;

@@ -1,6 +1,7 @@
 #include "remodel/error_bound.h"
 
 #include <arris/measure.h>
+#include <arris/nearest.h>
 
 #include <algorithm>
 

@@ -8,7 +8,7 @@
 #include <span>
 #include <utility>
 
-#include "remodel/edge_traits.h"
+#include "edge_traits.h"
 
 namespace arris::remodel {
 

@@ -40,7 +40,7 @@ SourceSurface::Place SourceSurface::nearest(Vec3 target, FaceIndex start, double
     const FaceIndex face = frontier_.back().second;
     frontier_.pop_back();
     const Triangle& triangle = triangles_[face];
-    if (const Nearest here = nearest_on_triangle(target, triangle.corners);
+    if (const TrianglePlace here = nearest_on_triangle(target, triangle.corners);
         here.squared_distance < best.squared_distance) {
       best = {here, face};
     }

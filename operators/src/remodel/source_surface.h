@@ -2,14 +2,14 @@
 
 #include <arris/mates.h>
 #include <arris/mesh.h>
+#include <arris/nearest.h>
 
 #include <array>
 #include <cstdint>
 #include <utility>
 #include <vector>
 
-#include "remodel/edge_traits.h"
-#include "remodel/nearest.h"
+#include "edge_traits.h"
 
 namespace arris::remodel {
 
@@ -24,7 +24,7 @@ class SourceSurface {
                 Traits barriers);
 
   /// The weights follow `corners(face)`.
-  struct Place : Nearest {
+  struct Place : TrianglePlace {
     FaceIndex face;
   };
 

@@ -20,7 +20,8 @@ enum class OperatorKind : std::uint8_t {
 
 /// What an operator may change. Join several with `|`. Values that the kernel's edits carry along
 /// do not count as changed.
-enum class Change : std::uint8_t {
+// NOLINTNEXTLINE(performance-enum-size): it leaves room for more flags.
+enum class Change : std::uint32_t {
   none = 0,
   positions = 1,    ///< Moves points, or otherwise changes the surface's shape.
   topology = 2,     ///< Adds, removes, joins or parts elements.
@@ -31,7 +32,8 @@ enum class Change : std::uint8_t {
 };
 
 /// What a pipeline sees to before it calls an operator. Join several with `|`.
-enum class Need : std::uint8_t {
+// NOLINTNEXTLINE(performance-enum-size): it leaves room for more flags.
+enum class Need : std::uint32_t {
   none = 0,
   triangles = 1,             ///< Polygons are triangulated.
   normals = 2,               ///< Shading normals are computed if missing.
@@ -44,14 +46,14 @@ enum class Need : std::uint8_t {
 template <class Flags>
   requires std::is_same_v<Flags, Change> || std::is_same_v<Flags, Need>
 constexpr Flags operator|(Flags a, Flags b) {
-  return Flags{static_cast<std::uint8_t>(static_cast<unsigned>(a) | static_cast<unsigned>(b))};
+  return Flags{static_cast<std::uint32_t>(a) | static_cast<std::uint32_t>(b)};
 }
 
 /// Whether `set` has any of `flags`.
 template <class Flags>
   requires std::is_same_v<Flags, Change> || std::is_same_v<Flags, Need>
 constexpr bool has(Flags set, Flags flags) {
-  return (static_cast<unsigned>(set) & static_cast<unsigned>(flags)) != 0;
+  return (static_cast<std::uint32_t>(set) & static_cast<std::uint32_t>(flags)) != 0;
 }
 
 /// What an operator does with the shading normals that a mesh already has.
@@ -112,6 +114,10 @@ struct Descriptor {
   std::vector<std::string> examples = {};
   /// Where it came from: "built-in", or a plugin's file.
   std::string origin = {};
+  /// The group that a built-in is listed under, such as "repair". Empty for any other operator.
+  std::string family = {};
+  /// Whether it took its name from a built-in: see `Registry::add`.
+  bool hides_builtin = false;
 };
 
 }  // namespace arris

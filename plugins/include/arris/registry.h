@@ -27,7 +27,8 @@ class Registry {
   /// `const Context&`. A batch may call it on several meshes at once.
   ///
   /// A name is lower-case letters, digits and hyphens, and starts with a letter. Throws
-  /// `std::invalid_argument` if it is not, or is taken.
+  /// `std::invalid_argument` if it is not, or is taken. Only the built-ins of release 0.1 hold on
+  /// to their names: any later one gives way, so that no release breaks a plugin or a host.
   template <class Result, class Target, class Options, class ContextRef>
   Declaration<Options> add(std::string_view name, std::string_view summary,
                            Result (*function)(Target&, const Options&, ContextRef)) {
@@ -105,6 +106,8 @@ class Registry {
                            std::shared_ptr<void> (*make_options)());
 
   std::vector<std::shared_ptr<detail::Operator>> operators_;
+  /// The built-ins that gave way, whose descriptors a caller may still hold.
+  std::vector<std::shared_ptr<detail::Operator>> hidden_;
 };
 
 /// A new registry with every operator and shape that comes with arris.

@@ -1,5 +1,6 @@
 // Runs an operator bare, without the pipeline's rollback and repairs, which would hide its faults.
 
+#include <arris/detail/bound_step.h>
 #include <arris/edit.h>
 #include <arris/io/files.h>
 #include <arris/loader.h>
@@ -16,7 +17,6 @@
 #include <stdexcept>
 #include <utility>
 
-#include "bound_step.h"
 #include "faults.h"
 
 namespace arris::testing {

@@ -4,9 +4,7 @@ namespace arris::testing {
 namespace {
 
 TEST(CgalData, LosesNoFace) {
-  if (!std::filesystem::exists(CGAL_DATA)) {
-    GTEST_SKIP() << "CGAL's data.tar.gz (Debian's libcgal-demo) is not installed";
-  }
+  SKIP_UNLESS(std::filesystem::exists(CGAL_DATA), "CGAL's data.tar.gz (Debian's libcgal-demo)");
   std::size_t files = 0;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(CGAL_DATA)) {
     if (is_plain_format(entry.path())) {

@@ -12,7 +12,7 @@
 #include <cstdlib>
 #include <set>
 
-#include "gltf/real_assets.h"
+#include "io/formats/gltf/real_assets.h"
 #include "support/program.h"
 
 namespace arris::testing {

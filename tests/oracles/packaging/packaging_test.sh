@@ -130,7 +130,16 @@ debian_package() {
   run_consumer
 }
 
-# It is also the static build, which is then installed and used once more.
+# A host that links only the kernel builds only that, as one unit.
+fetch_kernel() {
+  configure_consumer -DARRIS_URL="file://$scratch/upstream" -DONLY_KERNEL=ON --no-warn-unused-cli \
+    -DCMAKE_DISABLE_FIND_PACKAGE_{GTest,rapidcheck,benchmark,CGAL,CLI11}=ON
+  cmake --build consumer/build --parallel 2
+  [[ $(find consumer/build -name '*.o' | wc -l) == 1 ]] || fail "more than the kernel was built"
+}
+
+# It is also the static build, which is then installed and used once more, and the one build that
+# compiles each file alone.
 fetch_content() {
   mkdir upstream
   cp -r "$source"/{CMakeLists.txt,LICENSE,kernel,operators,plugins,tests} upstream
@@ -138,14 +147,16 @@ fetch_content() {
   git -C upstream add .
   git -C upstream -c user.name=test -c user.email=test@localhost -c commit.gpgsign=false \
     commit --quiet --message='Take a copy'
+  fetch_kernel
   configure_consumer -DARRIS_URL="file://$scratch/upstream" -DBUILD_SHARED_LIBS=OFF \
-    -DARRIS_INSTALL=ON -DCMAKE_UNITY_BUILD=ON --no-warn-unused-cli \
-    -DCMAKE_DISABLE_FIND_PACKAGE_{GTest,rapidcheck,benchmark,CGAL,CLI11}=ON
+    -DARRIS_INSTALL=ON -DCMAKE_UNITY_BUILD=OFF -DARRIS_WARNINGS_AS_ERRORS=ON
   run_consumer
   expect 'Total Tests: 0' ctest --test-dir consumer/build --show-only
   ! ldd consumer/build/main_job | grep libarris || fail "the static build loads a shared arris"
 
   cmake --install consumer/build --prefix "$scratch/static" >/dev/null
+  cmake consumer/build -DARRIS_BUILD_PROGRAM=ON -DARRIS_BUILD_KIT=ON
+  cmake --build consumer/build --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-2}"
   use_prefix "$scratch/static"
   refused 'without its test kit' configure_consumer -DWANTED_COMPONENTS=testing
   configure_consumer

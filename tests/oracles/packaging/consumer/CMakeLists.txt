@@ -11,6 +11,12 @@ else()
   find_package(arris ${WANTED_VERSION} REQUIRED ${WANTED_COMPONENTS})
 endif()
 
+if(ONLY_KERNEL)
+  add_custom_target(uses_kernel ALL)
+  add_dependencies(uses_kernel arris::kernel)
+  return()
+endif()
+
 add_executable(main_job main_job.cpp)
 target_link_libraries(main_job PRIVATE arris::plugins)
 set_target_properties(main_job PROPERTIES ENABLE_EXPORTS ON)

@@ -1,0 +1,102 @@
+#include "files/companions.h"
+
+#include <algorithm>
+#include <system_error>
+
+#include "files/input_files.h"
+#include "files/input_limits.h"
+#include "text/words.h"
+
+namespace arris::io {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::size_t kLongestPath = 4096;
+
+fs::path as_path(std::string_view name) {
+  if (name.size() >= 2 && name.starts_with('"') && name.ends_with('"')) {
+    name = name.substr(1, name.size() - 2);
+  }
+  std::string text(name.substr(0, std::min(name.find('\0'), kLongestPath)));
+  std::replace(text.begin(), text.end(), '\\', '/');
+  return text;
+}
+
+bool is_file(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored);
+}
+
+}  // namespace
+
+Companions::Companions(const Source& source) : source_(source), folder_(folder_of(source.path)) {}
+
+fs::path Companions::in_any_case(const fs::path& base, const fs::path& relative) {
+  fs::path path = base;
+  for (const fs::path& part : relative.lexically_normal()) {
+    const auto [listing, is_new] = listings_.try_emplace(path);
+    if (is_new) {
+      std::error_code error;
+      for (fs::directory_iterator entry(path, error), end; entry != end; entry.increment(error)) {
+        const std::string name = entry->path().filename().string();
+        std::string& chosen = listing->second[lower_case(name)];
+        chosen = std::max(chosen, name);  // The listing's own order is arbitrary.
+      }
+    }
+    const auto match = listing->second.find(lower_case(part.string()));
+    if (match == listing->second.end()) {
+      return {};
+    }
+    path /= match->second;
+  }
+  return path;
+}
+
+Companions::Found Companions::find(std::string_view name, const fs::path& base) {
+  const fs::path given = as_path(name);
+  const auto describe = [&](const fs::path& path) {
+    return Found{path.lexically_normal(), is_file(path),
+                 !source_.options.allow_outside_files && !is_inside(path, folder_)};
+  };
+  Found exact = describe(base / given);
+  if (exact.exists) {
+    return exact;
+  }
+  for (const fs::path& relative : {given, given.filename()}) {
+    if (const fs::path path = in_any_case(base, relative); is_file(path)) {
+      return describe(path);
+    }
+  }
+  return exact;
+}
+
+std::size_t Companions::add_texture(std::string_view name, const fs::path& base,
+                                    std::vector<Texture>& textures) {
+  const Found found = find(name, base);
+  const auto [entry, is_new] = texture_positions_.try_emplace(found.path, textures.size());
+  if (is_new) {
+    check_usable(found, "texture", name);
+    textures.push_back(
+        {.name = found.path.stem().string(), .file = found.path, .off_limits = found.off_limits});
+  }
+  return entry->second;
+}
+
+bool Companions::check_usable(const Found& found, std::string_view kind, std::string_view name) {
+  const std::string subject = "the " + std::string(kind) + " " + excerpt(as_path(name).string());
+  if (!found.exists) {
+    warn(subject + " is missing");
+  } else if (found.off_limits) {
+    warn(subject + " is outside the file's folder, and is not opened unless outside files are " +
+         "allowed");
+  }
+  return found.exists && !found.off_limits;
+}
+
+void Companions::warn(const std::string& warning) {
+  source_.report.warn(++warnings_ <= kMostWarnings
+                          ? warning
+                          : "further warnings about materials and textures are left out");
+}
+
+}  // namespace arris::io

@@ -1,0 +1,106 @@
+#include "files/textures.h"
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_format.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <system_error>
+
+#include "files/input_files.h"
+#include "files/input_limits.h"
+#include "files/output_files.h"
+
+namespace arris::io {
+namespace fs = std::filesystem;
+namespace {
+
+std::string extension_for(const Texture& texture, std::string_view bytes) {
+  if (texture.file.has_extension()) {
+    return texture.file.extension().string();
+  }
+  std::string_view type = mime_type_of(bytes);
+  type = type.empty() ? texture.mime_type : type;
+  if (type == "image/jpeg") {
+    return ".jpg";
+  }
+  return type.starts_with("image/") ? "." + std::string(type.substr(6, 16)) : ".bin";
+}
+
+/// A name that no format, shell or URI needs to escape, and that only these bytes get.
+std::string name_for_copy(const Texture& texture, std::string_view bytes) {
+  constexpr std::size_t kLongestStem = 100;
+  std::string name = (texture.file.empty() ? fs::path(texture.name) : texture.file).stem().string();
+  name = name.empty() ? "texture" : name.substr(0, kLongestStem);
+  const std::string hash =
+      absl::StrFormat("-%08x", static_cast<std::uint32_t>(std::hash<std::string_view>{}(bytes)));
+  name += (name.ends_with(hash) ? "" : hash) + extension_for(texture, bytes);
+  std::replace_if(
+      name.begin(), name.end(),
+      [](char c) { return !absl::ascii_isalnum(c) && c != '-' && c != '.'; }, '_');
+  name[0] = absl::ascii_isalnum(name[0]) ? name[0] : '_';
+  return name;
+}
+
+bool is_plain_line(const std::string& path) {
+  return std::none_of(path.begin(), path.end(), [](char c) {
+    return absl::ascii_iscntrl(c) || c == '#' || c == '\\' || c == '"';
+  });
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> texture_bytes(const Texture& texture) {
+  if (texture.file.empty()) {
+    return std::string(reinterpret_cast<const char*>(texture.bytes.data()), texture.bytes.size());
+  }
+  if (texture.off_limits) {
+    return in_file(texture.file,
+                   absl::PermissionDeniedError("not opened, as it is outside its asset's folder"));
+  }
+  return read_file(texture.file);
+}
+
+std::string_view mime_type_of(std::string_view bytes) {
+  if (bytes.starts_with("\x89PNG\r\n\x1A\n")) {
+    return "image/png";
+  }
+  if (bytes.starts_with("\xFF\xD8\xFF")) {
+    return "image/jpeg";
+  }
+  if (bytes.size() >= 12 && bytes.starts_with("RIFF") && bytes.substr(8, 4) == "WEBP") {
+    return "image/webp";
+  }
+  return bytes.starts_with("\xABKTX 20\xBB") ? "image/ktx2" : "";
+}
+
+absl::StatusOr<std::string> place_texture(const Texture& texture, const Target& target) {
+  const fs::path folder = folder_of(target.path);
+  std::string relative;
+  if (!texture.file.empty()) {
+    relative = (folder_of(texture.file) / texture.file.filename())
+                   .lexically_relative(folder)
+                   .generic_string();
+    std::error_code ignored;
+    if (is_inside(texture.file, folder) && is_plain_line(relative) &&
+        fs::is_regular_file(texture.file, ignored)) {
+      return relative;
+    }
+  }
+  const absl::StatusOr<std::string> bytes = texture_bytes(texture);
+  if (!bytes.ok()) {
+    target.report.warn(target.report.warnings.size() < kMostWarnings
+                           ? "a texture is referred to where it is, not copied: " +
+                                 std::string(bytes.status().message())
+                           : "further textures are not copied");
+    return relative;
+  }
+  std::string name = name_for_copy(texture, *bytes);
+  if (!target.files.contains(folder / name)) {
+    ARRIS_TRY(target.files.add(folder / name, *bytes));
+  }
+  return name;
+}
+
+}  // namespace arris::io

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <arris/io/asset.h>
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "formats/format.h"
+#include "formats/gltf/document.h"
+#include "formats/gltf/storage.h"
+
+/// @file
+/// The stages of writing, in their order. Each patches the draft where the asset differs from the
+/// document that it came with.
+
+namespace arris::io::gltf {
+
+struct Draft {
+  const Asset& asset;
+  /// An empty one for an asset of another format.
+  const Document& document;
+  const Target& target;
+  bool is_glb;
+  /// Starts as a copy of the document's JSON.
+  Slot root;
+  Storage storage;
+};
+
+/// Writes materials, textures and images. Returns how many UV sets each material needs.
+absl::StatusOr<std::vector<std::size_t>> write_materials(Draft& draft);
+
+/// Writes the primitives of `out` from a mesh that stands for the asset's at a position, with an
+/// origin subtracted.
+void write_primitives(const Mesh& mesh, std::size_t position, Vec3 origin,
+                      std::span<const std::size_t> uv_sets, const Slot& out, Draft& draft);
+
+struct WrittenMesh {
+  /// Its number in the file; nothing for an empty one that is left out.
+  std::optional<std::size_t> number = {};
+  /// What was subtracted from its positions, for its nodes to add.
+  Vec3 origin = {};
+};
+
+/// For each of the asset's meshes, whether it could move to a child of its nodes and look the same.
+std::vector<bool> find_shiftable_meshes(const Draft& draft);
+/// Gives nodes to the meshes, and then to the line sets, that the document does not place.
+absl::Status write_scene(std::span<const WrittenMesh> meshes, std::span<const WrittenMesh> lines,
+                         Draft& draft);
+
+}  // namespace arris::io::gltf

@@ -1,0 +1,305 @@
+#include "formats/gltf/json.h"
+
+#include <absl/container/flat_hash_map.h>
+
+#include <cmath>
+#include <limits>
+#include <nlohmann/json.hpp>
+
+#include "files/input_limits.h"
+
+namespace arris::io::gltf {
+namespace {
+
+// A look-up searches an object from its start. Those that only pass through may be any size.
+constexpr std::size_t kMaxMembers = 2048;
+
+// Builds a document from the parser's events. The library's own builder has no depth limit, and
+// searches an ordered object for each key that it adds.
+class Builder final : public nlohmann::json_sax<Json> {
+ public:
+  explicit Builder(Json& root) : root_(root) {}
+
+  bool null() override { return add(nullptr); }
+  bool boolean(bool value) override { return add(value); }
+  bool number_integer(number_integer_t value) override { return add(value); }
+  bool number_unsigned(number_unsigned_t value) override { return add(value); }
+  bool number_float(number_float_t value, const string_t& /*text*/) override { return add(value); }
+  bool string(string_t& value) override { return add(std::move(value)); }
+  bool binary(binary_t& /*value*/) override { return false; }
+  bool start_object(std::size_t /*size*/) override { return open(); }
+  bool start_array(std::size_t /*size*/) override { return open(); }
+
+  bool key(string_t& name) override {
+    Container& object = open_.back();
+    const auto [entry, is_new] = object.position_of.try_emplace(name, object.members.size());
+    if (is_new) {
+      object.members.emplace_back(std::move(name), nullptr);
+    }
+    object.current = entry->second;
+    return true;
+  }
+
+  bool end_object() override {
+    Json object = Json::object();
+    auto& members = object.get_ref<Json::object_t&>();
+    members.reserve(open_.back().members.size());
+    for (auto& [name, value] : open_.back().members) {
+      members.emplace_back(std::move(name), std::move(value));
+    }
+    open_.pop_back();
+    return add(std::move(object));
+  }
+
+  bool end_array() override {
+    Json array(std::move(open_.back().items));
+    open_.pop_back();
+    return add(std::move(array));
+  }
+
+  bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
+                   const Json::exception& error) override {
+    // The message starts with the exception's number, and may end with megabytes of a token.
+    const std::string_view message = error.what();
+    throw BadInput("not valid JSON:" + std::string(message.substr(message.find(']') + 1, 200)));
+  }
+
+ private:
+  struct Container {
+    Json::array_t items;
+    std::vector<std::pair<std::string, Json>> members;
+    absl::flat_hash_map<std::string, std::size_t> position_of;
+    std::size_t current = 0;
+  };
+
+  bool open() {
+    if (open_.size() == kMaxJsonDepth) {
+      throw BadInput("JSON is nested past the limit of " + std::to_string(kMaxJsonDepth) +
+                     " levels");
+    }
+    open_.emplace_back();
+    return true;
+  }
+
+  bool add(Json value) {
+    if (open_.empty()) {
+      root_ = std::move(value);
+    } else if (Container& parent = open_.back(); parent.members.empty()) {
+      parent.items.push_back(std::move(value));
+    } else {
+      parent.members[parent.current].second = std::move(value);
+    }
+    return true;
+  }
+
+  Json& root_;
+  std::vector<Container> open_;
+};
+
+std::string member_path(const std::string& parent, std::string_view key) {
+  return parent + (parent.empty() ? "" : ".") + std::string(key.substr(0, 100));
+}
+
+template <class T>
+const T* as(const Field& field, const char* type) {
+  const T* value = field ? field.json().get_ptr<const T*>() : nullptr;
+  if (field && value == nullptr) {
+    field.refuse(std::string("must be ") + type);
+  }
+  return value;
+}
+
+}  // namespace
+
+std::shared_ptr<Json> parse_json(std::string_view text) {
+  auto root = std::make_shared<Json>();
+  Builder builder(*root);
+  Json::sax_parse(text, &builder);
+  return root;
+}
+
+std::shared_ptr<Json> copy_json(const Json& json) { return std::make_shared<Json>(json); }
+
+std::string format_json(const Json& json, bool indented) {
+  return json.dump(indented ? 2 : -1, ' ', false, Json::error_handler_t::replace);
+}
+
+bool Field::is_object() const { return value_ != nullptr && value_->is_object(); }
+
+void Field::refuse(const std::string& fault) const {
+  throw BadInput((path_.empty() ? "the document" : path_) + " " + fault);
+}
+
+Field Field::operator[](std::string_view key) const {
+  if (const auto* object = as<Json::object_t>(*this, "an object")) {
+    if (object->size() > kMaxMembers) {
+      refuse("is past the limit of " + std::to_string(kMaxMembers) + " members");
+    }
+    for (const auto& [name, value] : *object) {
+      if (name == key) {
+        return {&value, member_path(path_, key)};
+      }
+    }
+  }
+  return {nullptr, member_path(path_, key)};
+}
+
+std::vector<std::pair<std::string_view, Field>> Field::members() const {
+  std::vector<std::pair<std::string_view, Field>> members;
+  if (const auto* object = as<Json::object_t>(*this, "an object")) {
+    for (const auto& [name, value] : *object) {
+      members.emplace_back(name, Field(&value, member_path(path_, name)));
+    }
+  }
+  return members;
+}
+
+std::size_t Field::size() const {
+  const auto* array = as<Json::array_t>(*this, "an array");
+  return array != nullptr ? array->size() : 0;
+}
+
+Field Field::at(std::size_t position) const {
+  return {position < size() ? &(*value_)[position] : nullptr,
+          path_ + "[" + std::to_string(position) + "]"};
+}
+
+std::vector<Field> Field::items() const {
+  std::vector<Field> items(size());
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    items[i] = at(i);
+  }
+  return items;
+}
+
+std::size_t Field::count() const {
+  if (!*this) {
+    refuse("is missing");
+  }
+  // glTF lets a whole number be written as 100.0 or 1e2.
+  const double value = value_->is_number() ? value_->get<double>() : -1;
+  if (value < 0 || value > 0x1p53 || value != std::floor(value)) {
+    refuse("must be a whole number from 0 to 2^53");
+  }
+  return static_cast<std::size_t>(value);
+}
+
+std::size_t Field::index(std::size_t list_size) const {
+  const std::size_t value = count();
+  if (value >= list_size) {
+    refuse("refers to number " + std::to_string(value) + " in a list of " +
+           std::to_string(list_size));
+  }
+  return value;
+}
+
+std::optional<std::size_t> Field::optional_index(std::size_t list_size) const {
+  return *this ? std::optional(index(list_size)) : std::nullopt;
+}
+
+double Field::number_or(double absent) const {
+  if (!*this) {
+    return absent;
+  }
+  if (!value_->is_number() || std::abs(value_->get<double>()) > std::numeric_limits<float>::max()) {
+    refuse("must be a number that fits a float");
+  }
+  return value_->get<double>();
+}
+
+bool Field::flag() const {
+  const auto* value = as<Json::boolean_t>(*this, "true or false");
+  return value != nullptr && *value;
+}
+
+std::string_view Field::text() const {
+  const auto* value = as<Json::string_t>(*this, "a string");
+  return value != nullptr ? *value : std::string_view();
+}
+
+Slot Slot::below(Step step) const {
+  Slot slot = *this;
+  slot.path_.push_back(std::move(step));
+  return slot;
+}
+
+Field Slot::field() const {
+  Field field(*root_);
+  for (const Step& step : path_) {
+    const auto* key = std::get_if<std::string>(&step);
+    field = key != nullptr ? field[*key] : field.at(std::get<std::size_t>(step));
+  }
+  return field;
+}
+
+Json& Slot::make() const {
+  // This refuses a path through a value of the wrong type.
+  if (const Field present = field()) {
+    return const_cast<Json&>(present.json());
+  }
+  Json* value = root_;
+  for (const Step& step : path_) {
+    value = std::visit([&](const auto& key) { return &(*value)[key]; }, step);
+  }
+  return *value;
+}
+
+void Slot::set_flag(bool value) const { make() = value; }
+
+void Slot::set_count(std::size_t value) const { make() = value; }
+
+void Slot::set_text(std::string_view value) const {
+  Json text(value);
+  make() = std::move(text);
+}
+
+void Slot::set_name(std::string_view value) const {
+  if (field().text() != value) {
+    value.empty() ? erase() : set_text(value);
+  }
+}
+
+void Slot::set_number(double value) const { make() = value; }
+
+void Slot::set_numbers(std::span<const double> values) const {
+  make() = Json::array_t(values.begin(), values.end());
+}
+
+void Slot::set_copy(const Field& value) const {
+  Json copy = value ? value.json() : Json::object();
+  make() = std::move(copy);
+}
+
+void Slot::erase() const {
+  if (field()) {
+    Slot parent = *this;
+    parent.path_.pop_back();
+    parent.make().erase(std::get<std::string>(path_.back()));
+  }
+}
+
+void Slot::truncate(std::size_t size) const {
+  if (size == 0) {
+    erase();
+  } else if (size < this->size()) {
+    make().get_ref<Json::array_t&>().resize(size);
+  }
+}
+
+void erase_extension(const Slot& holder, std::string_view name) {
+  const Slot extensions = holder["extensions"];
+  if (extensions[name].field()) {
+    (extensions.field().json().size() == 1 ? extensions : extensions[name]).erase();
+  }
+}
+
+void declare_extension(const Slot& root, std::string_view name) {
+  for (const Field& used : root["extensionsUsed"].field().items()) {
+    if (used.text() == name) {
+      return;
+    }
+  }
+  root["extensionsUsed"].next().set_text(name);
+}
+
+}  // namespace arris::io::gltf

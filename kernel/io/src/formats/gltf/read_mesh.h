@@ -1,0 +1,16 @@
+#pragma once
+
+#include "formats/format.h"
+#include "formats/gltf/document.h"
+
+namespace arris::io::gltf {
+
+/// Checks a mesh's primitives against the document's accessors and materials, and spends what
+/// building them will take.
+MeshLayout read_layout(const Field& mesh, const Document& document, Budget& budget);
+
+/// All the triangles of a glTF mesh as one `Mesh`, with a point for each vertex that they use.
+absl::StatusOr<Mesh> read_faces(const Field& mesh, const MeshLayout& layout,
+                                const Document& document, Budget& budget, const Source& source);
+
+}  // namespace arris::io::gltf

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "formats/gltf/document.h"
+
+namespace arris::io::gltf {
+
+inline constexpr std::string_view kInstancing = "EXT_mesh_gpu_instancing";
+
+/// Checks the node tree, skins and animations. Sets the document's roots and placements, and adds
+/// to its kept accessors. Its accessors and meshes must have been read.
+void read_scene(Document& document, Budget& budget);
+
+/// The attributes with which a node draws its mesh many times, if it does.
+Field instancing_of(const Field& node);
+
+}  // namespace arris::io::gltf

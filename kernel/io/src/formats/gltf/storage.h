@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formats/gltf/document.h"
+
+namespace arris::io::gltf {
+
+enum class Usage : std::uint16_t { other = 0, vertices = 34962, indices = 34963 };
+
+/// The elements of a new accessor.
+struct Elements {
+  Format format = {};
+  std::size_t count = 0;
+  Usage usage = Usage::vertices;
+  std::string bytes = {};
+  /// If there are any, `bytes` has the values of these elements only, and the rest are zero.
+  std::vector<std::uint32_t> sparse_indices = {};
+  std::vector<double> min = {};
+  std::vector<double> max = {};
+
+  friend bool operator==(const Elements&, const Elements&) = default;
+};
+
+/// The accessors, buffer views and buffers of a file being written.
+///
+/// Any extension may refer to these by number, so none is renumbered. Those that held the source's
+/// faces and images are vacant, and their bytes are gone. New data takes over the number of what it
+/// replaces, with its name and extensions; a number left vacant gets a stub.
+class Storage {
+ public:
+  /// `root` is a copy of the document's JSON.
+  Storage(const Document& document, Slot root);
+
+  /// These return the number that the data got.
+  std::size_t add_accessor(Elements elements, std::optional<std::size_t> replaced = {});
+  std::size_t add_image(std::string bytes, std::optional<std::size_t> replaced);
+
+  /// Lays the views out in buffer 0, whose URI is left to the caller, and returns its pieces.
+  std::vector<std::string_view> finish();
+
+ private:
+  /// Bytes that a kept accessor needs, and the JSON object with their "byteOffset".
+  struct KeptRun {
+    Run run;
+    Slot holder;
+  };
+
+  void pack_view(std::size_t view, std::vector<KeptRun>& runs);
+  std::size_t add_view(std::string_view bytes, Usage usage, std::size_t stride,
+                       std::optional<std::size_t> replaced);
+  void describe(const Elements& elements, const Accessor* old, const Slot& accessor);
+  void finish_accessors();
+  void finish_other_buffers(const std::vector<bool>& is_viewed);
+
+  const Document& document_;
+  Slot root_;
+  std::deque<std::string> own_bytes_;
+  std::deque<Elements> own_elements_;
+  /// Nothing for a vacant one.
+  std::vector<std::optional<std::string_view>> views_;
+  std::vector<bool> is_vacant_;
+  /// What took over each of the source's accessors.
+  std::vector<const Elements*> successors_;
+};
+
+}  // namespace arris::io::gltf

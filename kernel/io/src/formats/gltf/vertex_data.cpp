@@ -1,0 +1,237 @@
+#include "formats/gltf/vertex_data.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <type_traits>
+
+#include "formats/losses.h"
+#include "text/words.h"
+
+namespace arris::io::gltf {
+namespace {
+
+template <class T>
+auto as_numbers(const T& value) {
+  if constexpr (std::is_same_v<T, Joints>) {
+    return value;
+  } else if constexpr (std::is_arithmetic_v<T>) {
+    return std::array<T, 1>{value};
+  } else {
+    return std::bit_cast<std::array<decltype(value.x), sizeof(T) / sizeof(value.x)>>(value);
+  }
+}
+
+// One that is near enough keeps its bits.
+void make_unit(float* xyz, Vec3 fallback) {
+  const Vec3 given = Vec3::from(xyz);
+  if (std::abs(squared_length(given) - 1) > 1e-4) {
+    const Vec3f unit = Vec3f::from(normalized(given, fallback));
+    std::memcpy(xyz, &unit, sizeof(unit));
+  }
+}
+
+void drop_opaque_alpha(Values& values, float opaque) {
+  std::vector<float> rgb;
+  rgb.reserve(values.numbers.size() / 4 * 3);
+  for (auto color = values.numbers.begin(); color != values.numbers.end(); color += 4) {
+    if (color[3] != opaque) {
+      return;
+    }
+    rgb.insert(rgb.end(), color, color + 3);
+  }
+  values = {3, std::move(rgb)};
+}
+
+Format choose_format(const Semantic& semantic, const Values& values, const Accessor* old) {
+  const auto with = [&](Component component, bool normalized) {
+    return Format{component, normalized, values.components};
+  };
+  std::vector<Format> candidates;
+  if (old != nullptr && old->format.component != Component::uint32) {
+    candidates.push_back(with(old->format.component, old->format.normalized));
+  }
+  if (semantic.role == Role::joints) {
+    candidates.push_back(with(Component::uint8, false));
+    candidates.push_back(with(Component::uint16, false));
+  } else if (semantic.role == Role::color && !semantic.target) {
+    candidates.push_back(with(Component::uint8, true));
+  }
+  for (const Format& format : candidates) {
+    if (format.component == Component::float32 || format.holds(values.numbers)) {
+      return format;
+    }
+  }
+  return with(Component::float32, false);
+}
+
+void add_bounds(const Values& values, Elements& elements) {
+  Vec3f low = Vec3f::from(values.numbers);
+  Vec3f high = low;
+  for (std::size_t first = 0; first < values.numbers.size(); first += 3) {
+    for (int axis = 0; axis < 3; ++axis) {
+      low[axis] = std::min(low[axis], values.numbers[first + axis]);
+      high[axis] = std::max(high[axis], values.numbers[first + axis]);
+    }
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    elements.min.push_back(elements.format.stored(low[axis]));
+    elements.max.push_back(elements.format.stored(high[axis]));
+  }
+}
+
+// Leaves out the elements that are zero, if that takes less room.
+void make_sparse(Values& values, Elements& elements) {
+  std::vector<float> kept;
+  const auto width = static_cast<std::ptrdiff_t>(values.components);
+  auto first = values.numbers.begin();
+  for (std::uint32_t element = 0; element < elements.count; ++element, first += width) {
+    const bool is_last_chance = element + 1 == elements.count && kept.empty();
+    if (is_last_chance || std::any_of(first, first + width, [](float x) { return x != 0; })) {
+      elements.sparse_indices.push_back(element);
+      kept.insert(kept.end(), first, first + width);
+    }
+  }
+  if (kept.size() + elements.sparse_indices.size() < values.numbers.size()) {
+    values.numbers = std::move(kept);
+  } else {
+    elements.sparse_indices.clear();
+  }
+}
+
+}  // namespace
+
+VertexColumns find_vertex_columns(const Mesh& mesh) {
+  VertexColumns columns;
+  for (const Element kind : {Element::corner, Element::point}) {
+    for (const AttributeColumn& column : mesh.attributes(kind).columns()) {
+      const bool has_rows = kind == Element::point || mesh.face_count() > 0;
+      if (has_rows && column.name() != attributes::kDisplacementNormal.name) {
+        columns.try_emplace(Semantic::of_column(column), &column, kind == Element::point);
+      }
+    }
+  }
+  std::erase_if(columns, [&](const auto& entry) {
+    const Semantic& semantic = entry.first;
+    if (semantic.role == Role::joints || semantic.role == Role::weights) {
+      const Role partner = semantic.role == Role::joints ? Role::weights : Role::joints;
+      return !columns.contains(semantic_for(partner, semantic.set));
+    }
+    return semantic.target && semantic.role != Role::position && !columns.contains(semantic.base());
+  });
+  return columns;
+}
+
+Values gather(const Semantic& semantic, const VertexColumn& source,
+              std::span<const FileVertex> vertices, Losses& losses) {
+  if (source.column == nullptr) {
+    const float neutral = semantic.role == Role::color && !semantic.target ? 1 : 0;
+    return {semantic.components(),
+            std::vector<float>(vertices.size() * semantic.components(), neutral)};
+  }
+  Values values{components_of(source.column->type())};
+  values.numbers.resize(vertices.size() * values.components);
+  bool all_fit = true;
+  bool all_exact = true;
+  visit(source.column->type(), [&]<class T>(T /*zero*/) {
+    const std::span<const T> rows = source.column->values<T>();
+    float* out = values.numbers.data();
+    for (const FileVertex& vertex : vertices) {
+      for (const auto number :
+           as_numbers(rows[source.is_on_points ? vertex.point.value : vertex.corner.value])) {
+        const auto wide = static_cast<double>(number);
+        const bool fits = std::abs(wide) <= std::numeric_limits<float>::max();
+        *out = fits ? static_cast<float>(wide) : 0;
+        all_fit = all_fit && fits;
+        all_exact = all_exact && (!fits || *out == wide);
+        ++out;
+      }
+    }
+  });
+  if (!all_fit) {
+    losses.add("attribute values that are not finite floats");
+  }
+  if (!all_exact) {
+    losses.add("every digit of the attribute " + excerpt(source.column->name()));
+  }
+  return values;
+}
+
+void conform(const Semantic& semantic, Values& values) {
+  const Role role = semantic.role;
+  if (semantic.target && role != Role::uv) {
+    return;
+  }
+  for (std::size_t first = 0; first < values.numbers.size(); first += values.components) {
+    float* value = &values.numbers[first];
+    if (role == Role::uv) {
+      value[1] = (semantic.target ? 0.0F : 1.0F) - value[1];
+    } else if (role == Role::normal) {
+      make_unit(value, {0, 0, 1});
+    } else if (role == Role::tangent) {
+      make_unit(value, {1, 0, 0});
+      value[3] = value[3] < 0 ? -1 : 1;
+    } else if (role == Role::color) {
+      std::transform(value, value + 4, value, [](float x) { return std::clamp(x, 0.0F, 1.0F); });
+    }
+  }
+}
+
+void conform_skin(std::span<Values> joints, std::span<Values> weights) {
+  for (std::size_t first = 0; !weights.empty() && first < weights[0].numbers.size(); first += 4) {
+    double sum = 0;
+    for (Values& set : weights) {
+      for (float& weight : std::span(set.numbers).subspan(first, 4)) {
+        weight = std::max(weight, 0.0F);
+        sum += weight;
+      }
+    }
+    if (sum == 0) {
+      weights[0].numbers[first] = 1;
+      sum = 1;
+    }
+    const double scale = std::abs(sum - 1) > std::numeric_limits<float>::epsilon() ? 1 / sum : 1;
+    for (std::size_t set = 0; set < weights.size(); ++set) {
+      for (std::size_t i = first; i < first + 4; ++i) {
+        float& weight = weights[set].numbers[i];
+        weight = static_cast<float>(weight * scale);
+        joints[set].numbers[i] = weight > 0 ? joints[set].numbers[i] : 0;
+      }
+    }
+  }
+}
+
+Elements encode(const Semantic& semantic, Values values, const Accessor* old) {
+  if (semantic.role == Role::color && old != nullptr && old->format.rows == 3) {
+    drop_opaque_alpha(values, semantic.target ? 0 : 1);
+  }
+  Elements elements{.format = choose_format(semantic, values, old),
+                    .count = values.numbers.size() / values.components};
+  if (semantic.role == Role::position) {
+    add_bounds(values, elements);
+  }
+  if (semantic.target && old != nullptr && !old->dense &&
+      elements.format.component == Component::float32) {
+    make_sparse(values, elements);
+  }
+  elements.bytes = elements.format.pack(values.numbers);
+  return elements;
+}
+
+Elements encode_indices(std::span<const std::uint32_t> indices, std::size_t vertex_count) {
+  // The largest value of a type restarts a strip, so it cannot be an index.
+  const bool is_short = vertex_count <= std::numeric_limits<std::uint16_t>::max();
+  Elements elements{.format = {is_short ? Component::uint16 : Component::uint32},
+                    .count = indices.size(),
+                    .usage = Usage::indices};
+  const auto hold = [&](const auto& numbers) {
+    elements.bytes.assign(reinterpret_cast<const char*>(numbers.data()),
+                          std::span(numbers).size_bytes());
+  };
+  is_short ? hold(std::vector<std::uint16_t>(indices.begin(), indices.end())) : hold(indices);
+  return elements;
+}
+
+}  // namespace arris::io::gltf

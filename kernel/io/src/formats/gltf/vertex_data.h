@@ -1,0 +1,58 @@
+#pragma once
+
+#include <arris/mesh.h>
+
+#include <map>
+#include <span>
+#include <vector>
+
+#include "formats/gltf/semantic.h"
+#include "formats/gltf/storage.h"
+
+/// @file
+/// From a mesh's columns to vertex attributes that glTF accepts.
+
+namespace arris::io {
+class Losses;
+}
+
+namespace arris::io::gltf {
+
+/// Where an attribute's values are. With no column, they are neutral.
+struct VertexColumn {
+  const AttributeColumn* column = nullptr;
+  bool is_on_points = false;
+};
+using VertexColumns = std::map<Semantic, VertexColumn>;
+
+/// A point, with one of its corners if it has any.
+struct FileVertex {
+  PointIndex point;
+  CornerIndex corner;
+};
+
+/// The point and corner attributes that glTF can hold.
+VertexColumns find_vertex_columns(const Mesh& mesh);
+
+/// An attribute's values, vertex after vertex.
+struct Values {
+  std::size_t components = 0;
+  std::vector<float> numbers = {};
+};
+
+/// The values as the mesh has them. One that is not finite becomes 0.
+Values gather(const Semantic& semantic, const VertexColumn& source,
+              std::span<const FileVertex> vertices, Losses& losses);
+
+/// Turns v over, and brings normals, tangents and colours into their ranges.
+void conform(const Semantic& semantic, Values& values);
+
+/// Makes each vertex's weights, over all the sets, sum to 1, and its unused joints 0.
+void conform_skin(std::span<Values> joints, std::span<Values> weights);
+
+/// Packs the values as `old`, the accessor that they replace, did, if that loses nothing.
+Elements encode(const Semantic& semantic, Values values, const Accessor* old);
+
+Elements encode_indices(std::span<const std::uint32_t> indices, std::size_t vertex_count);
+
+}  // namespace arris::io::gltf

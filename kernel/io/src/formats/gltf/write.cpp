@@ -1,0 +1,241 @@
+#include <arris/measure.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "files/input_files.h"
+#include "files/output_files.h"
+#include "formats/gltf/draft.h"
+#include "formats/gltf/glb.h"
+#include "formats/gltf/gltf.h"
+#include "formats/gltf/read_material.h"
+#include "formats/gltf/uri.h"
+#include "formats/gltf/vertex_data.h"
+#include "formats/losses.h"
+#include "text/words.h"
+
+namespace arris::io {
+namespace gltf {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Zero, or a round point near positions that `float` would visibly move.
+absl::StatusOr<Vec3> choose_origin(std::span<const Vec3> positions) {
+  constexpr double kTolerableShare = 1e-5;
+  constexpr double kLargest = std::numeric_limits<float>::max();
+  Bounds box;
+  double moved = 0;
+  for (const Vec3 position : positions) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!(std::abs(position[axis]) <= kLargest)) {
+        return absl::OutOfRangeError("a coordinate does not fit the format's 32-bit floats");
+      }
+      moved = std::max(moved, std::abs(position[axis] - static_cast<float>(position[axis])));
+    }
+    box.add(position);
+  }
+  if (box.diagonal() == 0 || moved <= kTolerableShare * box.diagonal()) {
+    return Vec3{};
+  }
+  const double grid = std::ldexp(1.0, std::ilogb(box.diagonal()));
+  const Vec3 cell = box.center() / grid;
+  return grid * Vec3{std::round(cell.x), std::round(cell.y), std::round(cell.z)};
+}
+
+std::vector<Vec3> positions_of(const Mesh& mesh) {
+  std::vector<Vec3> positions;
+  positions.reserve(mesh.point_count());
+  for (const PointIndex point : mesh.raw().points()) {
+    positions.push_back(mesh.raw().position(point));
+  }
+  return positions;
+}
+
+// glTF has colours on vertices only.
+std::optional<Mesh> with_face_colors_on_corners(const Mesh& mesh) {
+  const auto face_colors = mesh.raw_values(attributes::kFaceColor);
+  if (face_colors.empty() || mesh.attributes<Corner>().find(attributes::kColor.name) != nullptr) {
+    return std::nullopt;
+  }
+  Mesh copy = mesh;
+  const auto colors = copy.raw_values(copy.add_attribute(attributes::kColor));
+  for (const CornerIndex corner : mesh.raw().corners()) {
+    colors[corner] = face_colors[mesh.raw().face(corner)];
+  }
+  copy.attributes<Face>().remove(attributes::kFaceColor.name);
+  return copy;
+}
+
+absl::StatusOr<WrittenMesh> write_faces(std::size_t position, bool can_shift,
+                                        std::span<const std::size_t> uv_sets, Draft& draft) {
+  const auto& [name, mesh] = draft.asset.meshes[position];
+  const bool is_new = position >= draft.document.meshes.size();
+  if (is_new && mesh.point_count() == 0) {
+    return WrittenMesh{};
+  }
+  WrittenMesh written{is_new ? draft.root["meshes"].size() : position};
+  if (can_shift) {
+    ARRIS_ASSIGN(written.origin, choose_origin(positions_of(mesh)));
+  } else {
+    ARRIS_TRY(check_float_positions(mesh, draft.target.report));
+  }
+  const Slot out = draft.root["meshes"].at(*written.number);
+  out["name"].set_name(name);
+  const std::optional<Mesh> colored = with_face_colors_on_corners(mesh);
+  write_primitives(colored ? *colored : mesh, position, written.origin, uv_sets, out, draft);
+  return written;
+}
+
+std::size_t add_unlit_material(const Slot& root) {
+  const Slot material = root["materials"].next();
+  material["name"].set_text("lines");
+  material["extensions"][kUnlit].set_copy({});
+  declare_extension(root, kUnlit);
+  return root["materials"].size() - 1;
+}
+
+absl::StatusOr<WrittenMesh> write_lines(const LineSet& lines, std::optional<std::size_t>& material,
+                                        Draft& draft) {
+  if ((!lines.dots && lines.positions.size() % 2 != 0) ||
+      (!lines.colors.empty() && lines.colors.size() != lines.positions.size())) {
+    return absl::InvalidArgumentError("the line set " + excerpt(lines.name) +
+                                      " needs two positions a line, and a colour for all or none");
+  }
+  if (lines.positions.empty()) {
+    return WrittenMesh{};
+  }
+  WrittenMesh written{draft.root["meshes"].size()};
+  ARRIS_ASSIGN(written.origin, choose_origin(lines.positions));
+  Values positions{3};
+  for (const Vec3 position : lines.positions) {
+    const Vec3f p = Vec3f::from(position - written.origin);
+    positions.numbers.insert(positions.numbers.end(), {p.x, p.y, p.z});
+  }
+  Values colors{4};
+  for (const Vec4f color : lines.colors) {
+    for (const float channel : {color.x, color.y, color.z, color.w}) {
+      colors.numbers.push_back(channel > 0 ? std::min(channel, 1.0F) : 0);
+    }
+  }
+  const Slot mesh = draft.root["meshes"].next();
+  mesh["name"].set_name(lines.name);
+  const Slot primitive = mesh["primitives"].at(0);
+  const auto add = [&](Role role, Values& values) {
+    const Semantic semantic = semantic_for(role);
+    primitive["attributes"][semantic.attribute_name()].set_count(
+        draft.storage.add_accessor(encode(semantic, std::move(values), nullptr)));
+  };
+  add(Role::position, positions);
+  if (!lines.colors.empty()) {
+    add(Role::color, colors);
+  }
+  primitive["mode"].set_count(static_cast<std::size_t>(lines.dots ? Mode::points : Mode::lines));
+  material = material ? *material : add_unlit_material(draft.root);
+  primitive["material"].set_count(*material);
+  return written;
+}
+
+absl::Status write_contents(Draft& draft) {
+  const Asset& asset = draft.asset;
+  ARRIS_ASSIGN(const std::vector<std::size_t> uv_sets, write_materials(draft));
+  const std::vector<bool> can_shift = find_shiftable_meshes(draft);
+  std::vector<WrittenMesh> meshes(asset.meshes.size());
+  for (std::size_t i = 0; i < meshes.size(); ++i) {
+    ARRIS_TRY(draft.target.context.checkpoint(static_cast<double>(i) /
+                                              static_cast<double>(meshes.size())));
+    ARRIS_ASSIGN(meshes[i], write_faces(i, can_shift[i], uv_sets, draft));
+  }
+  std::vector<WrittenMesh> lines(asset.lines.size());
+  std::optional<std::size_t> line_material;
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    ARRIS_ASSIGN(lines[i], write_lines(asset.lines[i], line_material, draft));
+  }
+  return write_scene(meshes, lines, draft);
+}
+
+// "model.bin", unless the file that the asset came from needs that one.
+std::string buffer_name(const Draft& draft) {
+  const fs::path folder = folder_of(draft.target.path);
+  const auto& taken = draft.document.buffer_files;
+  for (std::string stem = draft.target.path.stem().string();; stem += "_") {
+    const auto user = taken.find(folder / (stem + ".bin"));
+    if (user == taken.end() || user->second == folder / draft.target.path.filename()) {
+      return stem + ".bin";
+    }
+  }
+}
+
+// Beside a .gltf file, or within it if the source had it so.
+absl::Status write_buffer(std::span<const std::string_view> pieces, Draft& draft) {
+  const Slot uri = draft.root["buffers"].at(0)["uri"];
+  if (uri.field().text().starts_with("data:")) {
+    std::string bytes;
+    for (const std::string_view piece : pieces) {
+      bytes += piece;
+    }
+    uri.set_text(to_data_uri("application/octet-stream", bytes));
+    return absl::OkStatus();
+  }
+  const std::string name = buffer_name(draft);
+  uri.set_text(to_uri(name));
+  ARRIS_ASSIGN(OutputFile* const file,
+               draft.target.files.create(draft.target.path.parent_path() / name));
+  for (const std::string_view piece : pieces) {
+    file->write(piece);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status write_document(const Asset& asset, const Target& target, bool is_glb) {
+  Document empty;
+  empty.json = parse_json(kEmptyFile);
+  const Document& document = asset.gltf ? *asset.gltf : empty;
+  ARRIS_TRY(check_against_document(asset));
+  ARRIS_ASSIGN(OutputFile* const file, target.files.create(target.path));
+  const std::shared_ptr<Json> json = copy_json(*document.json);
+  Draft draft{asset, document, target, is_glb, Slot(*json), Storage(document, Slot(*json))};
+  ARRIS_TRY(write_contents(draft));
+  const std::vector<std::string_view> pieces = draft.storage.finish();
+  if (is_glb) {
+    draft.root["buffers"].at(0)["uri"].erase();
+    return write_chunks(format_json(*json, false), pieces, document.extension_chunks, *file);
+  }
+  if (!document.extension_chunks.empty()) {
+    target.losses.add("the extension chunks of a GLB file");
+  }
+  if (!pieces.empty()) {
+    ARRIS_TRY(write_buffer(pieces, draft));
+  }
+  file->write(format_json(*json, true));
+  file->write("\n");
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status check_against_document(const Asset& asset) {
+  if (asset.gltf && (asset.meshes.size() < asset.gltf->meshes.size() ||
+                     asset.materials.size() < asset.gltf->root()["materials"].size() ||
+                     std::ranges::any_of(asset.gltf->texture_of_image, [&](std::size_t texture) {
+                       return texture >= asset.textures.size();
+                     }))) {
+    return absl::FailedPreconditionError(
+        "the asset lacks meshes, materials or textures that its glTF document refers to; reset "
+        "Asset::gltf to go on without that document");
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace gltf
+
+absl::Status write_gltf(const Asset& asset, const Target& target) {
+  return gltf::write_document(asset, target, false);
+}
+
+absl::Status write_glb(const Asset& asset, const Target& target) {
+  return gltf::write_document(asset, target, true);
+}
+
+}  // namespace arris::io

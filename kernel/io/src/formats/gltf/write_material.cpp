@@ -1,0 +1,257 @@
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <map>
+
+#include "files/textures.h"
+#include "formats/gltf/draft.h"
+#include "formats/gltf/read_material.h"
+#include "formats/gltf/uri.h"
+#include "formats/losses.h"
+#include "text/words.h"
+
+namespace arris::io::gltf {
+namespace {
+
+// From 0 to 1, with the digits of the float and no more.
+double as_factor(float value) {
+  std::array<char, 32> digits{};
+  const float share = value > 0 ? std::min(value, 1.0F) : 0;
+  double factor = 0;
+  std::from_chars(digits.data(), std::to_chars(digits.begin(), digits.end(), share).ptr, factor);
+  return factor;
+}
+
+bool is_core_image(std::string_view mime_type) {
+  return mime_type == "image/png" || mime_type == "image/jpeg";
+}
+
+// The path by which the source named the texture's file, if it did.
+std::optional<std::string> old_path(const Field& image, const Texture& texture) {
+  std::optional<std::string> path = local_path(image["uri"]);
+  return path && std::filesystem::path(*path).filename() == texture.file.filename() ? path
+                                                                                    : std::nullopt;
+}
+
+bool has_same_surface(const Material& a, const Material& b) {
+  return a.base_color == b.base_color && a.base_color_texture == b.base_color_texture &&
+         a.metallic == b.metallic && a.roughness == b.roughness;
+}
+
+// The opacity map of an MTL material, where it is the alpha of its colour map.
+bool is_color_alpha(const MtlStatement& statement, const Material& material) {
+  return same_word(statement.keyword, "map_d") && statement.texture &&
+         statement.texture == material.base_color_texture;
+}
+
+void add_mtl_losses(const Material& material, Losses& losses) {
+  for (const MtlStatement& statement : material.mtl_statements) {
+    const bool is_held = is_color_alpha(statement, material) ||
+                         std::ranges::any_of(kTextureSlots, [&](const TextureSlot& slot) {
+                           return same_word(statement.keyword, slot.mtl_keyword);
+                         });
+    if (statement.texture && !is_held) {
+      losses.add(statement.keyword + " textures");
+    } else if (same_word(statement.keyword, "Ks") &&
+               statement.arguments.find_first_of("123456789") != std::string::npos) {
+      losses.add("specular colours");
+    }
+  }
+}
+
+class MaterialWriter {
+ public:
+  explicit MaterialWriter(Draft& draft)
+      : draft_(draft), root_(draft.root), old_textures_(read_textures(draft.document)) {}
+
+  absl::Status write() {
+    const std::vector<std::size_t>& texture_of_image = draft_.document.texture_of_image;
+    for (std::size_t image = 0; image < texture_of_image.size(); ++image) {
+      ARRIS_TRY(write_image(draft_.asset.textures[texture_of_image[image]], image));
+      image_of_.emplace(texture_of_image[image], image);
+    }
+    const Field sources = draft_.document.root()["materials"];
+    for (std::size_t number = 0; number < draft_.asset.materials.size(); ++number) {
+      const Slot out = root_["materials"].at(number);
+      out.set_copy(sources.at(number));
+      ARRIS_TRY(patch(draft_.asset.materials[number], out));
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  absl::Status write_image(const Texture& texture, std::size_t number) {
+    const Field source = draft_.document.root()["images"].at(number);
+    const Slot out = root_["images"].at(number);
+    if (texture.file.empty() && texture.bytes.empty()) {
+      // An address that was not fetched passes through.
+      return source["uri"] ? absl::OkStatus()
+                           : absl::InvalidArgumentError("the texture " + excerpt(texture.name) +
+                                                        " has neither a file nor bytes");
+    }
+    absl::StatusOr<std::string> bytes = texture_bytes(texture);
+    const std::string_view found = bytes.ok() ? mime_type_of(*bytes) : "";
+    if (bytes.ok() && found.empty()) {
+      if (const absl::StatusOr<Image> pixels = decode_image(texture); pixels.ok()) {
+        ARRIS_ASSIGN(Texture png, encode_png(*pixels));
+        png.name = texture.name;
+        return write_image(png, number);
+      }
+    }
+    const std::string_view type = found.empty() ? texture.mime_type : found;
+    const auto old_view = source["bufferView"].optional_index(draft_.document.views.size());
+    const bool was_inline = source["uri"].text().starts_with("data:");
+    const bool can_embed = bytes.ok() && !bytes->empty() && !type.empty();
+    out["name"].set_name(texture.name);
+    if (can_embed && (draft_.is_glb || old_view)) {
+      out["uri"].erase();
+      out["mimeType"].set_text(type);
+      out["bufferView"].set_count(draft_.storage.add_image(*std::move(bytes), old_view));
+      return absl::OkStatus();
+    }
+    out["bufferView"].erase();
+    out["mimeType"].set_name(source["mimeType"] ? type : "");
+    if (can_embed && was_inline) {
+      out["uri"].set_text(to_data_uri(type, *bytes));
+    } else if (const auto missing =
+                   absl::IsNotFound(bytes.status()) ? old_path(source, texture) : std::nullopt) {
+      out["uri"].set_text(to_uri(*missing));
+    } else {
+      ARRIS_ASSIGN(const std::string path, place_texture(texture, draft_.target));
+      out["uri"].set_text(to_uri(path));
+    }
+    return absl::OkStatus();
+  }
+
+  // Nothing if it is neither PNG nor JPEG, and cannot be made so.
+  absl::StatusOr<std::optional<std::size_t>> add_image(const Texture& texture) {
+    if (const absl::StatusOr<std::string> bytes = texture_bytes(texture);
+        bytes.ok() && !bytes->empty() && !is_core_image(mime_type_of(*bytes)) &&
+        !decode_image(texture).ok()) {
+      draft_.target.losses.add("the image " + excerpt(texture.name) + " in its format");
+      return std::nullopt;
+    }
+    const std::size_t number = root_["images"].size();
+    ARRIS_TRY(write_image(texture, number));
+    return number;
+  }
+
+  // The number of a glTF texture that shows one of the asset's.
+  absl::StatusOr<std::optional<std::size_t>> find_or_add_texture(std::size_t position) {
+    if (const auto known = texture_of_.find(position); known != texture_of_.end()) {
+      return known->second;
+    }
+    if (!image_of_.contains(position)) {
+      ARRIS_ASSIGN(image_of_[position], add_image(draft_.asset.textures[position]));
+    }
+    std::optional<std::size_t>& number = texture_of_[position];
+    if (const std::optional<std::size_t> image = image_of_[position]) {
+      number = root_["textures"].size();
+      root_["textures"].next()["source"].set_count(*image);
+    }
+    return number;
+  }
+
+  absl::Status patch_texture(const Material& material, const Material& old, const TextureSlot& slot,
+                             const Slot& reference) {
+    if (material.*slot.texture != old.*slot.texture) {
+      std::optional<std::size_t> number;
+      if (material.*slot.texture) {
+        ARRIS_ASSIGN(number, find_or_add_texture(*(material.*slot.texture)));
+      }
+      number ? reference["index"].set_count(*number) : reference.erase();
+    }
+    const UvTransform transform = uv_transform_of(material, slot);
+    if (reference.field() && transform != uv_transform_of(old, slot)) {
+      reference["extensions"][kTextureTransform]["scale"].set_numbers(transform.scale);
+      reference["extensions"][kTextureTransform]["offset"].set_numbers(transform.offset);
+      declare_extension(root_, kTextureTransform);
+    }
+    return absl::OkStatus();
+  }
+
+  void write_emissive(Vec3f color, const Slot& out) const {
+    const auto [r, g, b] = color;
+    const float strength = std::min(std::max({1.0F, r, g, b}), 1e30F);
+    out["emissiveFactor"].set_numbers(
+        std::array{as_factor(r / strength), as_factor(g / strength), as_factor(b / strength)});
+    erase_extension(out, kEmissiveStrength);
+    if (strength > 1) {
+      out["extensions"][kEmissiveStrength]["emissiveStrength"].set_number(strength);
+      declare_extension(root_, kEmissiveStrength);
+    }
+  }
+
+  absl::Status patch(const Material& material, const Slot& out) {
+    Material old = read_material(out.field(), old_textures_);
+    if (!has_same_surface(material, old)) {
+      // Where that model is understood, it would hide the change.
+      erase_extension(out, kSpecularGlossiness);
+      old = read_material(out.field(), old_textures_);
+    }
+    const Slot metal = out["pbrMetallicRoughness"];
+    out["name"].set_name(material.name);
+    if (const auto [r, g, b, a] = material.base_color; material.base_color != old.base_color) {
+      metal["baseColorFactor"].set_numbers(
+          std::array{as_factor(r), as_factor(g), as_factor(b), as_factor(a)});
+    }
+    const bool is_clear =
+        material.base_color.w < 1 ||
+        std::ranges::any_of(
+            material.mtl_statements,
+            [&](const auto& statement) { return is_color_alpha(statement, material); });
+    if (is_clear && out["alphaMode"].field().text() != "MASK") {
+      out["alphaMode"].set_text("BLEND");
+    }
+    if (material.metallic != old.metallic) {
+      metal["metallicFactor"].set_number(as_factor(material.metallic));
+    }
+    if (material.roughness != old.roughness) {
+      metal["roughnessFactor"].set_number(as_factor(material.roughness));
+    }
+    // assimp writes factors above 1, which glTF forbids.
+    if (material.emissive != old.emissive ||
+        std::ranges::max(out["emissiveFactor"].field().numbers_or<3>({})) > 1) {
+      write_emissive(material.emissive, out);
+    }
+    if (material.double_sided != old.double_sided) {
+      out["doubleSided"].set_flag(material.double_sided);
+    }
+    if (!material.unlit) {
+      erase_extension(out, kUnlit);
+    } else if (!old.unlit) {
+      out["extensions"][kUnlit].set_copy({});
+      declare_extension(root_, kUnlit);
+    }
+    for (const TextureSlot& slot : kTextureSlots) {
+      const bool is_in_metal = slot.texture == &Material::base_color_texture;
+      ARRIS_TRY(patch_texture(material, old, slot, (is_in_metal ? metal : out)[slot.key]));
+    }
+    add_mtl_losses(material, draft_.target.losses);
+    return absl::OkStatus();
+  }
+
+  Draft& draft_;
+  Slot root_;
+  std::vector<std::optional<std::size_t>> old_textures_;
+  // By position in the asset's textures.
+  std::map<std::size_t, std::optional<std::size_t>> image_of_;
+  std::map<std::size_t, std::optional<std::size_t>> texture_of_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::vector<std::size_t>> write_materials(Draft& draft) {
+  ARRIS_TRY(MaterialWriter(draft).write());
+  std::vector<std::size_t> uv_sets(draft.asset.materials.size());
+  for (std::size_t number = 0; number < uv_sets.size(); ++number) {
+    const Slot material = draft.root["materials"].at(number);
+    for_each_texture_reference(
+        material.field(), material, [&](const Field& reference, const Slot& /*same*/) {
+          uv_sets[number] = std::clamp(uv_set_of(reference) + 1, uv_sets[number], kMaxSets);
+        });
+  }
+  return uv_sets;
+}
+
+}  // namespace arris::io::gltf

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "formats/format.h"
+
+namespace arris::io {
+
+absl::StatusOr<Asset> read_stl(const Source& source);
+absl::Status write_stl(const Mesh& mesh, const Asset& asset, const Target& target);
+
+}  // namespace arris::io

@@ -1,0 +1,61 @@
+#include <arris/mesh.h>
+
+#include <algorithm>
+
+#include "edits/surgeon.h"
+
+namespace arris {
+
+Mesh::Mesh() noexcept = default;
+Mesh::Mesh(const Mesh& other) = default;
+Mesh::Mesh(Mesh&& other) noexcept { *this = std::move(other); }
+Mesh::~Mesh() = default;
+
+Mesh& Mesh::operator=(const Mesh& other) {
+  if (this != &other) {
+    *this = Mesh(other);
+  }
+  return *this;
+}
+
+Mesh& Mesh::operator=(Mesh&& other) noexcept {
+  if (this != &other) {
+    // Walks over either mesh must see a revision that neither has had.
+    const std::uint64_t revision = std::max(data_.revision, other.data_.revision) + 1;
+    data_ = std::exchange(other.data_, {});
+    data_.revision = other.data_.revision = revision;
+  }
+  return *this;
+}
+
+std::size_t Mesh::memory_bytes() const {
+  std::size_t total = data_.arrival.size() * sizeof(std::uint32_t);
+  for (const Element kind : detail::kArenaKinds) {
+    total += detail::arena_of(data_, kind).bytes();
+    detail::for_each_array(data_, kind, [&](const auto& array, std::size_t /*per_slot*/) {
+      total += array.size() * sizeof(array.front());
+    });
+  }
+  for (const AttributeTable& table : data_.tables) {
+    total += detail::TableAccess::bytes(table);
+  }
+  return total;
+}
+
+void Mesh::reserve(std::size_t triangles) {
+  for (const Element kind : kAllElements) {
+    const bool is_place = kind == Element::point || kind == Element::vertex;
+    const std::size_t halves = kind == Element::face ? 2 : (is_place ? 1 : 3);
+    const std::size_t slots = std::min(triangles, kMaxElements) * halves / 2;
+    detail::arena_of(data_, kind).reserve(slots);
+    detail::for_each_array(
+        data_, kind, [&](auto& array, std::size_t per_slot) { array.reserve(per_slot * slots); });
+    detail::TableAccess::reserve(data_.table(kind), detail::rows_per_slot(kind) * slots);
+  }
+}
+
+std::size_t Mesh::degree(Face f) const { return std::ranges::distance(raw().corners(index(f))); }
+
+std::size_t Mesh::degree(Vertex v) const { return std::ranges::distance(raw().outgoing(index(v))); }
+
+}  // namespace arris

@@ -1,0 +1,128 @@
+#include <arris/edit.h>
+#include <arris/operators/split_seams.h>
+#include <arris/parallel.h>
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "uv/poles.h"
+
+namespace arris {
+namespace {
+
+using Coordinate = float Vec2f::*;
+
+/// Repairs one periodic coordinate, a face at a time.
+struct Unwrapper {
+  [[nodiscard]] bool is_pole(CornerIndex c) const {
+    return !poles.empty() && poles[raw.point(c).value];
+  }
+  [[nodiscard]] float& at(CornerIndex c) const { return uvs[c].*coordinate; }
+
+  /// Says whether the face straddled the join.
+  [[nodiscard]] bool unwrap(FaceIndex face) const {
+    constexpr float kSnap = 1e-6F;
+    float largest = 0;
+    for (const CornerIndex c : raw.corners(face)) {
+      const float share = at(c) - std::floor(at(c));
+      at(c) = share < kSnap || share > 1 - kSnap ? 0 : share;
+      largest = is_pole(c) ? largest : std::max(largest, at(c));
+    }
+    bool straddled = false;
+    for (const CornerIndex c : raw.corners(face)) {
+      if (!is_pole(c) && largest - at(c) > 0.5F) {
+        at(c) += 1;
+        straddled = true;
+      }
+    }
+    for (const CornerIndex c : raw.corners(face)) {
+      if (is_pole(c)) {
+        const CornerIndex before = is_pole(raw.prev(c)) ? raw.next(c) : raw.prev(c);
+        const CornerIndex after = is_pole(raw.next(c)) ? before : raw.next(c);
+        at(c) = (at(before) + at(after)) / 2;
+      }
+    }
+    return straddled;
+  }
+
+  RawMesh raw;
+  Column<CornerIndex, Vec2f> uvs;
+  Coordinate coordinate;
+  const std::vector<bool>& poles;
+};
+
+std::size_t unwrap_faces(Mesh& mesh, const SplitSeamsOptions& options) {
+  const Coordinate first = options.wrap == Wrap::v ? &Vec2f::y : &Vec2f::x;
+  std::vector<bool> poles;
+  if (options.poles != Poles::none) {
+    const int axis = static_cast<int>(options.poles) - static_cast<int>(Poles::x);
+    poles = detail::make_poles(mesh, axis, first);
+  }
+  const auto uvs = mesh.raw_values(mesh.find_attribute(attributes::kUv));
+  const Unwrapper main{mesh.raw(), uvs, first, poles};
+  const Unwrapper second{mesh.raw(), uvs, &Vec2f::y, poles};
+  std::size_t count = 0;
+  for (const FaceIndex face : mesh.raw().faces()) {
+    const bool also = options.wrap == Wrap::uv && second.unwrap(face);
+    count += main.unwrap(face) || also ? 1 : 0;
+  }
+  return count;
+}
+
+bool is_uv_set(const AttributeColumn& column) {
+  return column.type() == ValueType::vec2f && column.name().starts_with(attributes::kUv.name) &&
+         column.name().find_first_not_of("0123456789", attributes::kUv.name.size()) ==
+             std::string::npos;
+}
+
+std::vector<Edge> seams_of(const Mesh& mesh, const Context& context) {
+  if (std::ranges::none_of(mesh.attributes<Corner>().columns(), is_uv_set)) {
+    return {};
+  }
+  const RawMesh raw = mesh.raw();
+  IndexedArray<EdgeIndex, std::uint8_t> differs(raw.edge_slots(), 0);
+  for (const AttributeColumn& column : mesh.attributes<Corner>().columns()) {
+    if (!is_uv_set(column)) {
+      continue;
+    }
+    const auto breaks = [&, uvs = column.values<Vec2f>()](HalfEdgeIndex h) {
+      const std::uint32_t beside = raw.next(twin(h)).value;
+      return uvs[h.value] != uvs[beside] && !column.equal(h.value, beside);
+    };
+    parallel_for_each<EdgeIndex>(context, raw, [&](EdgeIndex e) {
+      if (!raw.is_border(e) && (breaks(half_edge_of(e, 0)) || breaks(half_edge_of(e, 1)))) {
+        differs[e] = 1;
+      }
+    });
+  }
+  std::vector<Edge> seams;
+  for (EdgeIndex e{0}; e.value < differs.size(); ++e.value) {
+    if (differs[e] != 0) {
+      seams.push_back(mesh.handle(e));
+    }
+  }
+  return seams;
+}
+
+}  // namespace
+
+absl::StatusOr<Report> split_seams(Mesh& mesh, const SplitSeamsOptions& options,
+                                   const Context& context) {
+  if (options.poles != Poles::none && options.wrap != Wrap::u && options.wrap != Wrap::v) {
+    return absl::InvalidArgumentError("poles needs wrap=u or wrap=v");
+  }
+  ARRIS_TRY(context.checkpoint(0));
+  Report report;
+  std::size_t unwrapped = 0;
+  if (options.wrap != Wrap::none && mesh.find_attribute(attributes::kUv)) {
+    unwrapped = unwrap_faces(mesh, options);
+  } else if (options.wrap != Wrap::none) {
+    report.warn("the mesh has no UVs to wrap");
+  }
+  report.add("edges_cut", cut_edges(mesh, seams_of(mesh, context)));
+  report.add("faces_unwrapped", unwrapped);
+  return report;
+}
+
+}  // namespace arris

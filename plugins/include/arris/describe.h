@@ -1,0 +1,26 @@
+#pragma once
+
+#include <arris/descriptor.h>
+
+#include <span>
+#include <string>
+#include <vector>
+
+/// @file
+/// Descriptors as words and as JSON, for help texts, editors and bindings.
+
+namespace arris {
+
+/// Such as "shape" and "length".
+[[nodiscard]] std::string word_for(OperatorKind kind);
+[[nodiscard]] std::string word_for(ParameterType type);
+/// A word for each flag that is set, such as "displacement-normals".
+[[nodiscard]] std::vector<std::string> words_for(Need needs);
+[[nodiscard]] std::vector<std::string> words_for(Change changes);
+
+/// What `arris ops NAME --json` prints: one object. Bytes that are not UTF-8 become U+FFFD.
+[[nodiscard]] std::string to_json(const Descriptor& descriptor);
+/// What `arris ops --json` prints: an array of those.
+[[nodiscard]] std::string to_json(std::span<const Descriptor* const> descriptors);
+
+}  // namespace arris

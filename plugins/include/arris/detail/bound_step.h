@@ -1,0 +1,39 @@
+#pragma once
+
+#include <arris/io/asset.h>
+#include <arris/registry.h>
+#include <arris/steps.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+/// @file
+/// Not API: an operator called without a pipeline's safety net, as the test kit needs.
+
+namespace arris::detail {
+
+/// A step whose operator is found and whose values are read and checked.
+struct BoundStep {
+  std::shared_ptr<const Operator> target;
+  /// One for each parameter; unset where the default stands.
+  std::vector<std::optional<Value>> values;
+  /// With those that depend on the values.
+  Need needs = Need::none;
+  std::string text;
+
+  [[nodiscard]] const Descriptor& descriptor() const { return target->descriptor; }
+};
+
+absl::StatusOr<BoundStep> bind_step(const Registry& registry, const Step& step);
+
+/// Gives the mesh what the step needs, or says what it lacks.
+absl::Status meet_needs(const BoundStep& step, Mesh& mesh, const Context& context);
+
+/// Calls the operator and nothing else: the first for a mesh operator or a shape, the second for an
+/// asset operator. What it throws becomes an error.
+absl::StatusOr<Report> call(const BoundStep& step, Mesh& mesh, Context context);
+absl::StatusOr<Report> call(const BoundStep& step, Asset& asset, Context context);
+
+}  // namespace arris::detail

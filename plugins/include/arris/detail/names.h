@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+/// @file
+/// Not API: the spelling of names, and hints on mistyped ones.
+
+namespace arris::detail {
+
+/// Whether this can name an operator or a parameter.
+bool is_valid_name(std::string_view name);
+
+/// Whether a built-in of release 0.1 has this name. No later name is reserved.
+bool is_reserved_name(std::string_view name);
+
+/// The end of a message about an unknown word: "; did you mean 'x'?", or nothing if none is near.
+std::string suggestion(std::string_view word, std::span<const std::string> candidates);
+
+/// "a", "a or b", "a, b or c".
+std::string one_of(std::span<const std::string> words);
+
+}  // namespace arris::detail

@@ -1,1 +1,0 @@
-arris_add_tests(everyday LIBRARIES arris::operators arris::io)

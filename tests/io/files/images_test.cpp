@@ -1,0 +1,38 @@
+#include <arris/image.h>
+
+#include <cstdlib>
+
+#include "io/file_test.h"
+
+namespace arris::testing {
+namespace {
+
+using ::testing::ElementsAre;
+using Reading = FileTest;
+using Writing = FileTest;
+
+TEST_F(Reading, ASixteenBitPngKeepsEveryBit) {
+  const std::string_view png(
+      "\x89\x50\x4E\x47\x0D\x0A\x1A\x0A\x00\x00\x00\x0D\x49\x48\x44\x52\x00\x00\x00\x02\x00\x00"
+      "\x00\x01\x10\x00\x00\x00\x00\x81\xD9\xFC\x15\x00\x00\x00\x0D\x49\x44\x41\x54\x78\x9C\x63"
+      "\x10\x32\xF9\xFF\x0F\x00\x03\xE5\x02\x44\x58\xD5\x1A\x21\x00\x00\x00\x00\x49\x45\x4E\x44"
+      "\xAE\x42\x60\x82",
+      70);
+  EXPECT_THAT(must(read_image(folder.write("a.png", png))).samples, ElementsAre(0x1234, 0xFFFE));
+}
+
+TEST_F(Writing, APngComesBackWithEachChannelCount) {
+  for (std::size_t channels = 1; channels <= 4; ++channels) {
+    Image image{3, 2, channels};
+    for (std::size_t i = 0; i < 6 * channels; ++i) {
+      image.samples.push_back(static_cast<std::uint16_t>(257 * 11 * i));
+    }
+    ASSERT_OK(write_png(image, folder / "a.png"));
+    const Image again = must(read_image(folder / "a.png"));
+    EXPECT_EQ(again.width, 3);
+    EXPECT_EQ(again.samples, image.samples);
+  }
+}
+
+}  // namespace
+}  // namespace arris::testing

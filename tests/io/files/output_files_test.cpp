@@ -1,0 +1,25 @@
+#include <arris/testing/fixtures.h>
+
+#include <cstdlib>
+
+#include "io/file_test.h"
+
+namespace arris::testing {
+namespace {
+
+using Writing = FileTest;
+
+namespace fs = std::filesystem;
+
+TEST_F(Writing, ReplacesTheFileBehindALinkAndKeepsItsPermissions) {
+  fs::permissions(folder.write("real.obj", "old"), fs::perms::owner_read | fs::perms::owner_write);
+  fs::create_symlink("real.obj", folder / "link.obj");
+  through(bare_cube(), "link.obj");
+  EXPECT_TRUE(fs::is_symlink(folder / "link.obj"));
+  EXPECT_EQ(must(read_mesh(folder / "real.obj")).face_count(), 6);
+  EXPECT_EQ(fs::status(folder / "real.obj").permissions(),
+            fs::perms::owner_read | fs::perms::owner_write);
+}
+
+}  // namespace
+}  // namespace arris::testing

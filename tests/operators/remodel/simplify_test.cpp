@@ -1,0 +1,236 @@
+#include <arris/io/files.h>
+#include <arris/operators/simplify.h>
+#include <arris/operators/split_seams.h>
+#include <arris/operators/subdivide.h>
+#include <arris/operators/weld.h>
+#include <arris/testing/matchers.h>
+
+#include "operators/surfaces.h"
+#include "support/paths.h"
+
+namespace arris::testing {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+
+/// The furthest that a point or a face's centre is from the unit sphere.
+double distance_from_sphere(const Mesh& mesh) {
+  double worst = 0;
+  for (const Corner corner : mesh.corners()) {
+    worst = std::max({worst, std::abs(length(mesh.position(corner)) - 1),
+                      std::abs(length(face_center(mesh, mesh.face(corner))) - 1)});
+  }
+  return worst;
+}
+
+TEST(Simplify, HalvesTexturedAssetsWithoutSmearingASeam) {
+  SKIP_WITHOUT_MESHES();
+  // A face that joined two islands of these palette textures would span much more of them.
+  const auto longest_uv_side = [](const Mesh& mesh) {
+    const auto uvs = mesh.raw_values(attributes::kUv);
+    float longest = 0;
+    for (const CornerIndex corner : mesh.raw().corners()) {
+      longest = std::max(longest, std::abs(uvs[corner].x - uvs[mesh.raw().next(corner)].x));
+    }
+    return longest;
+  };
+  for (const char* name : {"keg_decorated.obj", "chest_gold.glb", "Mage.glb"}) {
+    SCOPED_TRACE(name);
+    Mesh mesh = *read_mesh(meshes_dir() / name);
+    ASSERT_OK(weld(mesh));
+    const std::size_t triangles = topology(mesh).triangles;
+    constexpr float kSwatchWidth = 0.125;
+    ASSERT_LT(longest_uv_side(mesh), kSwatchWidth);
+    ASSERT_OK(simplify(mesh, {.ratio = 0.5}));
+    EXPECT_LE(mesh.face_count(), (triangles + 1) / 2);
+    EXPECT_LT(longest_uv_side(mesh), kSwatchWidth);
+  }
+}
+
+TEST(Simplify, ReachesARatioAndKeepsASphereRound) {
+  Mesh mesh = ball(5);
+  const auto report = simplify(mesh, {.ratio = 0.125});
+  ASSERT_OK(report);
+  EXPECT_THAT(mesh, IsClosed());
+  EXPECT_EQ(mesh.face_count(), 1024);
+  EXPECT_EQ(report->count("faces_removed"), 8192 - 1024);
+  EXPECT_THAT(report->warnings, IsEmpty());
+  // An even mesh of 1024 triangles with its points on the sphere sags by 0.005.
+  EXPECT_LT(distance_from_sphere(mesh), 0.008);
+}
+
+TEST(Simplify, StopsAtTheFirstLimitReached) {
+  Mesh mesh = ball(3);
+  ASSERT_OK(simplify(mesh, {.ratio = 0.1, .faces = 300}));
+  EXPECT_EQ(mesh.face_count(), 300);
+  ASSERT_OK(simplify(mesh, {.faces = 10, .error = 1e-6}));
+  EXPECT_EQ(mesh.face_count(), 300);
+}
+
+TEST(Simplify, StaysWithinAnErrorAndUsesMostOfIt) {
+  for (const double error : {0.005, 0.05}) {
+    Mesh mesh = ball(5);
+    const double at_first = distance_from_sphere(mesh);
+    ASSERT_OK(simplify(mesh, {.error = error}));
+    EXPECT_LE(distance_from_sphere(mesh), error + at_first);
+    EXPECT_GT(distance_from_sphere(mesh), error / 2);
+  }
+}
+
+TEST(Simplify, TurnsAFineCubeBackIntoTwelveTriangles) {
+  for (const double offset : {0.0, 1e7}) {
+    for (const SimplifyOptions& options : {SimplifyOptions{.faces = 12}, {.error = 0.0}}) {
+      Mesh mesh = bare_cube();
+      ASSERT_OK(subdivide(mesh, {.max_edge = 0.3}));
+      for (const Point p : mesh.points()) {
+        mesh.position(p).x += offset;
+      }
+      ASSERT_OK(simplify(mesh, options));
+      EXPECT_EQ(mesh.face_count(), 12);
+      EXPECT_NEAR(area(mesh), 24, 1e-9);
+    }
+  }
+}
+
+TEST(Simplify, ThinsBordersAndSeamsWithoutMovingThem) {
+  for (const bool is_cut : {false, true}) {
+    Mesh mesh = two_islands(12);
+    if (is_cut) {
+      ASSERT_OK(split_seams(mesh));
+    }
+    ASSERT_OK(simplify(mesh, {.faces = 4}));
+    EXPECT_THAT(mesh, IsValid());
+    EXPECT_EQ(mesh.face_count(), 4);
+    EXPECT_NEAR(topology(mesh).open_length, 4, 1e-12);
+    EXPECT_NEAR(area_of_material(mesh, 1), 0.5, 1e-12);
+    EXPECT_LT(island_uv_error(mesh), 1e-5);
+  }
+}
+
+TEST(Simplify, KeepsASharpLineAcrossAFlatSheet) {
+  Mesh mesh = triangle_grid(8);
+  const auto sharp = mesh.add_attribute(attributes::kSharp);
+  for (const Edge edge : mesh.edges()) {
+    const HalfEdge h = mesh.half_edge(edge);
+    mesh.value(sharp, edge) =
+        mesh.position(mesh.origin(h)).x == 0.25 && mesh.position(mesh.target(h)).x == 0.25;
+  }
+  ASSERT_OK(simplify(mesh, {.faces = 4}));
+  std::vector<double> sharp_lengths;
+  for (const Edge edge : mesh.edges()) {
+    if (mesh.value(sharp, edge)) {
+      sharp_lengths.push_back(edge_length(mesh, edge));
+    }
+  }
+  EXPECT_THAT(sharp_lengths, ElementsAre(1));
+}
+
+TEST(Simplify, HoldsACurvedBorderWithinTheError) {
+  Mesh mesh = disc(200);
+  ASSERT_OK(simplify(mesh, {.error = 0.01}));
+  // A polygon within 0.01 of the circle needs 16 sides.
+  EXPECT_LT(topology(mesh).open_edges, 40);
+  EXPECT_NEAR(area(mesh), std::numbers::pi, 2 * std::numbers::pi * 0.01);
+}
+
+TEST(Simplify, KeepsTheLoopsThatSkinWeightsNeed) {
+  const auto bend = [](Vec3 p) { return std::clamp((p.x - 0.25) * 4, 0.0, 1.0); };
+  Mesh mesh = triangle_grid(16);
+  add_skin(mesh, bend);
+  ASSERT_OK(simplify(mesh, {.faces = 30}));
+  for (const Face face : mesh.faces()) {
+    double at_center = 0;
+    for (const Point p : mesh.points(face)) {
+      at_center += weight_of_joint_1(mesh, p) / 3;
+    }
+    EXPECT_NEAR(at_center, bend(face_center(mesh, face)), 1e-5);
+  }
+}
+
+TEST(Simplify, KeepsTheLoopsThatStretchedUvsNeed) {
+  const auto stretch = [](Vec3 p) { return std::max(p.x / 2, (2 * p.x) - 1.125); };
+  Mesh mesh = triangle_grid(16);
+  const auto uv = mesh.find_attribute(attributes::kUv);
+  for (const Corner corner : mesh.corners()) {
+    mesh.value(uv, corner).x = static_cast<float>(stretch(mesh.position(corner)));
+  }
+  ASSERT_OK(simplify(mesh, {.faces = 20}));
+  for (const Face face : mesh.faces()) {
+    double at_center = 0;
+    for (const Corner corner : mesh.corners(face)) {
+      at_center += mesh.value(uv, corner).x / 3;
+    }
+    EXPECT_NEAR(at_center, stretch(face_center(mesh, face)), 1e-5);
+  }
+}
+
+TEST(Simplify, NeverTurnsAFaceOver) {
+  Mesh mesh = ball(4);
+  for (const std::size_t faces : {500, 50, 8}) {
+    ASSERT_OK(simplify(mesh, {.faces = faces}));
+    EXPECT_EQ(mesh.face_count(), faces);
+    EXPECT_EQ(inward_faces(mesh), 0);
+  }
+}
+
+TEST(Simplify, IsNotHeldBackByFlatShading) {
+  Mesh mesh = ball(3);
+  const auto normal = mesh.add_attribute(attributes::kNormal);
+  for (const Corner corner : mesh.corners()) {
+    mesh.value(normal, corner) = face_normal(mesh, mesh.face(corner)).as<Vec3f>();
+  }
+  ASSERT_OK(simplify(mesh, {.faces = 100}));
+  EXPECT_EQ(mesh.face_count(), 100);
+}
+
+TEST(Simplify, WarnsWhenSeamsStopItUnlessToldToCrossThem) {
+  Mesh mesh = ball(2);
+  const auto material = mesh.add_attribute(attributes::kMaterial);
+  for (std::int32_t number = 0; const Face face : mesh.faces()) {
+    mesh.value(material, face) = number++;
+  }
+  const auto report = simplify(mesh, {.faces = 20});
+  ASSERT_OK(report);
+  EXPECT_THAT(report->warnings, ElementsAre(HasSubstr("stopped at 128 faces")));
+  ASSERT_OK(simplify(mesh, {.faces = 20, .keep_seams = false}));
+  EXPECT_EQ(mesh.face_count(), 20);
+}
+
+TEST(Simplify, MergesJunctionsOfSeamsWithinTheSlackAndSmearsNoIsland) {
+  // Every quad is an island, two units of u from the last.
+  Mesh mesh = quad_grid(32);
+  const auto uv = mesh.find_attribute(attributes::kUv);
+  for (const Corner corner : mesh.corners()) {
+    mesh.value(uv, corner).x += 2 * static_cast<float>(mesh.face(corner).index().value);
+  }
+  ASSERT_OK(simplify(mesh, {.ratio = 0.7, .seam_slack = 0.03}));
+  EXPECT_EQ(mesh.face_count(), 2048 - 4);  // Only the sheet's corners are no junctions.
+  ASSERT_OK(simplify(mesh, {.ratio = 0.7, .seam_slack = 0.04}));
+  EXPECT_LE(mesh.face_count(), 0.7 * 2048);
+  for (const Corner corner : mesh.corners()) {
+    const Corner next = mesh.corner(mesh.next(mesh.half_edge(corner)));
+    ASSERT_NEAR(mesh.value(uv, corner).x, mesh.value(uv, next).x, 0.1);
+  }
+}
+
+TEST(Simplify, CopesWithAVeryBusyPoint) {
+  Mesh mesh = disc(30'000);
+  ASSERT_OK(simplify(mesh, {.faces = 100}));
+  EXPECT_LE(mesh.face_count(), 100);
+  EXPECT_NEAR(area(mesh), std::numbers::pi, 0.01);
+}
+
+TEST(Simplify, RefusesBadOptionsBeforeAnyChange) {
+  const Mesh before = bare_cube();
+  Mesh mesh = before;
+  EXPECT_THAT(simplify(mesh, {}), HasError("needs a ratio"));
+  EXPECT_THAT(simplify(mesh, {.ratio = 1.5}), HasError("from 0 to 1"));
+  EXPECT_THAT(simplify(mesh, {.ratio = std::nan("")}), HasError("from 0 to 1"));
+  EXPECT_THAT(simplify(mesh, {.error = -1.0}), HasError("at least 0"));
+  EXPECT_THAT(mesh, IsIdenticalTo(before));
+}
+
+}  // namespace
+}  // namespace arris::testing
