@@ -14,7 +14,7 @@ constexpr float kSameNormal = 0.9998F;
 bool is_shading(const AttributeColumn& column) {
   const Meaning meaning = column.rules().meaning;
   return meaning == Meaning::normal || meaning == Meaning::normal_offset ||
-         meaning == Meaning::tangent;
+         meaning == Meaning::tangent || meaning == Meaning::tangent_offset;
 }
 
 class BreakFinder {

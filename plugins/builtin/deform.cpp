@@ -16,6 +16,7 @@ struct DisplaceStep : DisplaceOptions, Fbm {
   std::optional<std::array<double, 2>> band_ends = {};
   std::shared_ptr<const Image> map = {};
   MapProjection projection = MapProjection::uv;
+  MapEdges edges = MapEdges::automatic;
 };
 
 absl::Status check_displace(const DisplaceStep& step) {
@@ -45,15 +46,15 @@ absl::StatusOr<Report> displace_step(Mesh& mesh, const DisplaceStep& step, const
   }
   absl::StatusOr<Report> report;
   if (step.map) {
-    report =
-        displace(mesh, HeightMap{*step.map, step.projection, step.frequency}, options, context);
+    report = displace(mesh, HeightMap{*step.map, step.projection, step.frequency, step.edges},
+                      options, context);
   } else if (step.noise == Noise::fbm) {
     report = displace(mesh, static_cast<const Fbm&>(step), options, context);
   } else {
     report = displace(mesh, options, context);
   }
   if (report.ok() && tunes_absent_source(step)) {
-    report->warn("some parameters have no effect: is noise=fbm or map=IMAGE missing?");
+    report->warn("some parameters have no effect: add noise=fbm or map=IMAGE, or leave them out");
   }
   return report;
 }
@@ -80,6 +81,10 @@ void add_displace(Registry& registry) {
       .choice("projection", &DisplaceStep::projection,
               {{"uv", MapProjection::uv}, {"triplanar", MapProjection::triplanar}},
               "How the map lies on the surface; triplanar needs no UVs")
+      .choice(
+          "edges", &DisplaceStep::edges,
+          {{"auto", MapEdges::automatic}, {"repeat", MapEdges::repeat}, {"clamp", MapEdges::clamp}},
+          "Whether the map repeats; auto clamps where all UVs lie from 0 to 1")
       .choice("normals", &DisplaceStep::normals,
               {{"recompute", StaleNormals::recompute}, {"keep", StaleNormals::keep}},
               "What becomes of normals and tangents afterwards")

@@ -41,6 +41,7 @@ void add_levels(Declaration<Options> declaration) {
       .integer("max-faces", &Options::max_faces, "Refuse to make more faces than this")
       .at_least(1)
       .changes(Change::topology | Change::positions)
+      .normals_after(NormalsAfter::recomputed)
       .details(
           "Open borders and sharp edges become smooth curves, and a point where three meet stays. "
           "UVs are interpolated within their islands.")

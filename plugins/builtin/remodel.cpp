@@ -21,6 +21,7 @@ void add_simplify(Registry& registry) {
       .at_least(0)
       .any_of({"ratio", "faces", "error"})
       .changes(Change::topology | Change::positions)
+      .normals_after(NormalsAfter::carried)
       .details(
           "The first limit reached ends it. Open borders, sharp edges and seams lose points only "
           "along their length, and no face turns over. Weld first if the file repeats its points.")
@@ -42,6 +43,7 @@ void add_remesh(Registry& registry) {
       .integer("max-faces", &RemeshOptions::max_faces, "Refuse to make more faces than this")
       .at_least(1)
       .changes(Change::topology | Change::positions)
+      .normals_after(NormalsAfter::carried)
       .details(
           "Every point ends on the original surface and takes its attributes from there. Open "
           "borders, sharp edges and seams stay as lines of edges.")

@@ -22,6 +22,8 @@ void add_weld(Registry& registry) {
 
 void add_orient(Registry& registry) {
   registry.add("orient", "Wind each component one way, and closed ones outward", orient)
+      .flag("keep-cavities", &OrientOptions::keep_cavities,
+            "A shell that faces inward inside another stays so")
       .changes(Change::topology | Change::normals)
       .details(
           "An open component takes the winding of most of its area. Weld first, as faces that "
@@ -32,6 +34,8 @@ void add_fill_holes(Registry& registry) {
   registry.add("fill-holes", "Close open borders with triangles", fill_holes)
       .integer("max-edges", &FillHolesOptions::max_edges, "Leave a hole with more edges open")
       .at_least(3)
+      .flag("rings", &FillHolesOptions::rings,
+            "Cap nested rims, as at the end of a pipe, as one ring")
       .changes(Change::topology | Change::positions | Change::normals)
       .manages_shading()
       .details(

@@ -10,7 +10,8 @@ namespace {
 std::string advice_on(const Finding& finding) {
   const std::string step = '`' + std::string(finding.step) + '`';
   if (finding.is_fault) {
-    return "mend with " + step;
+    return "mend with " + step +
+           (finding.step.starts_with("remesh") ? ", if every face may be replaced" : "");
   }
   if (finding.defect == Defect::open_edges) {
     return "a defect only with --closed; " + step + " closes them";

@@ -214,6 +214,8 @@ class CommandLine {
         command.add_flag("--text", arguments->write.text, "Write STL and PLY as text");
     command.add_flag("--big-endian", arguments->write.big_endian, "Write binary PLY big-endian")
         ->excludes(text);
+    command.add_flag("--replace-companions", arguments->write.replace_companions,
+                     "Name an MTL or buffer after the output, whatever that replaces");
     add_running(command);
   }
 
@@ -227,6 +229,13 @@ class CommandLine {
   void add_reading(CLI::App& command) {
     command.add_flag("--allow-outside-files", invocation_.shared.read.allow_outside_files,
                      "Let a file use buffers and images outside its own folder");
+    ReadOptions& read = invocation_.shared.read;
+    command.add_flag("--keep-colors", read.keep_colors,
+                     "Do not convert vertex colours between sRGB and glTF's linear ones");
+    command.add_flag("--hidden-nodes", read.hidden_nodes,
+                     "Count hidden glTF nodes as part of the scene");
+    command.add_flag("--bind-pose", read.bind_pose,
+                     "Bake no pose or morph weights into meshes that leave their scene");
   }
 
   void add_running(CLI::App& command) {

@@ -59,6 +59,11 @@ class JobRunner {
     begin("reading", 0, file_share);
     Clock::time_point started = Clock::now();
     ARRIS_ASSIGN(Asset asset, read());
+    std::ranges::copy(settings_.pipeline.files(), std::back_inserter(asset.sources));
+    if (const std::string& report = settings_.arguments.report;
+        !report.empty() && report != kStandardOutput) {
+      ARRIS_TRY(check_spares(report, asset.sources));
+    }
     complete(report_.read, asset, started);
 
     begin("", file_share, 1 - (2 * file_share));
@@ -170,6 +175,15 @@ fs::path identity_of(const fs::path& file) {
   std::error_code error;
   const fs::path resolved = fs::weakly_canonical(fs::absolute(file, error), error);
   return error ? file : resolved;
+}
+
+absl::Status check_spares(const fs::path& output, std::span<const fs::path> files) {
+  const bool is_among = std::ranges::count(files, identity_of(output), identity_of) > 0;
+  return is_among
+             ? wrong_usage(
+                   output.string() +
+                   " is a file that this run reads, and would be replaced; choose another name")
+             : absl::OkStatus();
 }
 
 JobReport do_job(const Job& job, const JobSettings& settings) {

@@ -3,6 +3,7 @@
 #include <arris/pipeline.h>
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,10 @@ struct JobSettings {
   const RunArguments& arguments;
   const Session& session;
 };
+
+/// Fails, as wrong usage, if `output` is one of the files.
+absl::Status check_spares(const std::filesystem::path& output,
+                          std::span<const std::filesystem::path> files);
 
 /// Does the job, and shows its warnings and what it wrote, but not its error.
 JobReport do_job(const Job& job, const JobSettings& settings);

@@ -1,3 +1,4 @@
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_format.h>
 #include <arris/detail/names.h>
 
@@ -27,11 +28,16 @@ absl::Status check_report_path(const JobSettings& settings) {
   const auto is_report = [&](const std::string& file) {
     return identity_of(file) == identity_of(report);
   };
-  if (check_readable_format(report).ok() || check_readable_format(identity_of(report)).ok() ||
+  // An input that fails to load may never get to name these, and an output may choose them.
+  const std::string extension = absl::AsciiStrToLower(identity_of(report).extension().string());
+  const bool is_companion = extension == ".mtl" || extension == ".bin" || read_image(report).ok();
+  if (is_companion || check_readable_format(report).ok() ||
+      check_readable_format(identity_of(report)).ok() ||
       std::ranges::any_of(settings.arguments.words, is_report, &Word::text) ||
       std::ranges::any_of(settings.session.arguments.plugins, is_report)) {
-    return wrong_usage("--report " + report +
-                       " would replace a mesh or an input; give a name such as report.json");
+    return wrong_usage(
+        "--report " + report +
+        " would replace a mesh, a part of one or an input; give a name such as report.json");
   }
   return check_folder_of(report);
 }
@@ -68,7 +74,9 @@ absl::Status run_jobs(const std::vector<Job>& jobs, const JobSettings& settings)
   ARRIS_TRY(check_report_path(settings));
   const std::vector<JobReport> reports = do_batch(jobs, settings);
   ARRIS_TRY(settings.session.context.checkpoint(1));
-  ARRIS_TRY(write_report(reports, settings));
+  if (std::ranges::none_of(reports, is_wrong_usage, &JobReport::status)) {
+    ARRIS_TRY(write_report(reports, settings));
+  }
   const auto failures =
       std::ranges::count_if(reports, [](const JobReport& report) { return !report.status.ok(); });
   return failures == 0

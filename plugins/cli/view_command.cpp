@@ -173,7 +173,9 @@ class Stages {
     files_ = std::move(request.inputs);
     steps_ = std::move(request.steps);
     keeps_inputs_ = keeps_inputs;
-    ARRIS_TRY(blame_steps(Pipeline::create(registry_, steps_).status()));
+    const absl::StatusOr<Pipeline> whole = Pipeline::create(registry_, steps_);
+    ARRIS_TRY(blame_steps(whole.status()));
+    ARRIS_TRY(check_spares(arguments_.output, whole->files()));
     while (files_.empty() && !steps_.empty() &&
            (*registry_.find(steps_.front().name))->kind != OperatorKind::mesh) {
       shapes_.push_back(steps_.front());
@@ -338,6 +340,7 @@ absl::Status view_command(const ViewArguments& arguments, const Session& session
         return wrong_usage(arguments.output + " is a texture of the input, and would be replaced");
       }
     }
+    ARRIS_TRY(check_spares(arguments.output, asset.sources));
   }
   Context drawing = session.context;
   drawing.on_progress = [&](double share) { session.console.show_progress("drawing", share); };

@@ -4,6 +4,7 @@
 #include <arris/measure.h>
 #include <arris/operators/normals.h>
 #include <arris/operators/triangulate.h>
+#include <arris/surface_bounds.h>
 
 #include <algorithm>
 
@@ -128,7 +129,7 @@ absl::Status meet_needs(const BoundStep& step, Mesh& mesh, const Context& contex
     ARRIS_TRY(triangulate(mesh, {}, quiet));
   }
   if (has(step.needs, Need::normals) && !mesh.find_attribute(attributes::kNormal)) {
-    ARRIS_TRY(normals(mesh, {.purpose = NormalsFor::shading}, quiet));
+    ARRIS_TRY(normals(mesh, {.purpose = NormalsFor::shading, .as_shown = true}, quiet));
   }
   if (has(step.needs, Need::displacement_normals) &&
       !mesh.find_attribute(attributes::kDisplacementNormal)) {
@@ -138,7 +139,7 @@ absl::Status meet_needs(const BoundStep& step, Mesh& mesh, const Context& contex
 }
 
 absl::StatusOr<Report> call(const BoundStep& step, Mesh& mesh, Context context) {
-  const auto diagonal = [&] { return bounds(mesh).diagonal(); };
+  const auto diagonal = [&] { return surface_bounds(mesh).diagonal(); };
   return contain(
       [&] { return step.target->run(&mesh, options_of(step, diagonal).get(), context); });
 }
@@ -147,7 +148,7 @@ absl::StatusOr<Report> call(const BoundStep& step, Asset& asset, Context context
   const auto diagonal = [&] {
     Bounds all;
     for (const NamedMesh& named : asset.meshes) {
-      if (const Bounds box = bounds(named.mesh); !box.empty()) {
+      if (const Bounds box = surface_bounds(named.mesh); !box.empty()) {
         all.add(box.min);
         all.add(box.max);
       }

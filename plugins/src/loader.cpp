@@ -11,6 +11,8 @@
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <map>
+#include <mutex>
 
 namespace arris {
 namespace {
@@ -93,12 +95,29 @@ absl::Status explain_link_failure(const fs::path& file, const std::string& compl
   return absl::FailedPreconditionError("cannot load it: " + complaint);
 }
 
+/// A library stays in memory, and `dlopen` hands back the old one for a path that it has seen.
+absl::Status check_not_rebuilt(const fs::path& file, bool is_loaded) {
+  static std::mutex mutex;
+  static std::map<fs::path, std::size_t> loaded_contents;
+  ARRIS_ASSIGN(const std::string bytes, read_file(file));
+  const std::size_t hash = std::hash<std::string>{}(bytes);
+  const std::scoped_lock lock(mutex);
+  const auto found =
+      is_loaded ? loaded_contents.try_emplace(file, hash).first : loaded_contents.find(file);
+  return found == loaded_contents.end() || found->second == hash
+             ? absl::OkStatus()
+             : absl::FailedPreconditionError(
+                   "it has changed since this process loaded it, and loaded code cannot be "
+                   "replaced; copy it to a new name and load that into a new registry, or restart");
+}
+
 absl::StatusOr<Module> open_module(const fs::path& file) {
   ARRIS_TRY(check_whole_library(file));
   void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
   if (library == nullptr) {
     return explain_link_failure(file, dlerror());
   }
+  ARRIS_TRY(check_not_rebuilt(file, true));
   const auto entry = reinterpret_cast<const void* (*)()>(dlsym(library, "arris_plugin_handshake"));
   if (entry == nullptr) {
     return not_a_plugin("its source has no ARRIS_PLUGIN");
@@ -134,6 +153,9 @@ absl::Status load_plugin(Registry& registry, const fs::path& file) {
   const fs::path found = fs::canonical(file, error);
   if (error) {
     return absl::NotFoundError(file.string() + ": " + error.message());
+  }
+  if (fs::is_regular_file(found, error)) {
+    ARRIS_TRY(detail::located(file.string(), check_not_rebuilt(found, false)));
   }
   if (std::ranges::count(registry.descriptors(), found.string(), &Descriptor::origin) > 0) {
     return absl::OkStatus();

@@ -128,6 +128,18 @@ absl::StatusOr<Pipeline> Pipeline::create(const Registry& registry,
   return create(registry, parsed);
 }
 
+std::vector<std::filesystem::path> Pipeline::files() const {
+  std::vector<std::filesystem::path> files;
+  for (const auto& step : steps_) {
+    for (const std::optional<detail::Value>& value : step->values) {
+      if (value && value->image) {
+        files.emplace_back(value->text);
+      }
+    }
+  }
+  return files;
+}
+
 StepReports Pipeline::run(Asset& asset, const RunOptions& options, const Context& context) const {
   return with_rollback(asset, options.atomic && !steps_.empty(),
                        [&] { return run_steps(steps_, asset, options, context); });

@@ -1,6 +1,8 @@
 #include "step_runner.h"
 
 #include <arris/detail/contain.h>
+#include <arris/detail/mesh_warnings.h>
+#include <arris/operators/authored_normals.h>
 #include <arris/operators/normals.h>
 #include <arris/parallel.h>
 
@@ -42,9 +44,22 @@ absl::StatusOr<std::uint64_t> fingerprint(const Mesh& mesh, const Context& conte
   return total.load();
 }
 
-std::string mesh_label(const Asset& asset, std::size_t position) {
-  const std::string& name = asset.meshes[position].name;
-  return "mesh " + (name.empty() ? std::to_string(position) : "'" + name + "'");
+NormalsAfter way_to_renew(const Descriptor& descriptor, const Mesh& mesh) {
+  // There is nothing to keep of normals that the step sets itself, or that are just the faces' own.
+  const bool may_keep = has(descriptor.changes, Change::positions) &&
+                        !has(descriptor.changes, Change::normals) && !is_flat_shaded(mesh);
+  return may_keep ? descriptor.normals_after : NormalsAfter::recomputed;
+}
+
+/// An operator cannot know that the points which it finds unwelded were made since the weld.
+void advise_a_second_weld(Report& report) {
+  constexpr std::string_view kFirst = "weld first";
+  for (std::string& warning : report.warnings) {
+    if (warning.ends_with(kFirst)) {
+      warning.replace(warning.size() - kFirst.size(), kFirst.size(),
+                      "they have met since the weld, so weld again just before this step");
+    }
+  }
 }
 
 absl::Status check_instances(const Asset& asset) {
@@ -75,10 +90,15 @@ absl::StatusOr<Report> StepRunner::run(const BoundStep& step, const Context& con
   absl::StatusOr<Report> report = kind == OperatorKind::shape   ? add_shape(step, context)
                                   : kind == OperatorKind::asset ? edit_asset(step, context)
                                                                 : edit_each_mesh(step, context);
-  if (report.ok() && has(step.needs, Need::unblended_uvs) && !blended_earlier.empty()) {
+  ARRIS_TRY(report);
+  if (has(step.needs, Need::unblended_uvs) && !blended_earlier.empty()) {
     report->warn("this should come before " + blended_earlier +
                  ", which has already interpolated the UVs");
   }
+  if (has_welded_) {
+    advise_a_second_weld(*report);
+  }
+  has_welded_ = has_welded_ || step.descriptor().name == "weld";
   return report;
 }
 
@@ -100,20 +120,22 @@ absl::StatusOr<Report> StepRunner::edit_each_mesh(const BoundStep& step, const C
     work += work_of(named.mesh);
   }
   Report total;
+  MeshWarnings warnings(asset_);
   double done = 0;
   for (std::size_t i = 0; i < asset_.meshes.size(); ++i) {
     Mesh& mesh = asset_.meshes[i].mesh;
     const double start = done / work;
     done += work_of(mesh);
     ARRIS_TRY(context.checkpoint(start));
-    const absl::StatusOr<Report> report =
-        edit_mesh(step, mesh, part_of(context, start, done / work));
+    absl::StatusOr<Report> report = edit_mesh(step, mesh, part_of(context, start, done / work));
     if (!report.ok()) {
       return asset_.meshes.size() > 1 ? located(mesh_label(asset_, i), report.status())
                                       : report.status();
     }
+    warnings.take_from(*report, i);
     total.merge(*report);
   }
+  warnings.add_to(total);
   return total;
 }
 
@@ -148,6 +170,10 @@ absl::StatusOr<StepRunner::Before> StepRunner::prepare(const BoundStep& step, Me
       mesh.find_attribute(attributes::kNormal) || mesh.find_attribute(attributes::kTangent);
   if (is_shaded && !keep_normals_ && !step.descriptor().manages_shading) {
     ARRIS_ASSIGN(before.positions, fingerprint(mesh, context));
+    before.normals = way_to_renew(step.descriptor(), mesh);
+    if (before.normals == NormalsAfter::turned) {
+      note_facing(mesh, context);
+    }
   }
   return before;
 }
@@ -168,8 +194,15 @@ absl::Status StepRunner::finish(const BoundStep& step, Mesh& mesh, const Before&
   // An edit of topology changes the hash even where the shape stays, and a flipped edge changes the
   // shape but not the hash: there, only the declaration can tell.
   const bool moved = has(changes, Change::topology) ? reshapes : positions != before.positions;
-  return before.positions && moved ? refresh_shading(mesh, part_of(context, 1, 1))
-                                   : absl::OkStatus();
+  if (!before.positions || !moved) {
+    forget_facing(mesh);
+    return absl::OkStatus();
+  }
+  if (before.normals == NormalsAfter::carried) {
+    renew_facets(mesh, context);
+    return absl::OkStatus();
+  }
+  return tilt_shading(mesh, part_of(context, 1, 1));
 }
 
 }  // namespace arris::detail

@@ -23,6 +23,7 @@ class StepRunner {
     /// Unset if there is no shading to keep fresh.
     std::optional<std::uint64_t> positions;
     std::size_t points = 0;
+    NormalsAfter normals = NormalsAfter::recomputed;
   };
 
   absl::StatusOr<Report> add_shape(const BoundStep& step, const Context& context);
@@ -37,6 +38,7 @@ class StepRunner {
   bool keep_normals_;
   /// The last operator that interpolated UVs, unless they have been set anew since.
   std::string blended_by_;
+  bool has_welded_ = false;
 };
 
 /// A context whose progress from 0 to 1 is the given one's from `start` to `end`. It refers to the

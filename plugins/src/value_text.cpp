@@ -172,7 +172,8 @@ absl::StatusOr<detail::Value> detail::parse_value(const Parameter& parameter, st
       if (!image.ok()) {
         return absl::FailedPreconditionError(image.status().message());
       }
-      return Value{.image = std::make_shared<const Image>(*std::move(image))};
+      return Value{.text = (folder / text).string(),
+                   .image = std::make_shared<const Image>(*std::move(image))};
     }
     default:
       return parse_numbers(parameter, text);

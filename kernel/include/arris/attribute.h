@@ -70,12 +70,13 @@ enum class Interpolation : std::uint8_t {
 
 /// What a three- or four-component value means when its mesh is transformed or its face reversed.
 enum class Meaning : std::uint8_t {
-  none,           ///< Left alone.
-  position,       ///< Moves like a point.
-  offset,         ///< Turns and scales, as a morph target's position offset does.
-  normal,         ///< Stays a unit vector at right angles to the surface.
-  normal_offset,  ///< A morph target's addition to the shading normal.
-  tangent,        ///< Stays a unit vector along the surface. Mirroring and reversal negate `w`.
+  none,            ///< Left alone.
+  position,        ///< Moves like a point.
+  offset,          ///< Turns and scales, as a morph target's position offset does.
+  normal,          ///< Stays a unit vector at right angles to the surface.
+  normal_offset,   ///< A morph target's addition to the shading normal.
+  tangent,         ///< Stays a unit vector along the surface. Mirroring and reversal negate `w`.
+  tangent_offset,  ///< A morph target's addition to the tangent.
 };
 
 /// What the kernel needs to know to carry an attribute through every edit.

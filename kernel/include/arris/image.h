@@ -23,6 +23,8 @@ struct Image {
   [[nodiscard]] Vec4f pixel(std::size_t column, std::size_t row) const;
   /// A bilinear, repeating look-up in a valid image. (0, 0) is the bottom left corner.
   [[nodiscard]] Vec4f sample(double u, double v) const;
+  /// The nearest place where `sample` blends in nothing from the opposite edge.
+  [[nodiscard]] Vec2f clamped(Vec2f uv) const;
 };
 
 }  // namespace arris

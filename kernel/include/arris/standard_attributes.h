@@ -38,6 +38,11 @@ inline constexpr AttributeKey<Face, std::int32_t> kObject{"object", {Interpolati
 /// OBJ's smoothing group; 0 is "off".
 inline constexpr AttributeKey<Face, std::uint32_t> kSmoothingGroup{"smoothing_group",
                                                                    {Interpolation::copy}};
+/// Set by a reader on faces that their format shades flat for want of normals, as glTF does.
+inline constexpr AttributeKey<Face, bool> kFlatByDefault{"flat_by_default", {Interpolation::copy}};
+/// The UV set that the normal map of a face's material uses, and so its tangents too.
+inline constexpr AttributeKey<Face, std::uint32_t> kTangentUvSet{"tangent_uv_set",
+                                                                 {Interpolation::copy}};
 inline constexpr AttributeKey<Face, Vec4f> kFaceColor{"color", {Interpolation::copy}, {1, 1, 1, 1}};
 
 }  // namespace arris::attributes

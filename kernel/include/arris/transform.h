@@ -22,6 +22,20 @@ struct Transform {
   [[nodiscard]] Vec3 map_position(Vec3 p) const { return map_offset(p) + translation; }
   /// Negative if the map mirrors.
   [[nodiscard]] double determinant() const { return dot(x, cross(y, z)); }
+  /// The map that undoes this one. It is not finite if this one flattens space.
+  [[nodiscard]] Transform inverse() const {
+    const double scale = 1 / determinant();
+    const Vec3 a = scale * cross(y, z);
+    const Vec3 b = scale * cross(z, x);
+    const Vec3 c = scale * cross(x, y);
+    const Vec3 t = translation;
+    return {
+        {a.x, b.x, c.x}, {a.y, b.y, c.y}, {a.z, b.z, c.z}, {-dot(a, t), -dot(b, t), -dot(c, t)}};
+  }
+  [[nodiscard]] bool is_invertible() const {
+    const Transform back = inverse();
+    return is_finite(back.x + back.y + back.z + back.translation);
+  }
 
   /// First `b`, then `a`.
   friend Transform operator*(const Transform& a, const Transform& b) {

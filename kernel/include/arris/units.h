@@ -28,7 +28,8 @@ constexpr Angle degrees(double value) {
 
 constexpr Angle radians(double value) { return degrees(value * (180 / std::numbers::pi)); }
 
-/// A plain number is in the mesh's units; `percent(2)` is a share of its bounding-box diagonal.
+/// A plain number is in the mesh's units; `percent(2)` is a share of the diagonal of the box
+/// round its surface.
 class Length {
  public:
   constexpr Length(double absolute = 0) : value_(absolute) {}

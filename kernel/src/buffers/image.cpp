@@ -1,5 +1,6 @@
 #include <arris/image.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace arris {
@@ -47,6 +48,14 @@ Vec4f Image::sample(double u, double v) const {
   const Between y(1 - v, height);
   return mix(mix(pixel(x.first, y.first), pixel(x.second, y.first), x.share),
              mix(pixel(x.first, y.second), pixel(x.second, y.second), x.share), y.share);
+}
+
+Vec2f Image::clamped(Vec2f uv) const {
+  const auto inside = [](float coordinate, std::size_t texels) {
+    const float half = 0.5F / static_cast<float>(texels);
+    return std::clamp(coordinate, half, 1 - half);
+  };
+  return {inside(uv.x, width), inside(uv.y, height)};
 }
 
 }  // namespace arris

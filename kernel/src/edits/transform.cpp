@@ -10,6 +10,9 @@
 namespace arris {
 namespace {
 
+Vec3f direction_of(Vec3f normal) { return normal; }
+Vec3f direction_of(Vec4f tangent) { return tangent.xyz(); }
+
 using detail::Surgeon;
 
 /// Calls `change(row, xyz, w)` on a column's values, which are three- or four-component.
@@ -75,6 +78,22 @@ void for_each_column(Mesh& mesh, std::initializer_list<Meaning> meanings,
   }
 }
 
+/// An offset to a unit vector shrinks as that vector does when it is normalised.
+template <class T>
+void map_unit_offsets(Mesh& mesh, Meaning meaning, const AttributeKey<Corner, T>& base,
+                      const Transform& map, const std::vector<bool>& faces) {
+  const auto bases = std::as_const(mesh).raw_values(base);
+  for_each_column(mesh, {meaning}, faces,
+                  [&](Element kind, AttributeColumn& column, const std::vector<bool>& rows) {
+                    change_vectors(column, rows, [&](std::uint32_t row, Vec3 offset, float& /*w*/) {
+                      const bool has_base = kind == Element::corner && !bases.empty();
+                      const double stretch = length(map.map_offset(
+                          normalized(has_base ? Vec3::from(direction_of(bases[{row}])) : offset)));
+                      return stretch > 0 ? map.map_offset(offset) / stretch : offset;
+                    });
+                  });
+}
+
 /// Reverses every loop in place. Each half-edge keeps its face, and runs the other way.
 void rewind(Mesh& mesh) {
   Surgeon surgeon(mesh);
@@ -126,17 +145,9 @@ void apply_transform(Mesh& mesh, const Transform& transform) {
       Transform::scale((mirrors ? -1 : 1) * Vec3{1, 1, 1});
   const std::vector<bool> all_faces(mesh.raw().face_slots(), true);
 
-  // An offset to a unit vector shrinks as that vector does when it is normalised, so it goes first.
-  const auto normals = mesh.raw_values(attributes::kNormal);
-  for_each_column(mesh, {Meaning::normal_offset}, all_faces,
-                  [&](Element kind, AttributeColumn& column, const std::vector<bool>& rows) {
-                    change_vectors(column, rows, [&](std::uint32_t row, Vec3 offset, float& /*w*/) {
-                      const bool has_base = kind == Element::corner && !normals.empty();
-                      const double stretch = length(for_normals.map_offset(
-                          normalized(has_base ? normals[{row}].as<Vec3>() : offset)));
-                      return stretch > 0 ? for_normals.map_offset(offset) / stretch : offset;
-                    });
-                  });
+  // Offsets to unit vectors need those vectors as they were, so they go first.
+  map_unit_offsets(mesh, Meaning::normal_offset, attributes::kNormal, for_normals, all_faces);
+  map_unit_offsets(mesh, Meaning::tangent_offset, attributes::kTangent, transform, all_faces);
   for_each_column(mesh, {Meaning::position, Meaning::offset, Meaning::normal, Meaning::tangent},
                   all_faces,
                   [&](Element /*kind*/, AttributeColumn& column, const std::vector<bool>& rows) {

@@ -1,10 +1,11 @@
 #include <arris/measure.h>
+#include <arris/surface_bounds.h>
 #include <arris/units.h>
 
 namespace arris {
 
 double Length::resolve(const Mesh& mesh) const {
-  return is_percent_ ? resolve(bounds(mesh).diagonal()) : value_;
+  return is_percent_ ? resolve(surface_bounds(mesh).diagonal()) : value_;
 }
 
 Bounds bounds(const Mesh& mesh) {
@@ -12,6 +13,17 @@ Bounds bounds(const Mesh& mesh) {
   Bounds box;
   for (const PointIndex p : raw.points()) {
     box.add(raw.position(p));
+  }
+  return box;
+}
+
+Bounds surface_bounds(const Mesh& mesh) {
+  const RawMesh raw = mesh.raw();
+  Bounds box;
+  for (const PointIndex p : raw.points()) {
+    if (raw.vertex(p) || mesh.face_count() == 0) {
+      box.add(raw.position(p));
+    }
   }
   return box;
 }
@@ -62,7 +74,7 @@ double area(const Mesh& mesh) {
 }
 
 double volume(const Mesh& mesh) {
-  const Vec3 apex = bounds(mesh).center();
+  const Vec3 apex = surface_bounds(mesh).center();
   double sum = 0;
   for (const Face face : mesh.faces()) {
     sum += dot(face_center(mesh, face) - apex, vector_area(mesh, face));

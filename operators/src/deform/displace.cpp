@@ -3,6 +3,7 @@
 #include <arris/operators/displace.h>
 #include <arris/operators/normals.h>
 #include <arris/parallel.h>
+#include <arris/surface_bounds.h>
 
 #include <algorithm>
 #include <atomic>
@@ -20,7 +21,7 @@ absl::StatusOr<double> resolve_frequency(const Mesh& mesh, std::optional<double>
   if (given && !(*given > 0 && std::isfinite(*given))) {
     return absl::InvalidArgumentError("the frequency must be a number above 0");
   }
-  const double diagonal = given ? 0 : bounds(mesh).diagonal();
+  const double diagonal = given ? 0 : surface_bounds(mesh).diagonal();
   return given.value_or(diagonal > 0 ? 4 / diagonal : 1);
 }
 
@@ -105,8 +106,15 @@ double height_at(const Image& image, double u, double v) {
   return (double{color.x} + color.y + color.z) / 3;
 }
 
-double mean_over_uvs(const Image& image, RawMesh raw, Column<CornerIndex, const Vec2f> uvs,
-                     PointIndex point) {
+bool lie_in_unit_square(RawMesh raw, Column<CornerIndex, const Vec2f> uvs) {
+  constexpr float kReach = 0.5F + 1e-3F;
+  return std::ranges::all_of(raw.corners(), [&](CornerIndex c) {
+    return std::abs(uvs[c].x - 0.5F) <= kReach && std::abs(uvs[c].y - 0.5F) <= kReach;
+  });
+}
+
+double mean_over_uvs(const Image& image, bool clamps, RawMesh raw,
+                     Column<CornerIndex, const Vec2f> uvs, PointIndex point) {
   absl::InlinedVector<std::pair<float, float>, 8> places;
   for (const CornerIndex corner : raw.corners(point)) {
     const std::pair place = {uvs[corner].x, uvs[corner].y};
@@ -118,7 +126,8 @@ double mean_over_uvs(const Image& image, RawMesh raw, Column<CornerIndex, const 
   places.erase(std::unique(places.begin(), places.end()), places.end());
   double sum = 0;
   for (const auto& [u, v] : places) {
-    sum += height_at(image, u, v);
+    const Vec2f place = clamps ? image.clamped({u, v}) : Vec2f{u, v};
+    sum += height_at(image, place.x, place.y);
   }
   return places.empty() ? 0 : sum / static_cast<double>(places.size());
 }
@@ -180,9 +189,11 @@ absl::StatusOr<Report> displace(Mesh& mesh, const HeightMap& source, const Displ
         "the mesh has no UVs to look up the height image with; the triplanar projection needs "
         "none");
   }
+  const bool clamps = source.edges == MapEdges::clamp ||
+                      (source.edges == MapEdges::automatic && lie_in_unit_square(raw, uvs));
   return displace_by(mesh, options, context,
                      point_by_point(mesh, [&](PointIndex p, Vec3 /*normal*/) {
-                       return mean_over_uvs(source.image, raw, uvs, p);
+                       return mean_over_uvs(source.image, clamps, raw, uvs, p);
                      }));
 }
 

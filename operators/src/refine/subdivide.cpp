@@ -4,6 +4,7 @@
 #include <arris/operators/subdivide.h>
 #include <arris/operators/triangulate.h>
 #include <arris/raw_edit.h>
+#include <arris/surface_bounds.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -326,7 +327,7 @@ absl::Status check_size(const Mesh& mesh, double faces, std::size_t max_faces) {
 
 absl::StatusOr<Report> subdivide(Mesh& mesh, const SubdivideOptions& options,
                                  const Context& context) {
-  const Bounds box = bounds(mesh);
+  const Bounds box = surface_bounds(mesh);
   ARRIS_ASSIGN(const SizeLimit limit, limit_of(options, box));
   const double expected = detail::estimate_triangles(mesh, limit);
   ARRIS_TRY(check_size(mesh, expected, options.max_faces));

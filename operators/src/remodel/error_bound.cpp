@@ -2,6 +2,7 @@
 
 #include <arris/measure.h>
 #include <arris/nearest.h>
+#include <arris/surface_bounds.h>
 
 #include <algorithm>
 
@@ -10,7 +11,7 @@ namespace {
 
 /// What a limit of 0 must still allow.
 double rounding_error(const Mesh& mesh) {
-  const Bounds box = bounds(mesh);
+  const Bounds box = surface_bounds(mesh);
   return 16 * std::numeric_limits<double>::epsilon() * (length(box.min) + length(box.max));
 }
 

@@ -4,12 +4,14 @@
 #include <arris/operators/remesh.h>
 #include <arris/operators/triangulate.h>
 #include <arris/raw_edit.h>
+#include <arris/surface_bounds.h>
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 
 #include "face_limit.h"
+#include "remodel/back_faces.h"
 #include "remodel/collapse_ring.h"
 #include "remodel/edge_queue.h"
 #include "remodel/resample.h"
@@ -390,22 +392,25 @@ absl::Status check_size(const Mesh& mesh, const Bounds& box, double edge, std::s
 absl::StatusOr<Report> remesh(Mesh& mesh, const RemeshOptions& options, const Context& context) {
   ARRIS_TRY(check(options));
   ARRIS_TRY(context.checkpoint(0));
-  const Bounds box = bounds(mesh);
+  const Bounds box = surface_bounds(mesh);
   if (mesh.face_count() == 0 || box.diagonal() == 0) {
     return Report{{{"edges_split", 0}, {"edges_collapsed", 0}, {"edges_flipped", 0}}};
   }
   const double edge = options.edge.resolve(box.diagonal());
   ARRIS_TRY(check_size(mesh, box, edge, options.max_faces));
   ARRIS_TRY(triangulate(mesh, {}, {.cancel = context.cancel}));
+  Report report = detail::warn_if_unwelded(mesh);
+  remodel::BackFaces backs(mesh);
   const MateTable mates(mesh);
   remodel::EdgeTraits traits = remodel::find_creases(mesh, mates);
   if (options.keep_seams) {
     remodel::add_value_breaks(mesh, mates, kShort * edge, traits);
   }
   remodel::add_folds(mesh, mates, options.angle, edge, traits);
-  Report report = detail::warn_if_unwelded(mesh);
-  ARRIS_ASSIGN(const Report counts, Remesher(mesh, mates, traits, edge, options, context).run());
-  report.merge(counts);
+  const absl::StatusOr<Report> counts = Remesher(mesh, mates, traits, edge, options, context).run();
+  ARRIS_TRY(backs.restore());
+  ARRIS_TRY(counts);
+  report.merge(*counts);
   return report;
 }
 

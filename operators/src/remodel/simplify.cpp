@@ -4,11 +4,13 @@
 #include <arris/nearest.h>
 #include <arris/operators/simplify.h>
 #include <arris/operators/triangulate.h>
+#include <arris/surface_bounds.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "remodel/attribute_drift.h"
+#include "remodel/back_faces.h"
 #include "remodel/collapse_ring.h"
 #include "remodel/edge_queue.h"
 #include "remodel/error_bound.h"
@@ -65,8 +67,10 @@ struct Plans {
 class Simplifier {
  public:
   Simplifier(Mesh& mesh, const MateTable& mates, const remodel::EdgeTraits& traits,
-             const SimplifyOptions& options, double diagonal)
+             const remodel::BackFaces& backs, const SimplifyOptions& options, double diagonal)
       : mesh_(mesh),
+        backs_(backs),
+        backs_left_(backs.count()),
         raw_(mesh.raw()),
         first_faces_(static_cast<double>(mesh.face_count())),
         per_squared_size_(diagonal > 0 ? 1 / (diagonal * diagonal) : 1),
@@ -85,13 +89,13 @@ class Simplifier {
   }
 
   absl::Status run(std::size_t target, const Context& context) {
-    const std::size_t at_start = mesh_.face_count();
+    const std::size_t at_start = faces_left();
     for (const EdgeIndex e : raw_.edges()) {
       if (const Plans plans = plans_for(e); plans.count > 0) {
         queue_.push(e, level_of(plans.list[0].cost));
       }
     }
-    for (std::size_t steps = 1; mesh_.face_count() > target; ++steps) {
+    for (std::size_t steps = 1; faces_left() > target; ++steps) {
       const EdgeIndex e = queue_.pop();
       if (!e) {
         break;
@@ -100,7 +104,7 @@ class Simplifier {
         take_turn(e);
       }
       if (steps % kStepsPerCheckpoint == 0) {
-        ARRIS_TRY(context.checkpoint(static_cast<double>(at_start - mesh_.face_count()) /
+        ARRIS_TRY(context.checkpoint(static_cast<double>(at_start - faces_left()) /
                                      static_cast<double>(at_start - target)));
       }
     }
@@ -109,6 +113,8 @@ class Simplifier {
 
  private:
   static constexpr remodel::Traits kKept = remodel::kCreases | remodel::kValueBreaks;
+
+  [[nodiscard]] std::size_t faces_left() const { return mesh_.face_count() + backs_left_; }
 
   [[nodiscard]] Vec3 normal_at(CornerIndex c) const {
     const Vec3 tip = raw_.position(c);
@@ -279,9 +285,12 @@ class Simplifier {
         neighbors.push_back(raw_.point(twin(spoke)));
       }
     }
+    const auto backs_lost = std::ranges::count_if(
+        ring_.vanishing(), [&](HalfEdgeIndex side) { return backs_.has_back(raw_.face(side)); });
     if (!collapse_edge(mesh_, mesh_.handle(plan.h), plan.t).ok()) {
       return false;
     }
+    backs_left_ -= backs_lost;
     mesh_.raw_positions()[to] = plan.position;
     quadrics_[to] = plans.sum.about(plan.position - plans.sum_origin);
     quadrics_[to].add_constant(surcharge);
@@ -316,6 +325,8 @@ class Simplifier {
   }
 
   Mesh& mesh_;
+  const remodel::BackFaces& backs_;
+  std::size_t backs_left_;
   RawMesh raw_;
   double first_faces_;
   double per_squared_size_;
@@ -359,21 +370,27 @@ absl::StatusOr<Report> simplify(Mesh& mesh, const SimplifyOptions& options,
   const auto by_ratio = std::llround(options.ratio.value_or(0) * static_cast<double>(faces));
   const std::size_t target = std::max<std::size_t>(by_ratio, options.faces.value_or(0));
   if (faces > target) {
+    remodel::BackFaces backs(mesh);
     const MateTable mates(mesh);
     remodel::EdgeTraits traits = remodel::find_creases(mesh, mates);
     if (options.keep_seams) {
       remodel::add_value_breaks(mesh, mates, Bounds::kInfinity, traits);
     }
-    ARRIS_TRY(
-        Simplifier(mesh, mates, traits, options, bounds(mesh).diagonal()).run(target, context));
+    const absl::Status status =
+        Simplifier(mesh, mates, traits, backs, options, surface_bounds(mesh).diagonal())
+            .run(target, context);
+    ARRIS_TRY(backs.restore());
+    ARRIS_TRY(status);
   }
   report.add("points_removed", points - mesh.point_count());
   report.add("faces_removed", faces - mesh.face_count());
   if (mesh.face_count() > target && !options.error) {
-    report.warn(
-        absl::StrCat("stopped at ", mesh.face_count(), " faces, not ", target,
-                     ", to keep the topology, borders and sharp edges",
-                     options.keep_seams ? ", and seams (see seam-slack and keep-seams)" : ""));
+    report.warn(absl::StrCat(
+        "stopped at ", mesh.face_count(), " faces, not ", target,
+        ", to keep the topology, borders and sharp edges",
+        options.keep_seams
+            ? ", and seams; raise seam-slack, set keep-seams=false, or ask for more faces"
+            : "; ask for more faces"));
   }
   return report;
 }

@@ -7,7 +7,10 @@
 #include <arris/raw_edit.h>
 
 #include <algorithm>
+#include <ranges>
 
+#include "repair/nested_rims.h"
+#include "shading/morph_shading.h"
 #include "unwelded.h"
 
 namespace arris {
@@ -18,8 +21,7 @@ constexpr std::size_t kLargestSearched = 128;
 /// A patch that leans further than 30 degrees from the rim's normal is shaded apart from it.
 constexpr double kSmoothCosine = 0.866;
 
-/// A loop of distinct points, in the order of the face that would fill it.
-using Rim = std::vector<PointIndex>;
+using detail::Rim;
 
 /// Parts a run of borders into loops wherever it returns to a point. Says whether it closed.
 bool add_rims(const Mesh& mesh, const std::vector<HalfEdge>& run, std::vector<Rim>& rims) {
@@ -220,7 +222,8 @@ void shade_patch(Mesh& mesh, const std::vector<FaceIndex>& patch) {
   }
 }
 
-absl::Status fill(Mesh& mesh, const Rim& rim) {
+/// Returns the new faces.
+absl::StatusOr<std::vector<FaceIndex>> fill(Mesh& mesh, const Rim& rim) {
   const RawMesh raw = mesh.raw();
   const std::vector<CornerTriple> ears = plan_patch(raw, rim);
   std::vector<Point> points(rim.size());
@@ -240,8 +243,64 @@ absl::Status fill(Mesh& mesh, const Rim& rim) {
       patch.push_back(raw.face(twin(arriving[after])));
     }
   }
-  shade_patch(mesh, patch);
-  return absl::OkStatus();
+  return patch;
+}
+
+std::vector<HalfEdgeIndex> sides_along(RawMesh raw, const Rim& rim) {
+  std::vector<HalfEdgeIndex> sides(rim.size());
+  for (std::size_t i = 0; i < rim.size(); ++i) {
+    sides[i] = find_half_edge(raw, rim[i], rim[(i + 1) % rim.size()]);
+  }
+  return sides;
+}
+
+/// Caps the space between a rim and those inside it. Its UVs all come from the outer rim.
+absl::StatusOr<std::vector<FaceIndex>> fill_ring(Mesh& mesh, const Rim& outer,
+                                                 const std::vector<Rim>& inner) {
+  const RawMesh raw = mesh.raw();
+  const Rim bridged = detail::bridge_rims(raw, outer, inner);
+  std::vector<Vec3> outline(bridged.size());
+  std::ranges::transform(bridged, outline.begin(), [&](PointIndex p) { return raw.position(p); });
+  std::vector<CornerTriple> triangles;
+  triangulate_polygon(outline, triangles);
+  std::vector<FaceIndex> patch;
+  for (const auto& [a, b, c] : triangles) {
+    if (bridged[a] != bridged[b] && bridged[b] != bridged[c] && bridged[c] != bridged[a]) {
+      ARRIS_ASSIGN(const Face face,
+                   add_face(mesh, {mesh.handle(bridged[a]), mesh.handle(bridged[b]),
+                                   mesh.handle(bridged[c])}));
+      patch.push_back(face.index());
+    }
+  }
+
+  AttributeTable& corners = mesh.attributes<Corner>();
+  const std::vector<HalfEdgeIndex> outer_sides = sides_along(raw, outer);
+  inherit_values(mesh, outer_sides);
+  absl::flat_hash_map<std::uint32_t, CornerIndex> model_at;
+  for (const CornerIndex side : outer_sides) {
+    model_at[raw.point(side).value] = side;
+  }
+  for (const Rim& rim : inner) {
+    for (const CornerIndex side : sides_along(raw, rim)) {
+      model_at[raw.point(side).value] = side;
+      corners.copy(side.value, raw.next(twin(side)).value);
+      for (AttributeColumn& column : corners.columns()) {
+        if (column.type() == ValueType::vec2f) {
+          const CornerIndex nearest = std::ranges::min(outer_sides, {}, [&](CornerIndex c) {
+            return squared_length(raw.position(c) - raw.position(side));
+          });
+          column.values<Vec2f>()[side.value] = column.values<Vec2f>()[nearest.value];
+        }
+      }
+    }
+  }
+  for (const FaceIndex face : patch) {
+    mesh.attributes<Face>().copy(face.value, raw.face(outer_sides.front()).value);
+    for (const CornerIndex corner : raw.corners(face)) {
+      corners.copy(corner.value, model_at[raw.point(corner).value].value);
+    }
+  }
+  return patch;
 }
 
 }  // namespace
@@ -257,12 +316,30 @@ absl::StatusOr<Report> fill_holes(Mesh& mesh, const FillHolesOptions& options,
   }
   const std::size_t faces = mesh.face_count();
   std::size_t filled = 0;
+  auto inner_of = options.rings ? detail::find_inner_rims(mesh.raw(), rims)
+                                : std::vector<std::vector<std::size_t>>(rims.size());
+  std::vector<bool> is_inner(rims.size());
+  for (const std::size_t inner : std::views::join(inner_of)) {
+    is_inner[inner] = true;
+  }
+  std::vector<FaceIndex> added;
   for (std::size_t i = 0; i < rims.size(); ++i) {
     ARRIS_TRY(context.checkpoint(static_cast<double>(i) / static_cast<double>(rims.size())));
-    if (rims[i].size() <= options.max_edges.value_or(kMaxElements)) {
-      ARRIS_TRY(fill(mesh, rims[i]));
-      ++filled;
+    if (is_inner[i] || rims[i].size() > options.max_edges.value_or(kMaxElements)) {
+      continue;
     }
+    std::vector<Rim> inner;
+    for (const std::size_t each : inner_of[i]) {
+      inner.push_back(rims[each]);
+    }
+    ARRIS_ASSIGN(const std::vector<FaceIndex> patch,
+                 inner.empty() ? fill(mesh, rims[i]) : fill_ring(mesh, rims[i], inner));
+    shade_patch(mesh, patch);
+    added.insert(added.end(), patch.begin(), patch.end());
+    filled += 1 + inner.size();
+  }
+  if (!added.empty()) {
+    detail::renew_morph_shading(mesh, {.faces = added}, context);
   }
   report.add("holes_filled", filled);
   report.add("holes_left", rims.size() - filled + unclosed);
@@ -270,7 +347,7 @@ absl::StatusOr<Report> fill_holes(Mesh& mesh, const FillHolesOptions& options,
   if (unclosed > 0) {
     report.warn(
         "some borders stay open, as they end where the surface branches or changes its "
-        "winding; orient mends the winding");
+        "winding; put orient and split-sheets before this step");
   }
   return report;
 }

@@ -15,6 +15,8 @@
 #include <map>
 #include <numeric>
 
+#include "repair/nesting.h"
+
 namespace arris {
 namespace {
 
@@ -144,6 +146,40 @@ class Orientation {
     }
   }
 
+  /// Turns back inward the closed components that are the walls of cavities.
+  void spare_cavities() {
+    const std::vector<Merit> merit = merits();
+    std::vector<std::uint32_t> shell_of(sheets_.size(), detail::Shells::kNone);
+    detail::Shells shells;
+    std::vector<double> kept_area;
+    for (std::size_t i = 0; i < sheets_.size(); ++i) {
+      if (const std::size_t component = component_of_[i]; !merit[component].is_open) {
+        std::uint32_t& shell = shell_of[component];
+        shell = shell == detail::Shells::kNone ? static_cast<std::uint32_t>(shells.count++) : shell;
+        kept_area.resize(shells.count);
+        kept_area[shell] += sheets_[i].sign * sheets_[i].kept_area;
+      }
+    }
+    if (shells.count < 2 || std::ranges::min(kept_area) >= 0) {
+      return;
+    }
+    shells.of_face.resize(raw_.face_slots());
+    for (const FaceIndex f : raw_.faces()) {
+      shells.of_face[f] = shell_of[component_of_[sheet_of_[f]]];
+    }
+    const detail::Nesting nesting = detail::find_nesting(mesh_, shells);
+    std::vector<bool> is_cavity(shells.count);
+    for (const std::uint32_t shell : nesting.outermost_first) {
+      const std::uint32_t outer = nesting.container[shell];
+      is_cavity[shell] = outer != detail::Shells::kNone && !is_cavity[outer] &&
+                         (kept_area[shell] < 0 || kept_area[outer] < 0);
+    }
+    for (std::size_t i = 0; i < sheets_.size(); ++i) {
+      const std::uint32_t shell = shell_of[component_of_[i]];
+      sheets_[i].sign *= shell != detail::Shells::kNone && is_cavity[shell] ? -1 : 1;
+    }
+  }
+
   [[nodiscard]] std::vector<Face> faces_to_turn() const {
     std::vector<Face> faces;
     std::ranges::copy_if(mesh_.faces(), std::back_inserter(faces), [&](Face f) {
@@ -161,7 +197,8 @@ class Orientation {
     }
     if (clashes > 0) {
       report.warn(absl::StrCat("the surface is one-sided, so the winding still changes at ",
-                               clashes, clashes == 1 ? " edge" : " edges"));
+                               clashes, clashes == 1 ? " edge" : " edges",
+                               "; double-side lets it be seen from everywhere"));
     }
     return report;
   }
@@ -329,14 +366,16 @@ void spare_right_normals(Mesh& mesh, const std::vector<Face>& faces) {
 
 }  // namespace
 
-absl::StatusOr<Report> orient(Mesh& mesh, const OrientOptions& /*options*/,
-                              const Context& context) {
+absl::StatusOr<Report> orient(Mesh& mesh, const OrientOptions& options, const Context& context) {
   ARRIS_TRY(context.checkpoint(0));
   Orientation orientation(mesh);
   orientation.wind_sheets();
   ARRIS_TRY(context.checkpoint(0.4));
   orientation.measure_sheets();
   orientation.turn_sheets();
+  if (options.keep_cavities) {
+    orientation.spare_cavities();
+  }
   ARRIS_TRY(context.checkpoint(0.7));
 
   Report report = orientation.report();

@@ -1,12 +1,13 @@
-#include <absl/container/flat_hash_map.h>
+#include <absl/strings/str_format.h>
 #include <arris/equal_positions.h>
 #include <arris/measure.h>
 #include <arris/operators/weld.h>
 
 #include <algorithm>
-#include <bit>
 #include <vector>
 
+#include "repair/motion.h"
+#include "repair/rounding_seams.h"
 #include "repair/weld_targets.h"
 
 namespace arris {
@@ -18,79 +19,44 @@ absl::Status check_distance(Length distance) {
              : absl::InvalidArgumentError("the weld distance must be a finite number, 0 or more");
 }
 
-double resolve(Length distance, std::span<const Vec3> positions) {
+/// A percentage is of the positions that `indices` use, or of them all if there are none.
+double resolve(Length distance, std::span<const Vec3> positions,
+               std::span<const std::uint32_t> indices) {
   Bounds box;
-  if (distance.is_percent()) {
-    std::ranges::for_each(positions, [&](Vec3 position) { box.add(position); });
+  for (std::size_t i = 0;
+       distance.is_percent() && i < (indices.empty() ? positions.size() : indices.size()); ++i) {
+    box.add(positions[indices.empty() ? i : indices[i]]);
   }
   return distance.resolve(box.diagonal());
 }
 
-/// Describes how a point moves when its mesh is posed or morphed.
-class Motion {
- public:
-  explicit Motion(const AttributeTable& table) {
-    for (const AttributeColumn& column : table.columns()) {
-      if (column.rules().interpolation == Interpolation::joints) {
-        joints_.push_back(column.values<Joints>());
-      } else if (column.rules().interpolation == Interpolation::weights) {
-        weights_.push_back(column.values<Vec4f>());
-      } else if (column.rules().meaning == Meaning::offset) {
-        offsets_.push_back(&column);
-      }
-    }
-    weights_.resize(std::min(weights_.size(), joints_.size()));
-  }
-
-  [[nodiscard]] bool empty() const { return weights_.empty() && offsets_.empty(); }
-
-  /// Equal for points that move alike, in whatever order they list their joints.
-  [[nodiscard]] std::vector<double> of(PointIndex p) const {
-    std::vector<std::pair<std::uint16_t, float>> influences;
-    for (std::size_t set = 0; set < weights_.size(); ++set) {
-      const auto weights = std::bit_cast<std::array<float, 4>>(weights_[set][p.value]);
-      for (std::size_t i = 0; i < 4; ++i) {
-        if (weights[i] > 0) {
-          influences.emplace_back(joints_[set][p.value][i], weights[i]);
-        }
-      }
-    }
-    std::ranges::sort(influences);
-    std::vector<double> numbers;
-    for (const auto& [joint, weight] : influences) {
-      numbers.insert(numbers.end(), {static_cast<double>(joint), weight});
-    }
-    for (const AttributeColumn* column : offsets_) {
-      const Vec3 offset = offset_of(*column, p.value);
-      numbers.insert(numbers.end(), {offset.x, offset.y, offset.z});
-    }
-    return numbers;
-  }
-
- private:
-  static Vec3 offset_of(const AttributeColumn& column, std::uint32_t row) {
-    if (column.type() == ValueType::vec3) {
-      return column.values<Vec3>()[row];
-    }
-    return Vec3::from(column.type() == ValueType::vec3f ? column.values<Vec3f>()[row]
-                                                        : column.values<Vec4f>()[row].xyz());
-  }
-
-  std::vector<std::span<const Joints>> joints_;
-  std::vector<std::span<const Vec4f>> weights_;
-  std::vector<const AttributeColumn*> offsets_;
-};
-
-Array<std::uint32_t> motion_classes(const Mesh& mesh) {
-  const Motion motion(mesh.attributes<Point>());
-  Array<std::uint32_t> classes;
-  if (!motion.empty()) {
-    absl::flat_hash_map<std::vector<double>, std::uint32_t> numbers;
-    for (const PointIndex p : mesh.raw().points()) {
-      classes.push_back(numbers.try_emplace(motion.of(p), p.value).first->second);
+absl::StatusOr<detail::WeldTargets> find_targets(const Mesh& mesh, std::span<const Vec3> positions,
+                                                 double distance, const Context& context) {
+  Array<std::uint32_t> classes = detail::motion_classes(mesh);
+  ARRIS_ASSIGN(detail::WeldTargets targets,
+               detail::weld_targets(positions, distance, classes, context));
+  if (targets.kept_apart > 0) {
+    ARRIS_ASSIGN(const detail::WeldTargets by_place,
+                 detail::weld_targets(positions, distance, {}, context));
+    if (detail::forgive_rounding(mesh, by_place.into, classes)) {
+      return detail::weld_targets(positions, distance, classes, context);
     }
   }
-  return classes;
+  return targets;
+}
+
+/// The faces that have an area now, and would be left with fewer than three points.
+std::size_t count_doomed_faces(RawMesh raw, const IndexedArray<PointIndex, PointIndex>& into) {
+  const auto moves = [&](PointIndex p) { return raw.position(p) != raw.position(into[p]); };
+  if (std::ranges::none_of(raw.points(), moves)) {
+    return 0;
+  }
+  return std::ranges::count_if(raw.faces(), [&](FaceIndex face) {
+    const auto lasts = [&](CornerIndex c) {
+      return into[raw.point(c)] != into[raw.point(twin(c))];
+    };
+    return std::ranges::count_if(raw.corners(face), lasts) < 3 && vector_area(raw, face) != Vec3{};
+  });
 }
 
 template <class T>
@@ -116,9 +82,8 @@ absl::StatusOr<WeldReport> weld(Mesh& mesh, const WeldOptions& options, const Co
   Array<Vec3> positions(points.size());
   std::ranges::transform(points, positions.begin(), [&](PointIndex p) { return raw.position(p); });
   ARRIS_TRY(validate(BufferView{.positions = positions, .points_only = true}));
-  ARRIS_ASSIGN(const detail::WeldTargets targets,
-               detail::weld_targets(positions, resolve(options.distance, positions),
-                                    motion_classes(mesh), context));
+  const double distance = options.distance.resolve(mesh);
+  ARRIS_ASSIGN(const detail::WeldTargets targets, find_targets(mesh, positions, distance, context));
   ARRIS_TRY(context.checkpoint(0.5));
 
   IndexedArray<PointIndex, PointIndex> into(raw.point_slots(), PointIndex{});
@@ -126,7 +91,14 @@ absl::StatusOr<WeldReport> weld(Mesh& mesh, const WeldOptions& options, const Co
     into[points[i]] = points[targets.into[i]];
   }
   WeldReport report;
+  if (const std::size_t doomed = count_doomed_faces(raw, into); 20 * doomed > mesh.face_count()) {
+    report.warn(
+        absl::StrFormat("%d of its %d faces are narrower than the distance, %.3g, and are dropped; "
+                        "to keep them, give a smaller one, such as distance=0",
+                        doomed, mesh.face_count(), distance));
+  }
   ARRIS_ASSIGN(report.remap, merge_points(mesh, into, context));
+  detail::close_rounding_seams(mesh, context);
   report.add("points_merged", points.size() - mesh.point_count());
   report.add("points_kept_apart", targets.kept_apart);
   report.add("faces_dropped", report.remap.dropped_faces());
@@ -148,7 +120,8 @@ absl::StatusOr<Mesh> weld_buffers(const BufferView& buffers, const WeldOptions& 
     const std::span<const Vec3> positions = widened.empty() ? buffers.positions : widened;
     ARRIS_ASSIGN(
         detail::WeldTargets targets,
-        detail::weld_targets(positions, resolve(options.distance, positions), {}, context));
+        detail::weld_targets(positions, resolve(options.distance, positions, buffers.indices), {},
+                             context));
     numbers = std::move(targets.into);
     kept = keep_first_positions(positions, numbers);
   }
@@ -170,6 +143,7 @@ absl::StatusOr<Mesh> weld_buffers(const BufferView& buffers, const WeldOptions& 
   spread_to_corners(mesh, attributes::kNormal, buffers.normals, buffers.indices, map);
   spread_to_corners(mesh, attributes::kTangent, buffers.tangents, buffers.indices, map);
   spread_to_corners(mesh, attributes::kColor, buffers.colors, buffers.indices, map);
+  detail::close_rounding_seams(mesh, context);
   return mesh;
 }
 

@@ -22,7 +22,8 @@ absl::StatusOr<Report> mark_sharp(Mesh& mesh, const MarkSharpOptions& options,
   ARRIS_ASSIGN(const detail::BendLimit limit, detail::BendLimit::of(options.angle));
   ARRIS_TRY(context.checkpoint(0));
   if (options.from == SharpFrom::normals && !mesh.find_attribute(attributes::kNormal)) {
-    return Report{{{"edges_marked", 0}}, {"the mesh has no normals to take sharp edges from"}};
+    return Report{{{"edges_marked", 0}},
+                  {"it has no normals to take sharp edges from; use from=angle"}};
   }
   const auto found = options.from == SharpFrom::angle ? detail::bent_edges(mesh, limit, context)
                                                       : broken_edges(mesh, context);

@@ -1,11 +1,11 @@
 #include <arris/operators/normals.h>
-#include <arris/operators/tangents.h>
 #include <arris/parallel.h>
 
 #include <algorithm>
 #include <atomic>
 
 #include "shading/face_weights.h"
+#include "shading/morph_shading.h"
 #include "shading/point_sums.h"
 #include "shading/smooth_fans.h"
 
@@ -28,6 +28,26 @@ Vec3f one_sided_normal(RawMesh raw, PointIndex point,
     sum += dot(face_normals[face], face_normals[first]) > 0 ? face_normals[face] : Vec3f{};
   }
   return normalized(sum, face_normals[first]);
+}
+
+/// Gives flat faces their own normals, whose breaks will then end the fans round them.
+void seed_flat_faces(Mesh& mesh, bool as_shown) {
+  const RawMesh raw = mesh.raw();
+  const auto groups = std::as_const(mesh).raw_values(attributes::kSmoothingGroup);
+  const auto by_default = as_shown ? std::as_const(mesh).raw_values(attributes::kFlatByDefault)
+                                   : Column<FaceIndex, const bool>{};
+  if (groups.empty() && by_default.empty()) {
+    return;
+  }
+  const auto normals = mesh.raw_values(mesh.add_attribute(attributes::kNormal));
+  for (const FaceIndex face : raw.faces()) {
+    if ((!groups.empty() && groups[face] == 0) || (!by_default.empty() && by_default[face])) {
+      const Vec3f normal = detail::unit_normal(raw, face);
+      for (const CornerIndex corner : raw.corners(face)) {
+        normals[corner] = normal;
+      }
+    }
+  }
 }
 
 void set_displacement_normals(Mesh& mesh, NormalWeight weight, const Context& context) {
@@ -67,9 +87,14 @@ void set_displacement_normals(Mesh& mesh, NormalWeight weight, const Context& co
 absl::StatusOr<Report> normals(Mesh& mesh, const NormalsOptions& options, const Context& context) {
   ARRIS_TRY(context.checkpoint(0));
   if (options.purpose != NormalsFor::displacement) {
+    const bool are_new = !mesh.find_attribute(attributes::kNormal);
+    if (are_new) {
+      seed_flat_faces(mesh, options.as_shown);
+    }
     ARRIS_TRY(
         detail::shade_fans(mesh, {.weight = options.weight, .keeps_old_breaks = true}, context));
     detail::square_tangents(mesh, context);
+    detail::renew_morph_shading(mesh, {.adds_normals = are_new}, context);
   }
   if (options.purpose != NormalsFor::shading) {
     set_displacement_normals(mesh, options.weight, context);
@@ -78,13 +103,12 @@ absl::StatusOr<Report> normals(Mesh& mesh, const NormalsOptions& options, const 
 }
 
 absl::Status refresh_shading(Mesh& mesh, const Context& context) {
-  if (mesh.find_attribute(attributes::kNormal)) {
+  const bool needs_normals =
+      mesh.find_attribute(attributes::kTangent) && mesh.find_attribute(attributes::kUv);
+  if (needs_normals || mesh.find_attribute(attributes::kNormal)) {
     ARRIS_TRY(detail::shade_fans(mesh, {.keeps_old_breaks = true}, context));
   }
-  if (mesh.find_attribute(attributes::kTangent) && mesh.find_attribute(attributes::kUv)) {
-    return tangents(mesh, {}, context).status();
-  }
-  detail::square_tangents(mesh, context);
+  detail::follow_normals(mesh, context);
   return absl::OkStatus();
 }
 

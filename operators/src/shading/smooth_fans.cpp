@@ -98,6 +98,14 @@ absl::StatusOr<std::size_t> shade_fans(Mesh& mesh, const FanRule& rule, const Co
   return whole_count + visit_rings<Wedge>(raw, context, is_left, across, describe, shade_ring);
 }
 
+Array<Vec3f> fan_normals(Mesh& mesh, const Context& context) {
+  const auto normals = mesh.raw_values(mesh.find_attribute(attributes::kNormal));
+  Array<Vec3f> other(normals.begin(), normals.end());
+  shade_fans(mesh, {.keeps_old_breaks = true}, {.threads = context.threads}).IgnoreError();
+  std::ranges::swap_ranges(other, normals);
+  return other;
+}
+
 void square_tangents(Mesh& mesh, const Context& context) {
   const auto attribute = mesh.find_attribute(attributes::kTangent);
   const auto normals = mesh.raw_values(attributes::kNormal);

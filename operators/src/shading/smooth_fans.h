@@ -39,6 +39,21 @@ struct FanRule {
 /// rule says, a fan ends at a sharp flag and wherever `across` finds no face.
 absl::StatusOr<std::size_t> shade_fans(Mesh& mesh, const FanRule& rule, const Context& context);
 
+/// Per corner slot, the normal that its fan has by its geometry alone. The mesh must have shading
+/// normals, whose breaks end the fans, and is left as it was. It cannot be cancelled.
+Array<Vec3f> fan_normals(Mesh& mesh, const Context& context);
+
+/// `v`, turned by the least rotation that takes one unit vector to another.
+inline Vec3f turned(Vec3f v, Vec3f from, Vec3f to) {
+  if (from == to || v == from) {
+    return from == to ? v : to;
+  }
+  // Two reflections make it.
+  const Vec3f mirror = normalized(from + to, perpendicular(from));
+  const Vec3f mirrored = v - (2 * dot(v, mirror) * mirror);
+  return mirrored - (2 * dot(mirrored, to) * to);
+}
+
 /// Turns the tangents, if there are any, to right angles with the shading normals.
 void square_tangents(Mesh& mesh, const Context& context);
 

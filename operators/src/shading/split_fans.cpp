@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "shading/morph_shading.h"
 #include "shading/smooth_fans.h"
 
 namespace arris {
@@ -26,8 +27,10 @@ std::size_t cut_sharp_edges(Mesh& mesh, detail::BendLimit limit, const Context& 
 absl::StatusOr<Report> split_fans(Mesh& mesh, const SplitFansOptions& options,
                                   const Context& context) {
   ARRIS_ASSIGN(const detail::BendLimit limit, detail::BendLimit::of(options.angle));
+  const bool are_new = !mesh.find_attribute(attributes::kNormal);
   ARRIS_ASSIGN(const std::size_t fans, detail::shade_fans(mesh, {.bend = limit}, context));
   detail::square_tangents(mesh, context);
+  detail::renew_morph_shading(mesh, {.adds_normals = are_new}, context);
   const std::size_t cut = options.cut ? cut_sharp_edges(mesh, limit, context) : 0;
   return Report{{{"fans", fans}, {"edges_cut", cut}}};
 }

@@ -2,6 +2,7 @@
 
 #include <arris/edit.h>
 #include <arris/measure.h>
+#include <arris/surface_bounds.h>
 
 #include <algorithm>
 #include <complex>
@@ -51,7 +52,7 @@ double fit_of(const Mesh& mesh, const Axis& axis, float Vec2f::* periodic) {
 /// The bounds of a sphere with an odd number of sides, or a rough one, are off its axis. So of the
 /// likely centres, this takes the one that the UVs were laid out round.
 Axis find_axis(const Mesh& mesh, int direction, float Vec2f::* periodic) {
-  const Bounds box = bounds(mesh);
+  const Bounds box = surface_bounds(mesh);
   Vec3 mean;
   for (const Point p : mesh.points()) {
     mean += (mesh.position(p) - box.center()) / static_cast<double>(mesh.point_count());

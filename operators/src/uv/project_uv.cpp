@@ -4,6 +4,7 @@
 #include <arris/operators/tangents.h>
 #include <arris/parallel.h>
 #include <arris/shapes/cube_mapping.h>
+#include <arris/surface_bounds.h>
 
 #include <algorithm>
 #include <numbers>
@@ -68,7 +69,7 @@ class Projector {
 absl::StatusOr<Report> project_uv(Mesh& mesh, const ProjectUvOptions& options,
                                   const Context& context) {
   ARRIS_TRY(context.checkpoint(0));
-  const Projector projector(bounds(mesh), options);
+  const Projector projector(surface_bounds(mesh), options);
   const RawMesh raw = mesh.raw();
   const auto attribute = mesh.add_attribute(attributes::kUv);
   const auto uvs = mesh.raw_values(attribute);

@@ -118,7 +118,7 @@ absl::StatusOr<Report> split_seams(Mesh& mesh, const SplitSeamsOptions& options,
   if (options.wrap != Wrap::none && mesh.find_attribute(attributes::kUv)) {
     unwrapped = unwrap_faces(mesh, options);
   } else if (options.wrap != Wrap::none) {
-    report.warn("the mesh has no UVs to wrap");
+    report.warn("it has no UVs to wrap; project-uv makes some, already wrapped");
   }
   report.add("edges_cut", cut_edges(mesh, seams_of(mesh, context)));
   report.add("faces_unwrapped", unwrapped);

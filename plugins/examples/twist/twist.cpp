@@ -17,7 +17,7 @@ absl::StatusOr<arris::Report> twist(arris::Mesh& mesh, const TwistOptions& optio
   arris::Report report;
   const arris::Bounds box = arris::bounds(mesh);
   if (box.size().y == 0) {
-    report.warn("a mesh with no height cannot be twisted");
+    report.warn("it has no height to twist; stand it up with transform:rotate=90,0,0");
     return report;
   }
   const auto positions = mesh.raw_positions();

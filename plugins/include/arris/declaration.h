@@ -189,9 +189,15 @@ class Declaration {
   }
 
   /// The operator itself brings normals and tangents up to date when it moves points, or leaves
-  /// them on purpose. Otherwise a pipeline recomputes them after it.
+  /// them on purpose. Otherwise a pipeline renews them after it.
   Declaration& manages_shading() {
     operator_->descriptor.manages_shading = true;
+    return *this;
+  }
+
+  /// How a pipeline renews them.
+  Declaration& normals_after(NormalsAfter way) {
+    operator_->descriptor.normals_after = way;
     return *this;
   }
 

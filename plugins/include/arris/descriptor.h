@@ -63,6 +63,13 @@ enum class OldNormals : std::uint8_t {
   replaced,  ///< It ignores them, and sets every one anew.
 };
 
+/// What a pipeline does to shading normals after an operator has changed the shape.
+enum class NormalsAfter : std::uint8_t {
+  turned,      ///< Each turns by as much as the surface did, which keeps the artist's normals.
+  recomputed,  ///< The surface is a new one, so they are computed afresh within their fans.
+  carried,     ///< The shape stays, so those that the edits carried stay too.
+};
+
 enum class ParameterType : std::uint8_t {
   flag,
   integer,
@@ -118,6 +125,7 @@ struct Descriptor {
   std::string family = {};
   /// Whether it took its name from a built-in: see `Registry::add`.
   bool hides_builtin = false;
+  NormalsAfter normals_after = NormalsAfter::turned;
 };
 
 }  // namespace arris

@@ -13,6 +13,7 @@ namespace arris {
 /// Adds all of a plugin's operators, or none. It fails, naming the cause, on a file that is no
 /// plugin, one built for another minor version or ABI, and whatever `Registry::install` refuses.
 /// No folder is searched. Loading one file twice into a registry does nothing more.
+/// A file that has changed since the process first loaded it is refused: its old code would run.
 absl::Status load_plugin(Registry& registry, const std::filesystem::path& file);
 
 /// Loads each `.so` file, in order of name, in the folders that `ARRIS_PLUGIN_PATH` lists between

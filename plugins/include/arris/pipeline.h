@@ -61,6 +61,8 @@ class Pipeline {
   absl::StatusOr<std::vector<StepReport>> run(Mesh& mesh, const RunOptions& options = {},
                                               const Context& context = {}) const;
 
+  /// The files that the steps name, such as height maps.
+  [[nodiscard]] std::vector<std::filesystem::path> files() const;
   [[nodiscard]] std::size_t size() const { return steps_.size(); }
 
  private:

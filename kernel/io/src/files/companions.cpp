@@ -55,6 +55,7 @@ fs::path Companions::in_any_case(const fs::path& base, const fs::path& relative)
 Companions::Found Companions::find(std::string_view name, const fs::path& base) {
   const fs::path given = as_path(name);
   const auto describe = [&](const fs::path& path) {
+    source_.sought.push_back(path.lexically_normal());
     return Found{path.lexically_normal(), is_file(path),
                  !source_.options.allow_outside_files && !is_inside(path, folder_)};
   };

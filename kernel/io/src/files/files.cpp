@@ -5,6 +5,7 @@
 #include <array>
 #include <new>
 #include <string>
+#include <vector>
 
 #include "files/input_files.h"
 #include "files/output_files.h"
@@ -16,6 +17,7 @@
 #include "formats/off/off.h"
 #include "formats/ply/ply.h"
 #include "formats/stl/stl.h"
+#include "scene/colors.h"
 #include "text/words.h"
 
 namespace arris {
@@ -26,6 +28,7 @@ namespace fs = std::filesystem;
 struct Format {
   std::string_view extension;
   std::string_view name;
+  Asset::Colors colors;
   io::Reader read;
   /// A format that is written has one of these two.
   io::MeshWriter write_mesh = nullptr;
@@ -33,15 +36,15 @@ struct Format {
 };
 
 constexpr std::array kFormats = {
-    Format{".obj", "OBJ", io::read_obj, io::write_obj},
-    Format{".stl", "STL", io::read_stl, io::write_stl},
-    Format{".ply", "PLY", io::read_ply, io::write_ply},
-    Format{".off", "OFF", io::read_off, io::write_off},
-    Format{".gltf", "glTF", io::read_gltf, nullptr, io::write_gltf},
-    Format{".glb", "GLB", io::read_gltf, nullptr, io::write_glb},
-    Format{".fbx", "FBX", io::read_with_assimp},
-    Format{".dae", "COLLADA", io::read_with_assimp},
-    Format{".3mf", "3MF", io::read_with_assimp},
+    Format{".obj", "OBJ", Asset::Colors::srgb, io::read_obj, io::write_obj},
+    Format{".stl", "STL", Asset::Colors::unspecified, io::read_stl, io::write_stl},
+    Format{".ply", "PLY", Asset::Colors::srgb, io::read_ply, io::write_ply},
+    Format{".off", "OFF", Asset::Colors::srgb, io::read_off, io::write_off},
+    Format{".gltf", "glTF", Asset::Colors::linear, io::read_gltf, nullptr, io::write_gltf},
+    Format{".glb", "GLB", Asset::Colors::linear, io::read_gltf, nullptr, io::write_glb},
+    Format{".fbx", "FBX", Asset::Colors::unspecified, io::read_with_assimp},
+    Format{".dae", "COLLADA", Asset::Colors::unspecified, io::read_with_assimp},
+    Format{".3mf", "3MF", Asset::Colors::unspecified, io::read_with_assimp},
 };
 
 absl::StatusOr<Format> format_of(const fs::path& path, bool to_write) {
@@ -86,7 +89,7 @@ void name_file_in_warnings(const fs::path& path, Report& report) {
 }
 
 bool is_one_mesh_in_place(const Asset& asset) {
-  return asset.meshes.size() == 1 && asset.instances.size() <= 1 &&
+  return asset.meshes.size() == 1 && asset.instances.size() <= 1 && !io::has_poses(asset) &&
          (asset.instances.empty() || asset.instances[0].transform == Transform{});
 }
 
@@ -135,22 +138,40 @@ absl::Status write_flat(const Asset& asset, const Format& format, const io::Targ
   return write_one(flat.meshes[0].mesh, flat, format, target);
 }
 
+absl::Status write_whole(const Asset& asset, const Format& format, const io::Target& target) {
+  if (io::needs_color_conversion(asset, format.colors)) {
+    Asset converted = asset;
+    io::convert_colors(converted, format.colors);
+    return write_whole(converted, format, target);
+  }
+  return format.write_scene != nullptr ? format.write_scene(asset, target)
+                                       : write_flat(asset, format, target);
+}
+
 /// Calls `write(format, target)`, and puts its files in place if it succeeds.
 template <class Write>
-absl::StatusOr<Report> write_files(const fs::path& path, const WriteOptions& options,
-                                   const Context& context, const Write& write) {
+absl::StatusOr<Report> write_files(const fs::path& path, std::span<const fs::path> sources,
+                                   const WriteOptions& options, const Context& context,
+                                   const Write& write) {
+  // Another run may take the name of a companion while this one writes.
+  constexpr int kMostTries = 20;
   return on_file(path, [&]() -> absl::StatusOr<Report> {
     ARRIS_ASSIGN(const Format format, format_of(path, true));
     ARRIS_TRY(context.checkpoint(0));
-    io::OutputFiles files;
-    io::Losses losses;
-    Report report;
-    ARRIS_TRY(write(format, io::Target{path, options, files, losses, report, context}));
-    ARRIS_TRY(context.checkpoint(1));
-    ARRIS_TRY(files.commit());
-    losses.warn(format.name, report);
-    name_file_in_warnings(path, report);
-    return report;
+    for (int tries = 1;; ++tries) {
+      io::OutputFiles files;
+      io::Losses losses;
+      Report report;
+      ARRIS_TRY(write(format, io::Target{path, options, files, losses, report, context, sources}));
+      ARRIS_TRY(context.checkpoint(1));
+      if (const absl::Status status = files.commit();
+          !absl::IsAborted(status) || tries == kMostTries) {
+        ARRIS_TRY(status);
+        losses.warn(format.name, report);
+        name_file_in_warnings(path, report);
+        return report;
+      }
+    }
   });
 }
 
@@ -169,7 +190,11 @@ absl::StatusOr<Asset> read_asset(const fs::path& path, const ReadOptions& option
       return absl::InvalidArgumentError("the file is only a Git LFS pointer; run \"git lfs pull\"");
     }
     Report own;
-    ARRIS_ASSIGN(Asset asset, format.read({file.view(), path, options, own, context}));
+    std::vector<fs::path> sources = {io::folder_of(path) / path.filename()};
+    ARRIS_ASSIGN(Asset asset, format.read({file.view(), path, options, own, context, sources}));
+    std::ranges::sort(sources);
+    asset.sources.assign(sources.begin(), std::unique(sources.begin(), sources.end()));
+    asset.colors = options.keep_colors ? Asset::Colors::unspecified : format.colors;
     ARRIS_TRY(context.checkpoint(1));
     if (report != nullptr) {
       name_file_in_warnings(path, own);
@@ -190,24 +215,24 @@ absl::StatusOr<Mesh> read_mesh(const fs::path& path, const ReadOptions& options,
 
 absl::StatusOr<Report> write_asset(const Asset& asset, const fs::path& path,
                                    const WriteOptions& options, const Context& context) {
-  return write_files(path, options, context,
+  return write_files(path, asset.sources, options, context,
                      [&](const Format& format, const io::Target& target) -> absl::Status {
                        ARRIS_TRY(check_references(asset));
-                       return format.write_scene != nullptr ? format.write_scene(asset, target)
-                                                            : write_flat(asset, format, target);
+                       return write_whole(asset, format, target);
                      });
 }
 
 absl::StatusOr<Report> write_mesh(const Mesh& mesh, const fs::path& path,
                                   const WriteOptions& options, const Context& context) {
-  return write_files(path, options, context, [&](const Format& format, const io::Target& target) {
-    Asset asset;
-    if (format.write_scene == nullptr) {
-      return write_one(mesh, asset, format, target);
-    }
-    asset.meshes.push_back({path.stem().string(), mesh});
-    return format.write_scene(asset, target);
-  });
+  return write_files(path, {}, options, context,
+                     [&](const Format& format, const io::Target& target) {
+                       Asset asset;
+                       if (format.write_scene == nullptr) {
+                         return write_one(mesh, asset, format, target);
+                       }
+                       asset.meshes.push_back({path.stem().string(), mesh});
+                       return format.write_scene(asset, target);
+                     });
 }
 
 absl::Status check_readable_format(const fs::path& path) {

@@ -1,13 +1,9 @@
 #include <arris/io/files.h>
-#include <stb_image.h>
-#include <stb_image_write.h>
 
 #include <algorithm>
-#include <climits>
-#include <cstdint>
-#include <memory>
 #include <new>
 
+#include "files/image_codecs.h"
 #include "files/input_files.h"
 #include "files/input_limits.h"
 #include "files/textures.h"
@@ -17,28 +13,6 @@ namespace {
 
 /// Deflate shrinks data about a thousandfold at best, and a byte holds at most eight pixels.
 constexpr std::size_t kMostPixelsPerByte = 8 * 1032;
-
-/// Feeds stb, and notes if it wants more than there is: it would make up the missing pixels.
-struct ImageStream {
-  /// stb reads ahead by this much, and so runs off a shorter file while it tells the format.
-  static constexpr int kReadAhead = 128;
-
-  std::string_view rest;
-  bool overrun = false;
-
-  static int read(void* self, char* out, int wanted) {
-    ImageStream& stream = *static_cast<ImageStream*>(self);
-    const auto count = static_cast<int>(stream.rest.copy(out, wanted));
-    stream.rest.remove_prefix(count);
-    stream.overrun = stream.overrun || (count < wanted && (count == 0 || wanted != kReadAhead));
-    return count;
-  }
-  static void skip(void* self, int count) {
-    std::string_view& left = static_cast<ImageStream*>(self)->rest;
-    left.remove_prefix(std::min<std::size_t>(count, left.size()));
-  }
-  static int at_end(void* self) { return static_cast<ImageStream*>(self)->rest.empty() ? 1 : 0; }
-};
 
 absl::Status check_size(std::size_t width, std::size_t height) {
   if (std::max(width, height) > io::kMaxImageSide || width * height > io::kMaxImagePixels) {
@@ -51,37 +25,18 @@ absl::Status check_size(std::size_t width, std::size_t height) {
 }
 
 absl::StatusOr<Image> decode(std::string_view bytes) {
-  int width = 0;
-  int height = 0;
-  int channels = 0;
-  if (bytes.size() > INT_MAX ||
-      stbi_info_from_memory(reinterpret_cast<const stbi_uc*>(bytes.data()),
-                            static_cast<int>(bytes.size()), &width, &height, &channels) == 0 ||
-      width <= 0 || height == 0) {
-    return absl::InvalidArgumentError("not a PNG, JPEG, TGA or BMP image that can be read");
-  }
-  // A BMP that starts at its top row has a negative height.
-  const std::size_t rows = std::abs(std::int64_t{height});
-  ARRIS_TRY(check_size(width, rows));
-  if (width * rows > kMostPixelsPerByte * bytes.size()) {
-    return absl::DataLossError("the image claims more pixels than its bytes can hold");
-  }
-  ImageStream stream{bytes};
-  const stbi_io_callbacks callbacks{ImageStream::read, ImageStream::skip, ImageStream::at_end};
-  const std::unique_ptr<stbi_us, void (*)(void*)> samples(
-      stbi_load_16_from_callbacks(&callbacks, &stream, &width, &height, &channels, 0),
-      stbi_image_free);
-  if (!samples || (stream.overrun && bytes.size() > ImageStream::kReadAhead)) {
-    return absl::DataLossError("the image is damaged or cut short");
-  }
-  Image image{static_cast<std::size_t>(width), static_cast<std::size_t>(height),
-              static_cast<std::size_t>(channels)};
+  const auto check = [&](std::size_t width, std::size_t height) -> absl::Status {
+    ARRIS_TRY(check_size(width, height));
+    return width * height > kMostPixelsPerByte * bytes.size()
+               ? absl::DataLossError("the image claims more pixels than its bytes can hold")
+               : absl::OkStatus();
+  };
   try {
-    image.samples.assign(samples.get(), samples.get() + image.width * image.height * channels);
+    return io::is_netpbm(bytes) ? io::decode_netpbm(bytes, check)
+                                : io::decode_with_stb(bytes, check);
   } catch (const std::bad_alloc&) {
     return absl::ResourceExhaustedError("not enough memory for the image");
   }
-  return image;
 }
 
 }  // namespace
@@ -106,19 +61,8 @@ absl::StatusOr<Texture> encode_png(const Image& image) {
   if (!image.is_valid()) {
     return absl::InvalidArgumentError("the image is empty, or its samples do not match its size");
   }
-  std::vector<unsigned char> bytes(image.samples.size());
-  std::transform(image.samples.begin(), image.samples.end(), bytes.begin(),
-                 [](std::uint16_t v) { return static_cast<unsigned char>((v + 128) / 257); });
   Texture texture{.mime_type = "image/png"};
-  const auto keep = [](void* out, void* data, int size) {
-    const auto* const first = static_cast<const std::byte*>(data);
-    static_cast<Texture*>(out)->bytes.assign(first, first + size);
-  };
-  if (stbi_write_png_to_func(keep, &texture, static_cast<int>(image.width),
-                             static_cast<int>(image.height), static_cast<int>(image.channels),
-                             bytes.data(), 0) == 0) {
-    return absl::ResourceExhaustedError("not enough memory to encode the image");
-  }
+  ARRIS_ASSIGN(texture.bytes, io::encode_with_stb(image));
   return texture;
 }
 

@@ -14,6 +14,8 @@ inline constexpr std::size_t kMaxCorners = 1'000'000'000;
 inline constexpr std::size_t kMaxAttributes = 1024;
 inline constexpr std::size_t kMaxJsonDepth = 256;
 inline constexpr std::size_t kMaxNodeDepth = 4096;
+/// A small file can place a mesh so many times that baking would exhaust any machine's memory.
+inline constexpr std::size_t kMaxBakedElements = 50'000'000;
 inline constexpr std::size_t kMaxImageSide = 32768;
 inline constexpr std::size_t kMaxImagePixels = std::size_t{16384} * 16384;
 

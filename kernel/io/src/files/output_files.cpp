@@ -1,12 +1,19 @@
 #include "files/output_files.h"
 
+#include <fcntl.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
+#include <chrono>
+#include <optional>
 #include <string>
 #include <system_error>
+#include <thread>
+
+#include "files/input_files.h"
 
 namespace arris::io {
 namespace fs = std::filesystem;
@@ -23,10 +30,36 @@ fs::path temporary_beside(const fs::path& path) {
          (".arris-" + std::to_string(getpid()) + "-" + std::to_string(serial++) + ".tmp");
 }
 
+/// Advisory. Someone else may hold the folder for reasons of their own, so the wait is bounded.
+class FolderLock {
+ public:
+  explicit FolderLock(const fs::path& folder)
+      : descriptor_(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
+    constexpr int kMostMilliseconds = 3000;
+    for (int waited = 0; flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK &&
+                         waited < kMostMilliseconds;
+         ++waited) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+  }
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+  ~FolderLock() {
+    if (descriptor_ >= 0) {
+      close(descriptor_);
+    }
+  }
+
+ private:
+  int descriptor_;
+};
+
 }  // namespace
 
 OutputFile::~OutputFile() {
-  close().IgnoreError();
+  if (stream_ != nullptr) {
+    std::fclose(stream_);
+  }
   if (!temporary_.empty()) {
     std::error_code ignored;
     fs::remove(temporary_, ignored);
@@ -40,7 +73,12 @@ void OutputFile::write(std::string_view bytes) {
   }
 }
 
-absl::Status OutputFile::close() {
+absl::Status OutputFile::finish() {
+  // Some file systems cannot sync, and say so with EINVAL.
+  if (stream_ != nullptr && error_ == 0 &&
+      (std::fflush(stream_) != 0 || (fsync(fileno(stream_)) != 0 && errno != EINVAL))) {
+    error_ = errno;
+  }
   if (stream_ != nullptr && std::fclose(std::exchange(stream_, nullptr)) != 0 && error_ == 0) {
     error_ = errno;
   }
@@ -52,6 +90,9 @@ absl::StatusOr<OutputFile*> OutputFiles::create(const fs::path& path) {
   const fs::file_status existing = fs::status(path, error);
   if (error && existing.type() != fs::file_type::not_found) {
     return cannot_write(path, error.value());
+  }
+  if (files_.empty()) {
+    folder_ = folder_of(path);
   }
   OutputFile& file = files_.emplace_back();
   file.path_ = path;
@@ -88,7 +129,7 @@ absl::StatusOr<OutputFile*> OutputFiles::create(const fs::path& path) {
 absl::Status OutputFiles::add(const fs::path& path, std::string_view contents) {
   ARRIS_ASSIGN(OutputFile* const file, create(path));
   file->write(contents);
-  return file->close();
+  return file->finish();
 }
 
 bool OutputFiles::contains(const fs::path& path) const {
@@ -98,7 +139,14 @@ bool OutputFiles::contains(const fs::path& path) const {
 
 absl::Status OutputFiles::commit() {
   for (OutputFile& file : files_) {
-    ARRIS_TRY(file.close());
+    ARRIS_TRY(file.finish());
+  }
+  std::optional<FolderLock> lock;
+  if (!conditions_.empty()) {
+    lock.emplace(folder_);
+  }
+  if (!std::ranges::all_of(conditions_, [](const auto& holds) { return holds(); })) {
+    return absl::AbortedError("cannot write: other programs keep taking the names of its files");
   }
   for (; !files_.empty(); files_.pop_back()) {
     OutputFile& file = files_.back();

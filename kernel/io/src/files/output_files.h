@@ -5,7 +5,10 @@
 #include <cstdio>
 #include <deque>
 #include <filesystem>
+#include <functional>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 namespace arris::io {
 
@@ -21,7 +24,8 @@ class OutputFile {
 
  private:
   friend class OutputFiles;
-  absl::Status close();
+  /// Puts the bytes on the disk, and closes the stream.
+  absl::Status finish();
 
   std::filesystem::path path_;
   std::filesystem::path temporary_;
@@ -39,11 +43,17 @@ class OutputFiles {
   absl::Status add(const std::filesystem::path& path, std::string_view contents);
   [[nodiscard]] bool contains(const std::filesystem::path& path) const;
 
-  /// Finishes every file, and only then renames them into place, the first one last.
+  /// Adds something that must still be true of the folder when the files go into it.
+  void require(std::function<bool()> condition) { conditions_.push_back(std::move(condition)); }
+
+  /// Syncs every file, and only then renames them into place, the first one last. Other runs that
+  /// commit several files to the folder wait. Fails with `kAborted` if a condition no longer holds.
   absl::Status commit();
 
  private:
+  std::filesystem::path folder_;
   std::deque<OutputFile> files_;
+  std::vector<std::function<bool()>> conditions_;
 };
 
 }  // namespace arris::io

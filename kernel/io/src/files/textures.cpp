@@ -8,9 +8,9 @@
 #include <functional>
 #include <system_error>
 
+#include "files/companion_output.h"
 #include "files/input_files.h"
 #include "files/input_limits.h"
-#include "files/output_files.h"
 
 namespace arris::io {
 namespace fs = std::filesystem;
@@ -88,7 +88,7 @@ absl::StatusOr<std::string> place_texture(const Texture& texture, const Target& 
       return relative;
     }
   }
-  const absl::StatusOr<std::string> bytes = texture_bytes(texture);
+  absl::StatusOr<std::string> bytes = texture_bytes(texture);
   if (!bytes.ok()) {
     target.report.warn(target.report.warnings.size() < kMostWarnings
                            ? "a texture is referred to where it is, not copied: " +
@@ -96,11 +96,10 @@ absl::StatusOr<std::string> place_texture(const Texture& texture, const Target& 
                            : "further textures are not copied");
     return relative;
   }
-  std::string name = name_for_copy(texture, *bytes);
-  if (!target.files.contains(folder / name)) {
-    ARRIS_TRY(target.files.add(folder / name, *bytes));
-  }
-  return name;
+  const fs::path name = name_for_copy(texture, *bytes);
+  ARRIS_ASSIGN(CompanionFile copy, add_companion(name.stem().string(), name.extension().string(),
+                                                 *std::move(bytes), target));
+  return std::move(copy.name);
 }
 
 }  // namespace arris::io

@@ -3,8 +3,10 @@
 #include <arris/io/files.h>
 
 #include <filesystem>
+#include <span>
 #include <stdexcept>
 #include <string_view>
+#include <vector>
 
 /// @file
 /// What a format's reader and writer are given. Their errors and warnings leave out the file's
@@ -31,6 +33,8 @@ struct Source {
   /// For warnings, and the count "faces_dropped".
   Report& report;
   const Context& context;
+  /// Takes each other file that is read or sought.
+  std::vector<std::filesystem::path>& sought;
 };
 
 struct Target {
@@ -42,6 +46,8 @@ struct Target {
   Losses& losses;
   Report& report;
   const Context& context;
+  /// See `Asset::sources`.
+  std::span<const std::filesystem::path> sources;
 };
 
 using Reader = absl::StatusOr<Asset> (*)(const Source& source);

@@ -3,6 +3,7 @@
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
 #include <arris/measure.h>
+#include <arris/surface_bounds.h>
 
 #include <algorithm>
 #include <array>
@@ -44,8 +45,17 @@ std::string describe(Element element, std::string_view name) {
   return "the " + std::string(name_of(element)) + " attribute " + excerpt(name);
 }
 
-bool is_working_data(const AttributeColumn& column) {
-  return column.name() == attributes::kDisplacementNormal.name || column.name() == "gltf_primitive";
+/// What a mesh holds only to guide operators, and a file is no poorer without.
+bool is_working_data(const Mesh& mesh, const AttributeColumn& column) {
+  const std::string& name = column.name();
+  if (name == attributes::kSmoothingGroup.name) {
+    const auto groups = mesh.raw_values(attributes::kSmoothingGroup);
+    return !groups.empty() && std::ranges::all_of(mesh.raw().faces(), [&](FaceIndex face) {
+      return groups[face] == 0;
+    });
+  }
+  return name == attributes::kDisplacementNormal.name || name == attributes::kFlatByDefault.name ||
+         name == attributes::kTangentUvSet.name || name == "gltf_primitive";
 }
 
 }  // namespace
@@ -60,7 +70,7 @@ void Losses::add_attributes(const Mesh& mesh,
                             const std::function<bool(Element, const AttributeColumn&)>& is_held) {
   for (const Element element : kAllElements) {
     for (const AttributeColumn& column : mesh.attributes(element).columns()) {
-      if (!is_working_data(column) && !is_held(element, column)) {
+      if (!is_working_data(mesh, column) && !is_held(element, column)) {
         add(describe(element, column.name()));
       }
     }
@@ -87,7 +97,7 @@ absl::Status check_float_positions(const Mesh& mesh, Report& report) {
       moved = std::max(moved, std::abs(coordinate - static_cast<float>(coordinate)));
     }
   }
-  if (moved > 0 && moved > kTolerableShare * bounds(mesh).diagonal()) {
+  if (moved > 0 && moved > kTolerableShare * surface_bounds(mesh).diagonal()) {
     report.warn(absl::StrFormat(
         "the mesh is far from the origin, so 32-bit floats move its points by up to %.3g; move it "
         "nearer, or write OBJ, PLY or OFF, which keep every digit",

@@ -18,7 +18,7 @@ class Losses {
   void add(std::string_view what);
 
   /// Adds, in words such as "UVs" or "skin weights", each of the mesh's attributes that `is_held`
-  /// denies. Passes over displacement normals, which are working data.
+  /// denies. Passes over working data, such as displacement normals.
   void add_attributes(const Mesh& mesh,
                       const std::function<bool(Element, const AttributeColumn&)>& is_held);
 

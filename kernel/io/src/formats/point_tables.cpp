@@ -87,12 +87,18 @@ void CornerTable<T>::fill(const Mesh& mesh, const PointNumbers& numbers,
                           const AttributeKey<Corner, T>& key, const T& fallback,
                           const Context& context) {
   const RawMesh raw = mesh.raw();
+  const auto own = mesh.raw_values(AttributeKey<Point, T>{key.name});
   if (const auto column = mesh.raw_values(key); !column.empty()) {
     values.reserve(2 * mesh.point_count());  // Pages that stay untouched cost nothing.
     values.resize(mesh.point_count());
     take_first_corners(raw, numbers, column, fallback, context);
+    for (std::uint32_t n = 0; n < values.size() && !own.empty(); ++n) {
+      if (!raw.vertex(numbers.point(n))) {
+        values[n] = own[numbers.point(n)];
+      }
+    }
     add_strays(raw, numbers, column, context);
-  } else if (const auto own = mesh.raw_values(AttributeKey<Point, T>{key.name}); !own.empty()) {
+  } else if (!own.empty()) {
     for (const PointIndex point : raw.points()) {
       values.push_back(own[point]);
     }

@@ -70,7 +70,8 @@ template <class T>
 class CornerTable {
  public:
   /// Takes linear time. If the corners lack the attribute, the points' own values are used. A point
-  /// with no corners gets `fallback`. Throws `BadInput` for a value that is not finite.
+  /// with no corners gets its own too, or else `fallback`. Throws `BadInput` for a value that is
+  /// not finite.
   void fill(const Mesh& mesh, const PointNumbers& numbers, const AttributeKey<Corner, T>& key,
             const T& fallback, const Context& context);
 

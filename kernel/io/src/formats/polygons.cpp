@@ -1,11 +1,7 @@
 #include "formats/polygons.h"
 
-#include <arris/measure.h>
-
-#include <algorithm>
-#include <array>
-#include <bit>
-#include <cmath>
+#include <arris/edit.h>
+#include <arris/remap.h>
 
 #include "files/input_limits.h"
 #include "text/words.h"
@@ -22,6 +18,15 @@ void Polygons::end_polygon(std::size_t corners) {
     sizes.resize(face_count, 3);
     sizes.push_back(static_cast<std::uint32_t>(corners));
   }
+}
+
+std::optional<std::pair<std::size_t, std::size_t>> Polygons::find_unplaced_in_use() const {
+  for (std::size_t corner = 0; corner < indices.size() && !unplaced.empty(); ++corner) {
+    if (const auto found = unplaced.find(indices[corner]); found != unplaced.end()) {
+      return *found;
+    }
+  }
+  return std::nullopt;
 }
 
 std::string too_many_corners() {
@@ -61,71 +66,18 @@ absl::StatusOr<BuiltMesh> BuiltMesh::from(const Polygons& polygons, bool with_at
   return built;
 }
 
-void BuiltMesh::mend_normals(Report& report) {
-  constexpr Vec3 kAnyDirection = {0, 0, 1};
-  std::size_t mended = 0;
-  if (const auto attribute = mesh_.find_attribute(kPointNormal)) {
-    for (Vec3f& normal : mesh_.raw_values(attribute)) {
-      if (normal == Vec3f{}) {
-        normal = kAnyDirection.as<Vec3f>();
-        ++mended;
-      }
-    }
-  }
-  if (const auto attribute = mesh_.find_attribute(attributes::kNormal)) {
-    const RawMesh raw = mesh_.raw();
-    const auto normals = mesh_.raw_values(attribute);
-    for (const CornerIndex corner : raw.corners()) {
-      if (normals[corner] != Vec3f{}) {
-        continue;
-      }
-      const FaceIndex face = raw.face(corner);
-      const Vec3f flat = unit_normal(vector_area(raw, face));
-      for (const CornerIndex other : raw.corners(face)) {
-        if (normals[other] == Vec3f{}) {
-          normals[other] = flat == Vec3f{} ? kAnyDirection.as<Vec3f>() : flat;
-          ++mended;
-        }
-      }
-    }
-  }
-  if (mended != 0) {
-    report.warn("replaced " + count_of(mended, "missing, zero or NaN normal") + " with flat ones");
-  }
-}
-
 Asset BuiltMesh::into_asset(const Source& source, Asset asset) && {
+  if (!polygons_->unplaced.empty()) {
+    for (const auto& [number, offset] : polygons_->unplaced) {
+      remove_point(mesh_, mesh_.handle(PointIndex{static_cast<std::uint32_t>(number)}));
+    }
+    compact(mesh_);
+    source.report.warn("left out " + count_of(polygons_->unplaced.size(), "unused position") +
+                       " with a coordinate that is not finite");
+  }
+  mend_values(mesh_, source.report);
   asset.meshes.push_back({source.path.stem().string(), std::move(mesh_)});
   return asset;
-}
-
-Vec3f unit_normal(Vec3 normal) {
-  constexpr double kFloatRounding = 1e-6;
-  if (std::abs(squared_length(normal) - 1) < kFloatRounding) {
-    return normal.as<Vec3f>();
-  }
-  const double largest = std::max({std::abs(normal.x), std::abs(normal.y), std::abs(normal.z)});
-  return largest > 0 ? normalized(normal / largest).as<Vec3f>() : Vec3f{};
-}
-
-void scale_colors(std::span<Vec4f> colors) {
-  using Channels = std::array<float, 4>;
-  const auto is_whole = [](const Vec4f& color) {
-    const auto channels = std::bit_cast<Channels>(color);
-    return std::all_of(channels.begin(), channels.end(),
-                       [](float c) { return c == std::floor(c); });
-  };
-  const bool has_bytes = std::any_of(colors.begin(), colors.end(), [&](const Vec4f& color) {
-    return std::max({color.x, color.y, color.z, color.w}) > 1 && is_whole(color);
-  });
-  for (Vec4f& color : colors) {
-    const float full = has_bytes && is_whole(color) ? 255 : 1;
-    auto channels = std::bit_cast<Channels>(color);
-    for (float& channel : channels) {
-      channel = channel == kNoAlpha ? 1 : channel / full;
-    }
-    color = std::bit_cast<Vec4f>(channels);
-  }
 }
 
 }  // namespace arris::io

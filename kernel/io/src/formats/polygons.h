@@ -6,21 +6,18 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <limits>
-#include <span>
+#include <map>
+#include <optional>
 #include <string>
+#include <utility>
 
+#include "formats/file_values.h"
 #include "formats/format.h"
 
 /// @file
 /// From what a reader has parsed to a mesh with attributes.
 
 namespace arris::io {
-
-/// A file with no faces has no corners, so its points hold these.
-inline constexpr AttributeKey<Point, Vec3f> kPointNormal{"normal", attributes::kNormal.rules};
-inline constexpr AttributeKey<Point, Vec4f> kPointColor{"color", {}, {1, 1, 1, 1}};
-inline constexpr AttributeKey<Point, Vec2f> kPointUv{"uv"};
 
 /// How many lines or rows a reader takes between looks at the cancel flag.
 inline constexpr std::size_t kCheckpointInterval = 1 << 16;
@@ -33,6 +30,19 @@ struct Polygons {
   /// Empty while every face is a triangle.
   Array<std::uint32_t> sizes;
   std::size_t face_count = 0;
+  /// Positions that were not finite, and stand at the origin for now, each with the offset of its
+  /// place in the file. Scanners mark what they did not see so.
+  std::map<std::size_t, std::size_t> unplaced;
+
+  /// Puts position n among the unplaced, unless it is finite.
+  void check_position(std::size_t n, std::size_t offset) {
+    if (!is_finite(positions[n])) [[unlikely]] {
+      positions[n] = {};
+      unplaced.emplace(n, offset);
+    }
+  }
+  /// The first unplaced position that a face uses, with its offset.
+  [[nodiscard]] std::optional<std::pair<std::size_t, std::size_t>> find_unplaced_in_use() const;
 
   /// Makes a face of the last `corners` indices. One with fewer than three is padded to three with
   /// repeats, so that it keeps its number until the build drops it.
@@ -47,6 +57,9 @@ struct Polygons {
   void end_polygon(std::size_t corners);
 };
 
+/// Why a file with an unplaced position in use is refused.
+inline constexpr const char* kUnplacedInUse =
+    "a coordinate is not a finite number, and a face uses it";
 /// Why a face of this many corners is refused.
 std::string too_many_corners();
 /// Why an index is refused, given how many `noun`s the file has.
@@ -87,10 +100,8 @@ class BuiltMesh {
     }
   }
 
-  /// Gives each corner whose normal is zero its face's normal, with a warning.
-  void mend_normals(Report& report);
-
-  /// An asset of this one mesh, named after the file.
+  /// An asset of this one mesh, named after the file, with `mend_values` applied and without the
+  /// positions that were not finite.
   Asset into_asset(const Source& source, Asset asset = {}) &&;
 
  private:
@@ -109,17 +120,5 @@ class BuiltMesh {
   Mesh mesh_;
   BufferMap map_;
 };
-
-/// A file's normal at unit length, bit for bit if it has that already; zero if it has no direction.
-Vec3f unit_normal(Vec3 normal);
-
-/// The alpha of a colour that came with none, until `scale_colors`.
-inline constexpr float kNoAlpha = -std::numeric_limits<float>::infinity();
-/// White, for an element with no colour, until `scale_colors`.
-inline constexpr Vec4f kNoColor = {kNoAlpha, kNoAlpha, kNoAlpha, kNoAlpha};
-
-/// Brings colours from a text that does not declare their range into 0 to 1. If any has whole
-/// numbers above 1, all those with only whole numbers run to 255.
-void scale_colors(std::span<Vec4f> colors);
 
 }  // namespace arris::io

@@ -7,18 +7,17 @@
 #include <string>
 #include <utility>
 
+#include "files/input_limits.h"
 #include "formats/gltf/gltf.h"
 #include "formats/gltf/semantic.h"
 #include "formats/losses.h"
+#include "scene/colors.h"
 #include "scene/stand_ins.h"
 
 namespace arris {
 namespace {
 
 using FaceKey = AttributeKey<Face, std::int32_t>;
-
-// A small file can place a mesh so many times that baking would exhaust any machine's memory.
-constexpr std::size_t kMaxBakedElements = 50'000'000;
 
 // Joint numbers, morph offsets and primitive numbers mean nothing outside their glTF scene.
 void remove_scene_attributes(Mesh& mesh) {
@@ -49,6 +48,8 @@ absl::StatusOr<std::shared_ptr<const detail::GltfDocument>> leave_scenes(std::sp
       }
     }
     io::add_scene_losses(asset, losses);
+    ARRIS_TRY(io::strike_poses(asset));
+    asset.gltf_transform = {};
     for (NamedMesh& each : asset.meshes) {
       remove_scene_attributes(each.mesh);
     }
@@ -143,6 +144,15 @@ void give_face_color(Mesh& mesh, FaceIndex face) {
 }
 
 void fill_missing_attributes(std::vector<NamedMesh>& parts) {
+  if (std::ranges::any_of(parts, [](const NamedMesh& part) {
+        return bool{part.mesh.find_attribute(attributes::kNormal)};
+      })) {
+    for (NamedMesh& part : parts) {
+      if (io::is_smoothed_by_groups(part.mesh)) {
+        io::give_normals_of_smoothing_groups(part.mesh);
+      }
+    }
+  }
   fill_missing(parts, attributes::kNormal, io::give_stand_in_normals);
   fill_missing(parts, attributes::kTangent, io::give_stand_in_tangents);
   fill_missing(parts, attributes::kColor, give_face_color);
@@ -171,10 +181,10 @@ absl::StatusOr<Asset> bake_instances(Asset asset, Report* report, const Context&
       elements += mesh.face_count() > 0 ? mesh.face_count() : mesh.point_count();
     }
   }
-  if (elements > kMaxBakedElements) {
+  if (elements > io::kMaxBakedElements) {
     return absl::ResourceExhaustedError("baking the instances would add " +
                                         std::to_string(elements) + " faces, past the limit of " +
-                                        std::to_string(kMaxBakedElements));
+                                        std::to_string(io::kMaxBakedElements));
   }
   std::vector<NamedMesh> baked;
   baked.reserve(asset.instances.size());
@@ -227,6 +237,8 @@ absl::StatusOr<Asset> combine(std::vector<Asset> assets, Report* report) {
   const bool has_instances = std::any_of(assets.begin(), assets.end(),
                                          [](const Asset& each) { return !each.instances.empty(); });
   for (Asset& asset : assets) {
+    all.colors = all.colors == Asset::Colors::unspecified ? asset.colors : all.colors;
+    io::convert_colors(asset, all.colors);
     if (has_instances && asset.instances.empty()) {
       for (std::size_t mesh = 0; mesh < asset.meshes.size(); ++mesh) {
         asset.instances.push_back({.mesh = mesh, .name = asset.meshes[mesh].name});
@@ -251,6 +263,7 @@ absl::StatusOr<Asset> combine(std::vector<Asset> assets, Report* report) {
     move_onto(all.textures, asset.textures);
     move_onto(all.ply_types, asset.ply_types);
     move_onto(all.lines, asset.lines);
+    move_onto(all.sources, asset.sources);
   }
   return all;
 }

@@ -2,6 +2,10 @@
 
 #include <arris/measure.h>
 
+#include <algorithm>
+#include <map>
+#include <utility>
+
 namespace arris::io {
 namespace {
 
@@ -51,6 +55,42 @@ void give_stand_in_tangents(Mesh& mesh, FaceIndex face) {
   const auto tangents = mesh.raw_values(mesh.find_attribute(attributes::kTangent));
   for_each_tangent(mesh, face,
                    [&](CornerIndex corner, Vec4f tangent) { tangents[corner] = tangent; });
+}
+
+bool is_smoothed_by_groups(const Mesh& mesh) {
+  const auto groups = mesh.raw_values(attributes::kSmoothingGroup);
+  return !groups.empty() && mesh.attributes<Corner>().find(attributes::kNormal.name) == nullptr &&
+         std::ranges::any_of(mesh.raw().faces(), [&](FaceIndex face) { return groups[face] != 0; });
+}
+
+void give_normals_of_smoothing_groups(Mesh& mesh) {
+  const RawMesh raw = mesh.raw();
+  const auto normals = mesh.raw_values(mesh.add_attribute(attributes::kNormal));
+  const auto groups = std::as_const(mesh).raw_values(attributes::kSmoothingGroup);
+  IndexedArray<CornerIndex, float> angles(normals.size());
+  for (const FaceIndex face : raw.faces()) {
+    give_stand_in_normals(mesh, face);
+    for (const CornerIndex side : raw.corners(face)) {
+      const CornerIndex corner = raw.next(side);
+      angles[corner] =
+          static_cast<float>(angle_between(raw.position(side) - raw.position(corner),
+                                           raw.position(raw.next(corner)) - raw.position(corner)));
+    }
+  }
+  std::map<std::uint32_t, Vec3f> sums;
+  for (const PointIndex point : raw.points()) {
+    sums.clear();
+    for (const CornerIndex corner : raw.corners(point)) {
+      sums[groups[raw.face(corner)]] += angles[corner] * normals[corner];
+    }
+    for (const CornerIndex corner : raw.corners(point)) {
+      const std::uint32_t group = groups[raw.face(corner)];
+      // The two sides of a sheet cancel out.
+      if (group != 0 && length(sums[group]) > kTolerance) {
+        normals[corner] = normalized(sums[group]);
+      }
+    }
+  }
 }
 
 bool has_stand_in_normals(const Mesh& mesh, FaceIndex face) {

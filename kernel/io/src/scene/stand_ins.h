@@ -13,6 +13,11 @@ void give_stand_in_normals(Mesh& mesh, FaceIndex face);
 /// The direction of rising u if the face has one, at right angles to each corner's normal.
 void give_stand_in_tangents(Mesh& mesh, FaceIndex face);
 
+/// Whether only its smoothing groups say that some of a mesh is smooth.
+[[nodiscard]] bool is_smoothed_by_groups(const Mesh& mesh);
+/// Adds the normals that those groups stand for.
+void give_normals_of_smoothing_groups(Mesh& mesh);
+
 /// Whether the face's values are those above, so that leaving them out loses nothing.
 [[nodiscard]] bool has_stand_in_normals(const Mesh& mesh, FaceIndex face);
 [[nodiscard]] bool has_stand_in_tangents(const Mesh& mesh, FaceIndex face);

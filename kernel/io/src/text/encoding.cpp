@@ -6,6 +6,7 @@
 #include <string>
 
 #include "formats/format.h"
+#include "text/words.h"
 
 namespace arris::io {
 namespace {
@@ -36,6 +37,21 @@ std::string_view without_byte_order_mark(std::string_view bytes, FileBytes& stor
     return storage.view();
   }
   return bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+}
+
+std::string_view without_end_marks(std::string_view text, FileBytes& storage, Report& report) {
+  constexpr std::size_t kMostTerminators = 4;
+  const std::size_t last = text.find_last_not_of(std::string_view("\0\x1A\r\n", 4));
+  const std::size_t end = text.find_first_of(std::string_view("\0\x1A", 2), last + 1);
+  if (end == std::string_view::npos) {
+    return text;
+  }
+  if (text.size() - end > kMostTerminators) {
+    report.warn("the text ends in " + count_of(text.size() - end, "byte") +
+                " of padding; if a crash left them, the rest of the file is lost");
+  }
+  storage = FileBytes(text.substr(0, end));
+  return storage.view();
 }
 
 }  // namespace arris::io

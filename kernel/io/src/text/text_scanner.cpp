@@ -18,6 +18,14 @@ namespace {
 bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\v' || c == '\f'; }
 bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 
+/// The spellings that C libraries have printed, beyond those that `to_number` knows.
+bool is_unusual_nan(std::string_view word) {
+  const std::string bare =
+      lower_case(word.substr(word.starts_with('-') || word.starts_with('+') ? 1 : 0));
+  return bare.starts_with("1.#") || bare.starts_with("nan0x") || bare.starts_with("nan(") ||
+         bare == "nanq" || bare == "nans" || bare == "qnan" || bare == "snan";
+}
+
 }  // namespace
 
 const char* TextScanner::after_continuation(const char* at) const {
@@ -104,7 +112,7 @@ std::string TextScanner::name() {
 double TextScanner::unusual_number(bool must_be_finite) {
   const std::string_view found = word_here();
   const std::optional<double> number =
-      found.find("1.#") <= 1 ? std::numeric_limits<double>::quiet_NaN() : to_number(found);
+      is_unusual_nan(found) ? std::numeric_limits<double>::quiet_NaN() : to_number(found);
   if (!number) {
     fail_expecting(found.find(',') == std::string_view::npos
                        ? "a number"
@@ -117,12 +125,9 @@ double TextScanner::unusual_number(bool must_be_finite) {
   return *number;
 }
 
-float TextScanner::finite_float() {
-  const double value = finite_number();
-  if (!fits_float(value)) {
-    fail("a number is too large for a 32-bit float");
-  }
-  return static_cast<float>(value);
+float TextScanner::any_float() {
+  const double value = any_number();
+  return fits_float(value) ? static_cast<float>(value) : std::numeric_limits<float>::quiet_NaN();
 }
 
 std::uint64_t TextScanner::whole_number() {

@@ -68,8 +68,8 @@ class TextScanner {
   /// The next number on the line, which may be infinite or NaN.
   double any_number() { return number(false); }
   double finite_number() { return number(true); }
-  /// The next number, which must be finite as a `float`.
-  float finite_float();
+  /// The next number, or NaN if it is not finite as a `float`.
+  float any_float();
   /// The next word, which must be a whole number that is not negative.
   std::uint64_t whole_number();
 

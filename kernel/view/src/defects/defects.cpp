@@ -3,6 +3,7 @@
 #include <arris/equal_positions.h>
 #include <arris/mates.h>
 #include <arris/measure.h>
+#include <arris/surface_bounds.h>
 #include <arris/view/defects.h>
 
 #include <algorithm>
@@ -46,7 +47,8 @@ StandIns find_stand_ins(RawMesh raw, const Bounds& box, double distance) {
     for (int axis = 0; axis < 3; ++axis) {
       const double reach = (corner >> axis) % 2 == 0 ? -distance : distance;
       key = (key << 20) |
-            static_cast<std::uint64_t>(((offset[axis] + (corner < 8 ? reach : 0)) / cell) + 1);
+            static_cast<std::uint64_t>(
+                ((offset[axis] + box.diagonal() + (corner < 8 ? reach : 0)) / cell) + 1);
     }
     return key;
   };
@@ -56,6 +58,9 @@ StandIns find_stand_ins(RawMesh raw, const Bounds& box, double distance) {
   std::vector<PointIndex> before(raw.point_slots());
   for (const PointIndex point : raw.points()) {
     const Vec3 offset = raw.position(point) - box.min;
+    if (length(offset - (box.size() / 2)) > box.diagonal()) {
+      continue;  // No face uses it, and its cell has no number.
+    }
     std::array<std::uint64_t, 8> keys{};
     for (int corner = 0; corner < 8; ++corner) {
       keys[corner] = key_of(offset, corner);
@@ -121,10 +126,12 @@ absl::StatusOr<Joined> join(const Mesh& source, const StandIns& stand_ins, const
 class Inspection {
  public:
   Inspection(const Mesh& mesh, const DefectOptions& options)
-      : mesh_(mesh), raw_(mesh.raw()), options_(options), box_(bounds(mesh)) {}
+      : mesh_(mesh), raw_(mesh.raw()), options_(options), box_(surface_bounds(mesh)) {}
 
   absl::StatusOr<std::vector<Finding>> run(const Context& context) && {
-    const StandIns near = find_stand_ins(raw_, box_, kWeldDistance * box_.diagonal());
+    is_spread_out_ = is_spread_out();
+    const StandIns near =
+        find_stand_ins(raw_, box_, is_spread_out_ ? 0 : kWeldDistance * box_.diagonal());
     StandIns taken(near.size());
     std::iota(taken.begin(), taken.end(), 0);
     if (options_.join_equal_positions) {
@@ -158,6 +165,20 @@ class Inspection {
       element = Kind;
       indices.push_back(index.value);
     }
+  }
+
+  /// Whether the mesh's parts lie so far apart that a weld by a share of its diagonal would take
+  /// ordinary faces for tiny ones, and destroy them.
+  [[nodiscard]] bool is_spread_out() const {
+    constexpr std::size_t kFewestOfAPart = 4;
+    const double least = kTinySize * box_.diagonal();
+    const std::size_t small = std::ranges::count_if(raw_.faces(), [&](FaceIndex face) {
+      return vector_area(raw_, face) != Vec3{} &&
+             std::ranges::any_of(raw_.corners(face), [&](CornerIndex c) {
+               return length(raw_.position(twin(c)) - raw_.position(c)) < least;
+             });
+    });
+    return small >= kFewestOfAPart && 20 * small > mesh_.face_count();
   }
 
   [[nodiscard]] Array<std::uint32_t> first_equal_live_positions() const {
@@ -235,7 +256,7 @@ class Inspection {
         has_flat_face_ = has_flat_face_ || !inspector.welds_away(face, welded.from_source);
         continue;
       }
-      note(Defect::tiny_faces, face, shape.size < kTinySize * box_.diagonal());
+      note(Defect::tiny_faces, face, !is_spread_out_ && shape.size < kTinySize * box_.diagonal());
       note(Defect::opposed_normals, face, inspector.has_opposed_normal(face, shape.normal));
       note(Defect::bad_tangents, face, inspector.has_bad_tangent(face));
       const std::array<bool, 2> wraps = {inspector.straddles(face, 0),
@@ -246,6 +267,20 @@ class Inspection {
   }
 
   [[nodiscard]] std::string_view step_for(Defect defect) const {
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kExactWelds = {
+        {{"weld", "weld:distance=0"},
+         {"weld fill-holes", "weld:distance=0 fill-holes"},
+         {"weld orient", "weld:distance=0 orient"}}};
+    const std::string_view step = usual_step_for(defect);
+    for (const auto& [usual, exact] : kExactWelds) {
+      if (is_spread_out_ && step == usual) {
+        return exact;
+      }
+    }
+    return step;
+  }
+
+  [[nodiscard]] std::string_view usual_step_for(Defect defect) const {
     if (defect == Defect::wrapped_faces && wraps_[1]) {
       return wraps_[0] ? "split-seams:wrap=uv" : "split-seams:wrap=v";
     }
@@ -306,6 +341,7 @@ class Inspection {
   std::vector<bool> is_open_;
   bool has_joined_ = false;
   bool has_crack_ = false;
+  bool is_spread_out_ = false;
   /// A degenerate face whose corners lie apart, on one line.
   bool has_flat_face_ = false;
   std::array<bool, 2> wraps_{};

@@ -28,7 +28,8 @@ class FaceInspector {
         across_(across),
         normals_(mesh.raw_values(attributes::kNormal)),
         tangents_(mesh.raw_values(attributes::kTangent)),
-        uvs_(mesh.raw_values(attributes::kUv)) {
+        uvs_(mesh.raw_values(attributes::kUv)),
+        tangent_sets_(mesh.raw_values(attributes::kTangentUvSet)) {
     if (!uvs_.empty()) {
       windings_.resize(raw_.face_slots());
       for (const FaceIndex face : raw_.faces()) {
@@ -65,7 +66,10 @@ class FaceInspector {
       return false;
     }
     // The triangles of a larger face may differ in their UV winding.
-    const int winding = uvs_.empty() || !raw_.is_triangle(face) ? 0 : windings_[face.value].as_is;
+    const int winding = uvs_.empty() || !raw_.is_triangle(face) ||
+                                (!tangent_sets_.empty() && tangent_sets_[face] != 0)
+                            ? 0
+                            : windings_[face.value].as_is;
     return std::ranges::any_of(raw_.corners(face), [&](CornerIndex corner) {
       const Vec4f tangent = tangents_[corner];
       const Vec3f normal = normals_.empty() ? Vec3f{} : normalized(normals_[corner]);
@@ -138,6 +142,7 @@ class FaceInspector {
   Column<CornerIndex, const Vec3f> normals_;
   Column<CornerIndex, const Vec4f> tangents_;
   Column<CornerIndex, const Vec2f> uvs_;
+  Column<FaceIndex, const std::uint32_t> tangent_sets_;
   std::vector<Windings> windings_;
 };
 

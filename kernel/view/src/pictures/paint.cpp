@@ -5,6 +5,8 @@
 
 #include <set>
 
+#include "scene/colors.h"
+
 namespace arris::view {
 namespace {
 
@@ -91,16 +93,10 @@ Color axis_lights(Vec3f normal, bool from_both_sides) {
 
 }  // namespace
 
-Color to_display(Color linear) {
-  return each_channel(linear, [](float c) {
-    return c > 0.0031308F ? (1.055F * std::pow(c, 1 / 2.4F)) - 0.055F : 12.92F * c;
-  });
-}
+Color to_display(Color linear) { return each_channel(linear, io::linear_to_srgb); }
 
 Color to_linear(Color display) {
-  return each_channel(display, [](float c) {
-    return saturate(c > 0.04045F ? std::pow((c + 0.055F) / 1.055F, 2.4F) : c / 12.92F);
-  });
+  return each_channel(display, [](float c) { return saturate(io::srgb_to_linear(c)); });
 }
 
 std::optional<Scalars> Scalars::find(const Mesh& mesh, std::string_view name) {
@@ -220,7 +216,8 @@ Paint::Paint(const Cell& cell, Palette& palette)
     const Image* own =
         shows_materials ? palette.image_of(scene_.asset, material.base_color_texture) : nullptr;
     const bool is_checked = has_images() && surface_ != Show::texture && own == nullptr;
-    finishes_.push_back({material.base_color.xyz(), is_checked ? palette.checker() : own});
+    finishes_.push_back({material.base_color.xyz(), is_checked ? palette.checker() : own,
+                         io::gltf::options_of(material, io::gltf::kTextureSlots[0])});
   };
   if (shows_materials && scene_.asset != nullptr) {
     std::ranges::for_each(scene_.asset->materials, add_finish);
@@ -266,7 +263,10 @@ const Image* Paint::image(const Hit& hit) const {
 Vec2f Paint::uv(const Hit& hit) const {
   const auto& uvs = columns_[hit.part].uvs;
   const auto [a, b, c] = triangle(hit).corners;
-  return uvs[a] + (hit.weights.y * (uvs[b] - uvs[a])) + (hit.weights.z * (uvs[c] - uvs[a]));
+  const Vec2f own =
+      uvs[a] + (hit.weights.y * (uvs[b] - uvs[a])) + (hit.weights.z * (uvs[c] - uvs[a]));
+  const io::gltf::UvTransform transform = finish(hit).options.transform.flipped();
+  return {static_cast<float>(transform.map(own.x, 0)), static_cast<float>(transform.map(own.y, 1))};
 }
 
 Vec2f Paint::planar_uv(const Hit& hit, int axis, Vec3 facing) const {
@@ -349,7 +349,7 @@ Color Paint::texel(const Hit& hit, Vec3 facing) const {
     return kWhite;
   }
   if (surface_ != Show::triplanar) {
-    return look_up(uv(hit));
+    return look_up(finish(hit).options.clamps ? source->clamped(uv(hit)) : uv(hit));
   }
   Color sum;
   float total = 0;

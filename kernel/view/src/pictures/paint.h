@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 
+#include "formats/gltf/read_material.h"
 #include "pictures/canvas.h"
 #include "pictures/raster.h"
 #include "pictures/scene.h"
@@ -80,6 +81,7 @@ class Paint {
   /// The colour without lighting and without the image, which may be null.
   [[nodiscard]] Color tint(const Hit& hit) const;
   [[nodiscard]] const Image* image(const Hit& hit) const;
+  /// Where in the image, after the material's own scale and offset.
   [[nodiscard]] Vec2f uv(const Hit& hit) const;
   /// The UV of the projection along an axis, unmirrored from the side that `facing` points to.
   [[nodiscard]] Vec2f planar_uv(const Hit& hit, int axis, Vec3 facing) const;
@@ -102,6 +104,7 @@ class Paint {
   struct Finish {
     Color color;
     const Image* image;
+    io::gltf::MapOptions options;
   };
 
   [[nodiscard]] const Triangle& triangle(const Hit& hit) const {

@@ -13,6 +13,11 @@ constexpr float kBackBias = 2e-5F;
 // Past this width, a row's span is solved for, or long thin triangles would cost their whole box.
 constexpr int kWidestScan = 8;
 constexpr std::size_t kBatch = 32;
+// A triangle with more area than this, in samples, is drawn tile by tile.
+constexpr double kLargeArea = 8192;
+constexpr int kTile = 16;
+// Within this, a triangle counts as lying in the plane of one that covers its tile.
+constexpr float kSamePlane = 2e-6F;
 
 int samples_for(const Scene& scene, int width, int height) {
   const bool is_heavy = scene.triangle_count > 500'000 || width * height > 2048 * 2048;
@@ -49,6 +54,37 @@ std::pair<float, float> span_of(Vec3f a, Vec3f b, Vec3f c, double y) {
     }
   }
   return {static_cast<float>(left - 0.01), static_cast<float>(right + 0.01)};
+}
+
+/// The same over all the rows from `top` to `bottom`.
+std::pair<float, float> span_between(Vec3f a, Vec3f b, Vec3f c, double top, double bottom) {
+  auto [left, right] = span_of(a, b, c, top);
+  const auto [lower_left, lower_right] = span_of(a, b, c, bottom);
+  for (const Vec3f corner : {a, b, c}) {
+    if (corner.y >= top && corner.y <= bottom) {
+      left = std::min(left, corner.x);
+      right = std::max(right, corner.x);
+    }
+  }
+  return {std::min(left, lower_left), std::max(right, lower_right)};
+}
+
+/// The nearness of a triangle's plane at a tile's corners, and whether the triangle covers the
+/// tile.
+std::pair<std::array<float, 4>, bool> over_tile(Vec3f a, Vec3f b, Vec3f c, int left, int top) {
+  const double inverse_area = 1 / side_of(b, c, a.x, a.y);
+  const float base = a.z - (inverse_area > 0 ? kBackBias : 0);
+  std::array<float, 4> nearness{};
+  bool covers = true;
+  for (int corner = 0; corner < 4; ++corner) {
+    const int x = left + (corner % 2 * (kTile - 1));
+    const int y = top + (corner / 2 * (kTile - 1));
+    const double of_b = side_of(c, a, x, y) * inverse_area;
+    const double of_c = side_of(a, b, x, y) * inverse_area;
+    nearness[corner] = static_cast<float>(base + (of_b * (b.z - a.z)) + (of_c * (c.z - a.z)));
+    covers = covers && of_b > 0 && of_c > 0 && of_b + of_c < 1;
+  }
+  return {nearness, covers};
 }
 
 }  // namespace
@@ -136,6 +172,7 @@ Raster::Raster(const Scene& scene, const Projection& projection, int width, int 
 void Raster::draw_band(Rows band, const Context& context) {
   std::fill(cells_.data() + offset(0, band.first), cells_.data() + offset(0, band.end),
             Sample{-std::numeric_limits<float>::infinity(), kNothing});
+  std::vector<Large> large;
   for (std::size_t i = 0; i < scene_.parts.size(); ++i) {
     const Part& part = scene_.parts[i];
     const Vec3f* const points = projected_.data() + first_point_[i];
@@ -159,17 +196,62 @@ void Raster::draw_band(Rows band, const Context& context) {
       }
       for (std::size_t n = 0; n < count; ++n) {
         const auto id = static_cast<Id>(2 * (first_triangle_[i] + first + n));
-        draw_triangle(batch[n][0], batch[n][1], batch[n][2], id, band);
+        const auto [a, b, c] = batch[n];
+        if (std::abs(side_of(b, c, a.x, a.y)) > 2 * kLargeArea) [[unlikely]] {
+          large.push_back({batch[n], id});
+        } else {
+          draw_triangle(a, b, c, id, band, {0, columns_});
+        }
+      }
+    }
+  }
+  draw_large(large, band, context);
+}
+
+// Nearest first, so that in a deep stack most tiles of most triangles are known to be hidden.
+void Raster::draw_large(std::vector<Large>& triangles, Rows band, const Context& context) {
+  if (triangles.empty()) {
+    return;
+  }
+  std::ranges::stable_sort(triangles, std::greater{}, [](const Large& t) {
+    return t.corners[0].z + t.corners[1].z + t.corners[2].z;
+  });
+  const int across = (columns_ / kTile) + 1;
+  constexpr float kFarthest = -std::numeric_limits<float>::infinity();
+  // At each tile's corners, the nearness of a triangle that covers all of it.
+  std::vector<std::array<float, 4>> covers(static_cast<std::size_t>(across) * ((rows_ / kTile) + 1),
+                                           {kFarthest, kFarthest, kFarthest, kFarthest});
+  for (const auto& [corners, id] : triangles) {
+    const auto [a, b, c] = corners;
+    const int top = ceiling(std::min({a.y, b.y, c.y}), band.first, band.end);
+    const int bottom =
+        context.cancelled() ? 0 : past(std::max({a.y, b.y, c.y}), band.first, band.end);
+    for (int y = top / kTile * kTile; y < bottom; y += kTile) {
+      const auto [left, right] = span_between(a, b, c, y, y + kTile);
+      for (int x = ceiling(left, 0, columns_) / kTile * kTile; x < past(right, 0, columns_);
+           x += kTile) {
+        std::array<float, 4>& cover =
+            covers[(static_cast<std::size_t>(y / kTile) * across) + (x / kTile)];
+        const auto [nearness, is_covered] = over_tile(a, b, c, x, y);
+        if (std::ranges::equal(nearness, cover,
+                               [](float own, float old) { return own <= old + kSamePlane; })) {
+          continue;
+        }
+        if (is_covered && cover[0] == kFarthest) {
+          cover = nearness;
+        }
+        draw_triangle(a, b, c, id, {std::max(y, band.first), std::min(y + kTile, band.end)},
+                      {x, std::min(x + kTile, columns_)});
       }
     }
   }
 }
 
-void Raster::draw_triangle(Vec3f a, Vec3f b, Vec3f c, Id id, Rows band) {
+void Raster::draw_triangle(Vec3f a, Vec3f b, Vec3f c, Id id, Rows band, Rows columns) {
   const Rows rows{ceiling(std::min(std::min(a.y, b.y), c.y), band.first, band.end),
                   past(std::max(std::max(a.y, b.y), c.y), band.first, band.end)};
-  int first = ceiling(std::min(std::min(a.x, b.x), c.x), 0, columns_);
-  int end = past(std::max(std::max(a.x, b.x), c.x), 0, columns_);
+  int first = ceiling(std::min(std::min(a.x, b.x), c.x), columns.first, columns.end);
+  int end = past(std::max(std::max(a.x, b.x), c.x), columns.first, columns.end);
   if (rows.first >= rows.end || first >= end) {
     return;
   }
@@ -182,12 +264,12 @@ void Raster::draw_triangle(Vec3f a, Vec3f b, Vec3f c, Id id, Rows band) {
   const double inverse_area = 1 / area;
   const float base = a.z - (is_back ? kBackBias : 0);
   Sample discarded{};
-  const bool is_wide = end - first > kWidestScan;
+  const bool is_wide = end - first > kWidestScan && columns.end - columns.first > kTile;
   for (int y = rows.first; y < rows.end; ++y) {
     if (is_wide) {
       const auto [left, right] = span_of(a, b, c, y);
-      first = ceiling(left, 0, columns_);
-      end = past(right, 0, columns_);
+      first = ceiling(left, columns.first, columns.end);
+      end = past(right, columns.first, columns.end);
     }
     Sample* const row = cells_.data() + offset(0, y);
     for (int x = first; x < end; ++x) {

@@ -91,11 +91,18 @@ class Raster {
     int end;
   };
 
+  /// A triangle that spans many tiles.
+  struct Large {
+    std::array<Vec3f, 3> corners;
+    Id id;
+  };
+
   [[nodiscard]] std::size_t offset(int column, int row) const {
     return (static_cast<std::size_t>(row) * columns_) + column;
   }
   void draw_band(Rows band, const Context& context);
-  void draw_triangle(Vec3f a, Vec3f b, Vec3f c, Id id, Rows band);
+  void draw_large(std::vector<Large>& triangles, Rows band, const Context& context);
+  void draw_triangle(Vec3f a, Vec3f b, Vec3f c, Id id, Rows band, Rows columns);
 
   const Scene& scene_;
   const Projection& projection_;

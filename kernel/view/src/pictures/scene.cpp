@@ -8,6 +8,8 @@
 
 #include <algorithm>
 
+#include "formats/gltf/gltf.h"
+
 namespace arris {
 namespace {
 
@@ -215,10 +217,17 @@ absl::StatusOr<std::shared_ptr<const Scene>> make_scene(const Panel& panel,
   std::vector<const Mesh*> meshes;
   std::vector<Instance> instances;
   if (panel.asset != nullptr) {
-    for (const NamedMesh& named : panel.asset->meshes) {
+    const auto has_mesh = [&](const Instance& each) {
+      return each.mesh < panel.asset->meshes.size();
+    };
+    if (std::ranges::all_of(panel.asset->instances, has_mesh) && io::has_poses(*panel.asset)) {
+      ARRIS_TRY(io::strike_poses(scene->posed.emplace(*panel.asset)));
+    }
+    const Asset& shown = scene->posed ? *scene->posed : *panel.asset;
+    for (const NamedMesh& named : shown.meshes) {
       meshes.push_back(&named.mesh);
     }
-    instances = panel.asset->instances;
+    instances = shown.instances;
   } else if (panel.mesh != nullptr) {
     meshes.push_back(panel.mesh);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <arris/context.h>
+#include <arris/io/asset.h>
 #include <arris/measure.h>
 #include <arris/transform.h>
 #include <arris/view/panel.h>
@@ -8,6 +9,7 @@
 #include <array>
 #include <deque>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -50,6 +52,8 @@ struct Part {
 struct Scene {
   /// Null for a bare mesh.
   const Asset* asset = nullptr;
+  /// What the models draw instead, if the asset has morphs or joints that are not at rest.
+  std::optional<Asset> posed;
   std::deque<Model> models;
   std::vector<Part> parts;
   /// The panel's own and the pinned ones, in the scene's space.

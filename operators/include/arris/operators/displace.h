@@ -18,12 +18,20 @@ enum class MapProjection : std::uint8_t {
   triplanar,  ///< Three look-ups along the axes, blended by the normal. It needs no UVs.
 };
 
+/// What a look-up by UV finds at the image's edge.
+enum class MapEdges : std::uint8_t {
+  automatic,  ///< `clamp` if all the mesh's UVs lie in the unit square, and otherwise `repeat`.
+  repeat,
+  clamp,
+};
+
 /// Heights from 0 to 1: the mean of an image's red, green and blue.
 struct HeightMap {
   const Image& image;
   MapProjection projection = MapProjection::uv;
   /// Triplanar repeats per unit. Unset, it is 4 per bounding-box diagonal.
   std::optional<double> frequency = {};
+  MapEdges edges = MapEdges::automatic;
 };
 
 /// A height from a position and its displacement normal. It is called from several threads at once.

@@ -12,6 +12,9 @@ namespace arris {
 struct FillHolesOptions {
   /// A hole with more edges stays open. By default there is no limit.
   std::optional<std::size_t> max_edges = {};
+  /// Whether rims that lie one inside another in a plane, as at the end of a pipe, are capped as a
+  /// ring. Otherwise each gets a cap of its own.
+  bool rings = true;
 };
 
 /// Spans each loop of open borders with triangles; a cut border is no hole. A patch takes its face

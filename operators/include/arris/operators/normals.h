@@ -25,10 +25,15 @@ struct NormalsOptions {
   NormalWeight weight = NormalWeight::angle;
   /// `for` on the command line.
   NormalsFor purpose = NormalsFor::both;
+  /// Where the mesh has no shading normals, keeps flat the faces in `attributes::kFlatByDefault`.
+  /// Set it to supply normals without changing how the mesh looks.
+  bool as_shown = false;
 };
 
 /// Sets `attributes::kDisplacementNormal` and `attributes::kNormal` to unit vectors, on any mesh.
-/// Tangents are kept at right angles to the new normals. Handles stay live.
+/// Where it had no normals, the faces of smoothing group 0 come out flat. Tangents are kept at
+/// right angles to the new normals, and morph targets' normals and tangents follow. Handles stay
+/// live.
 absl::StatusOr<Report> normals(Mesh& mesh, const NormalsOptions& options = {},
                                const Context& context = {});
 

@@ -6,14 +6,18 @@
 
 namespace arris {
 
-struct OrientOptions {};
+struct OrientOptions {
+  /// False turns every closed component outward, the wall of a cavity too.
+  bool keep_cavities = true;
+};
 
 /// Turns faces over until each component is wound one way: outward if it is closed, and otherwise
 /// as most of its area was. Weld first, as faces that share no points do not hang together.
 ///
 /// Where three or more faces meet, sheets are turned so that as many run each way as can; so a
-/// double-sided surface stays as it is. A cavity's wall is a closed component like any other, and
-/// ends up facing away from its own inside. Shading normals follow a turned face, unless they
+/// double-sided surface stays as it is. A closed component inside another stays the wall of a
+/// cavity if it faced inward, and becomes one if the other was inside out.
+/// Shading normals follow a turned face, unless they
 /// already pointed the new way; displacement normals are recomputed. A surface with one side, such
 /// as a Moebius strip, gets a warning.
 ///

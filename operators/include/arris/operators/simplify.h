@@ -28,7 +28,8 @@ struct SimplifyOptions {
 /// the harm to UVs, colours, skin weights and morph offsets. Open borders, sharp edges and seams
 /// lose points only along their length. No face turns over, and the
 /// topology does not change; the report warns if that leaves more faces than were asked for.
-/// Handles of the points and faces that remain stay live. Counts "points_removed" and
+/// Handles of the points and faces that remain stay live, but for the backs of double-sided
+/// faces, which are made anew. Counts "points_removed" and
 /// "faces_removed".
 absl::StatusOr<Report> simplify(Mesh& mesh, const SimplifyOptions& options,
                                 const Context& context = {});

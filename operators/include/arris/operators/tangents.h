@@ -8,9 +8,9 @@ namespace arris {
 
 struct TangentsOptions {};
 
-/// Sets `attributes::kTangent` as MikkTSpace does (Mikkelsen, 2008), from the first UV set and the
-/// shading normals, which are computed if missing. A mesh without UVs gets a warning instead.
-/// Handles stay live.
+/// Sets `attributes::kTangent` as MikkTSpace does (Mikkelsen, 2008), from the shading normals,
+/// which are computed if missing, and the first UV set or the one in `attributes::kTangentUvSet`.
+/// Morph tangents follow. A mesh without UVs gets a warning instead. Handles stay live.
 absl::StatusOr<Report> tangents(Mesh& mesh, const TangentsOptions& options = {},
                                 const Context& context = {});
 

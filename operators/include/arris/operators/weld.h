@@ -21,8 +21,9 @@ struct WeldReport : Report {
 
 /// In index order, each point joins the first kept point within `distance`, or else is kept, so
 /// none moves further than that. Borders are then sewn wherever the result is manifold. Corner
-/// values stay, and with them seams and hard edges. Points whose skin weights or morph offsets
-/// differ stay apart. Every element handle goes stale: translate them with the report's `remap`.
+/// values stay, and with them seams and hard edges, unless they differ only by rounding. Points
+/// whose skin weights or morph offsets differ by more stay apart. It warns if over 5 % of the faces
+/// go. Every element handle goes stale: translate them with the report's `remap`.
 absl::StatusOr<WeldReport> weld(Mesh& mesh, const WeldOptions& options = {},
                                 const Context& context = {});
 

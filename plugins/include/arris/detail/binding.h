@@ -21,7 +21,8 @@
 
 namespace arris::detail {
 
-/// A parameter's value, of any type. A choice is its position among the choices.
+/// A parameter's value, of any type. A choice is its position among the choices, and an image has
+/// its path as text.
 struct Value {
   std::vector<double> numbers = {};
   bool is_percent = false;

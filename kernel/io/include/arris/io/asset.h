@@ -4,16 +4,28 @@
 #include <arris/transform.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 namespace arris {
 namespace detail {
 struct GltfDocument;
-}
+
+/// Which item of which glTF document something was read from, so that it is known again wherever
+/// it has moved to in its list. It takes no part in comparisons.
+struct Origin {
+  std::uint64_t document = 0;
+  std::size_t number = 0;
+
+  friend bool operator==(const Origin& /*a*/, const Origin& /*b*/) { return true; }
+};
+}  // namespace detail
 
 /// An encoded image, such as a PNG: a file on disk, or bytes that the asset holds.
 struct Texture {
@@ -26,6 +38,7 @@ struct Texture {
   /// The file lies outside the asset's folder, and `ReadOptions` did not allow that. Outputs may
   /// refer to it, but it is never opened.
   bool off_limits = false;
+  detail::Origin origin = {};
 
   friend bool operator==(const Texture&, const Texture&) = default;
 };
@@ -55,6 +68,7 @@ struct Material {
   std::vector<MtlStatement> mtl_statements = {};
   /// Shows its base colour as it is, whatever the light.
   bool unlit = false;
+  detail::Origin origin = {};
 
   friend bool operator==(const Material&, const Material&) = default;
 };
@@ -62,6 +76,21 @@ struct Material {
 struct NamedMesh {
   std::string name = {};
   Mesh mesh = {};
+  detail::Origin origin = {};
+
+  /// Keeps `auto& [name, mesh]` to those two.
+  template <std::size_t N>
+  [[nodiscard]] auto& get() & {
+    return std::get<N>(std::tie(name, mesh));
+  }
+  template <std::size_t N>
+  [[nodiscard]] auto&& get() && {
+    return std::move(get<N>());
+  }
+  template <std::size_t N>
+  [[nodiscard]] const auto& get() const& {
+    return std::get<N>(std::tie(name, mesh));
+  }
 };
 
 /// One place where a mesh stands in the scene.
@@ -95,6 +124,13 @@ struct LineSet {
 
 /// All that a file holds.
 struct Asset {
+  /// How the values of the attribute "color" are encoded.
+  enum class Colors : std::uint8_t {
+    unspecified,  ///< Written as they are, to any format.
+    srgb,         ///< As OBJ, PLY and OFF have them.
+    linear,       ///< As glTF has them.
+  };
+
   std::vector<NamedMesh> meshes = {};
   /// Empty means that each mesh stands once, where it is.
   std::vector<Instance> instances = {};
@@ -103,12 +139,26 @@ struct Asset {
   std::vector<std::string> groups = {};
   std::vector<std::string> objects = {};
   std::vector<Texture> textures = {};
-  /// The rest of a glTF file: nodes, skins, animations, extensions. It refers to meshes, materials
-  /// and textures by position, so while it is set, add to those lists only at the end.
+  /// The rest of a glTF file: nodes, skins, animations, extensions. The writer patches it to match
+  /// the lists above.
   std::shared_ptr<const detail::GltfDocument> gltf = {};
   std::vector<PlyPropertyType> ply_types = {};
   /// For writing. The lines and points of a glTF file that was read stay in `gltf`.
   std::vector<LineSet> lines = {};
+  /// Writers convert the colours if their format has the other encoding.
+  Colors colors = Colors::unspecified;
+  /// The files that it was read from, or that were sought for it. A writer never gives one of
+  /// these names to a file that goes with its output.
+  std::vector<std::filesystem::path> sources = {};
+  /// Moves the whole of the scene in `gltf`: rigs, animations, cameras and lights too. The
+  /// instances include it.
+  Transform gltf_transform = {};
 };
 
 }  // namespace arris
+
+template <>
+struct std::tuple_size<arris::NamedMesh> : std::integral_constant<std::size_t, 2> {};
+template <std::size_t N>
+struct std::tuple_element<N, arris::NamedMesh>
+    : std::conditional<N == 0, std::string, arris::Mesh> {};

@@ -19,6 +19,12 @@ namespace arris {
 struct ReadOptions {
   /// Lets a file use buffers, material libraries and images outside its own folder.
   bool allow_outside_files = false;
+  /// Leaves `Asset::colors` unspecified, so that no writer converts the colours.
+  bool keep_colors = false;
+  /// Makes instances of the glTF nodes that `KHR_node_visibility` hides, too.
+  bool hidden_nodes = false;
+  /// Leaves meshes unposed and unmorphed when they are taken out of their glTF scene.
+  bool bind_pose = false;
 };
 
 /// Reads a file with its own indexing; only STL, which has none, has equal positions joined.
@@ -35,10 +41,13 @@ struct WriteOptions {
   bool text = false;
   /// Writes binary PLY with the most significant byte first.
   bool big_endian = false;
+  /// Names an MTL or buffer after the output even if that replaces someone else's file.
+  bool replace_companions = false;
 };
 
 /// Writes a file and those that go with it, such as an MTL. On failure, none is made or harmed.
-/// The report warns of whatever the format cannot hold.
+/// No file but the one named is replaced, unless arris wrote it for that one. The report warns of
+/// whatever the format cannot hold.
 absl::StatusOr<Report> write_asset(const Asset& asset, const std::filesystem::path& path,
                                    const WriteOptions& options = {}, const Context& context = {});
 /// The same for a mesh with no materials or names.
@@ -50,7 +59,7 @@ absl::Status check_readable_format(const std::filesystem::path& path);
 /// Fails, naming the formats that there are, unless `write_asset` knows the path's extension.
 absl::Status check_writable_format(const std::filesystem::path& path);
 
-/// Reads a PNG (8 or 16 bits), JPEG, TGA or BMP.
+/// Reads a PNG (8 or 16 bits), JPEG, TGA, BMP, PGM or PPM.
 absl::StatusOr<Image> read_image(const std::filesystem::path& path);
 /// The same for a texture, from its bytes or its file.
 absl::StatusOr<Image> decode_image(const Texture& texture);

@@ -16,7 +16,8 @@
 namespace arris {
 
 /// One mesh for each instance, moved to where it stands and rewound if mirrored; no instances are
-/// left. Meshes stay in their bind pose. A mesh that no instance uses is left out.
+/// left. Meshes are morphed and posed as a viewer shows them with no animation playing. A mesh that
+/// no instance uses is left out.
 absl::StatusOr<Asset> bake_instances(Asset asset, Report* report = nullptr,
                                      const Context& context = {});
 

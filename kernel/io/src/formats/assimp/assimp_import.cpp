@@ -80,7 +80,8 @@ absl::StatusOr<Asset> read_with_assimp(const Source& source) {
     return assimp_error(std::string("its scene does not convert. ") + exporter.GetErrorString());
   }
   const FileBytes glb({static_cast<const char*>(blob->data), blob->size});
-  return read_gltf({glb.view(), source.path, source.options, source.report, source.context});
+  return read_gltf(
+      {glb.view(), source.path, source.options, source.report, source.context, source.sought});
 }
 
 }  // namespace arris::io

@@ -150,6 +150,12 @@ double Format::stored(float value) const {
                    [&]<class T>(T /*zero*/) -> double { return narrow<T>(value, normalized); });
 }
 
+float Format::nearest(float value) const {
+  return with_type(component, [&]<class T>(T /*zero*/) {
+    return widen(narrow<T>(value, normalized), normalized);
+  });
+}
+
 std::string Format::pack(std::span<const float> values) const {
   const std::size_t stride = padded(element_size());
   std::string bytes(values.size() / rows * stride, '\0');

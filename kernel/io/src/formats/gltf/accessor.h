@@ -44,6 +44,8 @@ struct Format {
   [[nodiscard]] bool holds(std::span<const float> values) const;
   /// The number that `pack` writes for a value.
   [[nodiscard]] double stored(float value) const;
+  /// What reading that number gives.
+  [[nodiscard]] float nearest(float value) const;
   /// Scalars or vectors as vertex data, with each element padded.
   [[nodiscard]] std::string pack(std::span<const float> values) const;
 

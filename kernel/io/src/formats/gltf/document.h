@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <limits>
 #include <map>
 #include <memory>
 #include <optional>
@@ -15,8 +16,12 @@
 #include "formats/gltf/accessor.h"
 #include "formats/gltf/json.h"
 #include "formats/gltf/semantic.h"
+#include "formats/gltf/uv_transform.h"
 
 namespace arris::io::gltf {
+
+/// In place of a number or a position.
+inline constexpr std::size_t kNone = std::numeric_limits<std::size_t>::max();
 
 enum class Mode : std::uint8_t { points = 0, lines = 1, triangles = 4, strip = 5, fan = 6 };
 
@@ -24,8 +29,9 @@ enum class Mode : std::uint8_t { points = 0, lines = 1, triangles = 4, strip = 5
 using VertexLayout = std::map<Semantic, std::size_t>;
 
 struct PrimitiveLayout {
-  /// False for lines, points and primitives without positions, which pass through.
-  bool has_faces = false;
+  /// False for those that pass through: lines, points beside anything else, and those without
+  /// positions.
+  bool is_read = false;
   Mode mode = Mode::triangles;
   /// A position in `MeshLayout::vertices`.
   std::size_t vertices = 0;
@@ -39,7 +45,27 @@ struct MeshLayout {
   std::vector<VertexLayout> vertices = {};
   std::vector<PrimitiveLayout> primitives = {};
   std::size_t targets = 0;
+
+  [[nodiscard]] bool is_cloud() const {
+    return !primitives.empty() && primitives[0].is_read && primitives[0].mode == Mode::points;
+  }
 };
+
+struct Node {
+  std::size_t parent = kNone;
+  Transform local = {};
+  Transform world = {};
+};
+
+struct Skin {
+  std::vector<std::size_t> joints = {};
+  /// For each joint, from the space of a skinned mesh to the scene's, with no animation playing.
+  std::vector<Transform> matrices = {};
+};
+
+/// By UV set. Quantised UVs mean nothing until a material's texture transform has been applied, so
+/// the reader applies it, and the writer undoes it.
+using UvDecoders = std::map<std::size_t, UvTransform>;
 
 /// An instance, and the node that makes it.
 struct Placement {
@@ -51,28 +77,39 @@ struct Placement {
 
 /// A file as it was read. The writer patches a copy of the JSON where the asset differs from it.
 struct arris::detail::GltfDocument {
-  GltfDocument() = default;
+  GltfDocument();
   GltfDocument(const GltfDocument&) = delete;
   GltfDocument& operator=(const GltfDocument&) = delete;
 
   [[nodiscard]] io::gltf::Field root() const { return io::gltf::Field(*json); }
+  [[nodiscard]] const io::gltf::UvDecoders& decoders_of(std::size_t material) const;
+
+  /// What `Origin::document` holds.
+  std::uint64_t serial;
+  bool keeps_bind_pose = false;
+  bool has_hidden_meshes = false;
 
   std::shared_ptr<const io::gltf::Json> json;
   std::string extension_chunks;
   /// What the buffers, views and accessors point into.
   std::deque<io::FileBytes> contents;
   std::vector<std::string_view> buffers;
-  /// Each file that a buffer came from, and the glTF file that needs it.
-  std::map<std::filesystem::path, std::filesystem::path> buffer_files;
+  /// The files that extensions name, by their URIs.
+  std::map<std::string, Texture, std::less<>> extension_files;
   std::vector<io::gltf::View> views;
   std::vector<io::gltf::Accessor> accessors;
   /// The accessors that something other than faces needs.
   std::vector<std::size_t> kept_accessors;
   std::vector<io::gltf::MeshLayout> meshes;
-  /// For each image, its position in `Asset::textures`.
-  std::vector<std::size_t> texture_of_image;
-  /// The nodes at the top of the default scene, and the instances in it.
-  std::vector<std::size_t> roots;
+  std::map<std::size_t, io::gltf::UvDecoders> uv_decoders;
+  /// Where each image and each material stood in the asset's lists when this was made.
+  std::vector<std::size_t> image_homes;
+  std::vector<std::size_t> material_homes;
+  std::vector<io::gltf::Node> nodes;
+  /// Every node, each after its parent.
+  std::vector<std::size_t> top_down;
+  std::vector<io::gltf::Skin> skins;
+  /// The instances of the default scene.
   std::vector<io::gltf::Placement> placements;
 };
 
@@ -82,9 +119,6 @@ using Document = detail::GltfDocument;
 
 /// The JSON of a file with nothing in it.
 inline constexpr std::string_view kEmptyFile = R"({"asset":{"version":"2.0","generator":"arris"}})";
-
-/// Fails if meshes, materials or textures that the document refers to have been removed.
-absl::Status check_against_document(const Asset& asset);
 
 /// Bounds the memory and time that a file may ask for by using the same data again and again.
 class Budget {

@@ -9,6 +9,7 @@
 
 #include "formats/format.h"
 #include "formats/gltf/document.h"
+#include "formats/gltf/pairing.h"
 #include "formats/gltf/storage.h"
 
 /// @file
@@ -26,15 +27,18 @@ struct Draft {
   /// Starts as a copy of the document's JSON.
   Slot root;
   Storage storage;
+  Pairing pairing;
+  /// Whether what has been removed can leave its list. Otherwise a stub keeps its number.
+  bool closes_gaps;
 };
 
-/// Writes materials, textures and images. Returns how many UV sets each material needs.
+/// Writes materials, textures and images. Returns how many UV sets each of the file's materials
+/// needs.
 absl::StatusOr<std::vector<std::size_t>> write_materials(Draft& draft);
 
-/// Writes the primitives of `out` from a mesh that stands for the asset's at a position, with an
-/// origin subtracted.
-void write_primitives(const Mesh& mesh, std::size_t position, Vec3 origin,
-                      std::span<const std::size_t> uv_sets, const Slot& out, Draft& draft);
+/// Writes the primitives of the file's mesh of that number, with an origin subtracted.
+void write_primitives(const Mesh& mesh, std::size_t number, Vec3 origin,
+                      std::span<const std::size_t> uv_sets, Draft& draft);
 
 struct WrittenMesh {
   /// Its number in the file; nothing for an empty one that is left out.
@@ -45,8 +49,11 @@ struct WrittenMesh {
 
 /// For each of the asset's meshes, whether it could move to a child of its nodes and look the same.
 std::vector<bool> find_shiftable_meshes(const Draft& draft);
-/// Gives nodes to the meshes, and then to the line sets, that the document does not place.
+/// Moves the nodes to where their instances are, and adds nodes for other instances and line sets.
 absl::Status write_scene(std::span<const WrittenMesh> meshes, std::span<const WrittenMesh> lines,
                          Draft& draft);
+
+/// Takes what has been removed out of the lists, and renumbers the rest.
+void close_gaps(Draft& draft);
 
 }  // namespace arris::io::gltf

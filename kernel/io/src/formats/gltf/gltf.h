@@ -6,6 +6,7 @@
 #include <span>
 
 #include "formats/format.h"
+#include "scene/material_set.h"
 
 /// @file
 /// What the rest of the library needs of glTF.
@@ -20,12 +21,22 @@ absl::Status write_glb(const Asset& asset, const Target& target);
 
 /// Adds what goes when an asset's meshes leave their glTF scene: skins, animations, cameras, lines.
 void add_scene_losses(const Asset& asset, Losses& losses);
-/// Adds those, and the parts of glTF materials that `Material` has no field for.
+/// Adds those, and what else only glTF holds.
 void add_document_losses(const Asset& asset, Losses& losses);
 
+/// Whether a viewer would morph or pose some instance, even with no animation playing.
+[[nodiscard]] bool has_poses(const Asset& asset);
+/// Bakes that into the meshes, which are copied where their instances differ. The result is only
+/// fit to draw or to take out of its scene. The instances must refer to meshes that are there.
+absl::Status strike_poses(Asset& asset);
+
+/// The asset's materials, with MTL statements for all that glTF says of them and MTL can.
+MaterialSet materials_for_mtl(const Asset& asset, Losses& losses);
+
 /// A document with the assets' glTF materials and nothing of their scenes, for an asset that lists
-/// all their materials and textures in turn. Null if none has a document.
+/// all their materials and textures in turn. Those get their origins in it. Null if no asset has a
+/// document.
 absl::StatusOr<std::shared_ptr<const detail::GltfDocument>> merge_materials(
-    std::span<const Asset> assets);
+    std::span<Asset> assets);
 
 }  // namespace arris::io

@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <nlohmann/json.hpp>
@@ -109,6 +110,13 @@ const T* as(const Field& field, const char* type) {
   return value;
 }
 
+bool has_member_anywhere(const Json& json, const std::string& key) {
+  return json.is_structured() &&
+         (json.contains(key) || std::any_of(json.begin(), json.end(), [&](const Json& inner) {
+            return has_member_anywhere(inner, key);
+          }));
+}
+
 }  // namespace
 
 std::shared_ptr<Json> parse_json(std::string_view text) {
@@ -125,6 +133,10 @@ std::string format_json(const Json& json, bool indented) {
 }
 
 bool Field::is_object() const { return value_ != nullptr && value_->is_object(); }
+
+bool Field::is_array() const { return value_ != nullptr && value_->is_array(); }
+
+bool Field::is_text() const { return value_ != nullptr && value_->is_string(); }
 
 void Field::refuse(const std::string& fault) const {
   throw BadInput((path_.empty() ? "the document" : path_) + " " + fault);
@@ -286,6 +298,20 @@ void Slot::truncate(std::size_t size) const {
   }
 }
 
+void Slot::remove_items(const std::vector<bool>& is_removed) const {
+  Json::array_t kept;
+  for (std::size_t n = 0, count = size(); n < count; ++n) {
+    if (n >= is_removed.size() || !is_removed[n]) {
+      kept.push_back(std::move(at(n).make()));
+    }
+  }
+  if (kept.empty()) {
+    erase();
+  } else {
+    make() = std::move(kept);
+  }
+}
+
 void erase_extension(const Slot& holder, std::string_view name) {
   const Slot extensions = holder["extensions"];
   if (extensions[name].field()) {
@@ -300,6 +326,19 @@ void declare_extension(const Slot& root, std::string_view name) {
     }
   }
   root["extensionsUsed"].next().set_text(name);
+}
+
+void undeclare_if_unused(const Slot& root, std::string_view name) {
+  if (has_member_anywhere(root.field().json(), std::string(name))) {
+    return;
+  }
+  for (const char* list : {"extensionsUsed", "extensionsRequired"}) {
+    std::vector<bool> is_it;
+    for (const Field& listed : root[list].field().items()) {
+      is_it.push_back(listed.text() == name);
+    }
+    root[list].remove_items(is_it);
+  }
 }
 
 }  // namespace arris::io::gltf

@@ -37,6 +37,8 @@ class Field {
   explicit operator bool() const { return value_ != nullptr; }
   [[nodiscard]] const Json& json() const { return *value_; }
   [[nodiscard]] bool is_object() const;
+  [[nodiscard]] bool is_array() const;
+  [[nodiscard]] bool is_text() const;
   [[noreturn]] void refuse(const std::string& fault) const;
 
   /// An absent object has no members, and an absent array no items.
@@ -103,6 +105,8 @@ class Slot {
   void erase() const;
   /// Drops an array's later items. glTF has no empty arrays, so size 0 removes it.
   void truncate(std::size_t size) const;
+  /// Drops the marked items of an array, and the array if none is left.
+  void remove_items(const std::vector<bool>& is_removed) const;
 
  private:
   using Step = std::variant<std::string, std::size_t>;
@@ -118,5 +122,8 @@ class Slot {
 void erase_extension(const Slot& holder, std::string_view name);
 /// Lists an extension under the root's "extensionsUsed", unless it is there.
 void declare_extension(const Slot& root, std::string_view name);
+
+/// Takes an extension off the root's lists, unless something still has it.
+void undeclare_if_unused(const Slot& root, std::string_view name);
 
 }  // namespace arris::io::gltf

@@ -4,6 +4,7 @@
 
 #include "formats/gltf/document.h"
 #include "formats/gltf/gltf.h"
+#include "formats/gltf/pairing.h"
 #include "formats/gltf/read_material.h"
 
 namespace arris::io {
@@ -20,7 +21,8 @@ class MaterialCopier {
         root_(root),
         first_texture_(root["textures"].size()),
         first_image_(root["images"].size()),
-        first_sampler_(root["samplers"].size()) {}
+        first_sampler_(root["samplers"].size()),
+        first_material_(root["materials"].size()) {}
 
   void copy() {
     for (const Field& sampler : source_["samplers"].items()) {
@@ -38,10 +40,14 @@ class MaterialCopier {
       }
     }
     for (const Field& material : source_["materials"].items()) {
-      for_each_texture_reference(material, append("materials", material),
-                                 [&](const Field& /*reference*/, const Slot& out) {
-                                   shift(out["index"], first_texture_);
-                                 });
+      const Slot out = append("materials", material);
+      for (const Slot& reference : texture_references(out)) {
+        shift(reference["index"], first_texture_);
+      }
+      const Slot levels = out["extensions"]["MSFT_lod"]["ids"];
+      for (std::size_t n = 0; n < levels.size(); ++n) {
+        shift(levels.at(n), first_material_);
+      }
     }
   }
 
@@ -92,10 +98,26 @@ class MaterialCopier {
   std::size_t first_texture_;
   std::size_t first_image_;
   std::size_t first_sampler_;
+  std::size_t first_material_;
   Names used_;
 };
 
-absl::StatusOr<std::shared_ptr<const Document>> merge(std::span<const Asset> assets) {
+// Gives the items whose numbers are below `count` their places in the merged document.
+template <class Item>
+void adopt(std::vector<Item>& items, const Pairs& pairs, std::size_t count,
+           std::size_t first_position, std::uint64_t serial, std::vector<std::size_t>& homes) {
+  const std::size_t first_number = homes.size();
+  homes.resize(first_number + count, kNone);
+  for (std::size_t position = 0; position < items.size(); ++position) {
+    items[position].origin = {};
+    if (const std::size_t number = pairs.number_of[position]; number < count) {
+      items[position].origin = {serial, first_number + number};
+      homes[first_number + number] = first_position + position;
+    }
+  }
+}
+
+absl::StatusOr<std::shared_ptr<const Document>> merge(std::span<Asset> assets) {
   const auto first = std::ranges::find_if(assets, [](const Asset& each) { return !!each.gltf; });
   if (first == assets.end()) {
     return nullptr;
@@ -111,25 +133,32 @@ absl::StatusOr<std::shared_ptr<const Document>> merge(std::span<const Asset> ass
   std::string copyright;
   std::size_t materials = 0;
   std::size_t textures = 0;
-  for (const Asset& asset : assets) {
+  const Document none;
+  for (Asset& asset : assets) {
+    const Pairing pairing(asset, asset.gltf ? *asset.gltf : none);
     if (asset.gltf) {
-      ARRIS_TRY(check_against_document(asset));
       const Field source = asset.gltf->root();
       MaterialCopier copier(source, root);
       copier.copy();
       copier.list_extensions(used, required);
-      for (const std::size_t texture : asset.gltf->texture_of_image) {
-        merged->texture_of_image.push_back(textures + texture);
+      for (const auto& [material, decoders] : asset.gltf->uv_decoders) {
+        merged->uv_decoders.emplace(merged->material_homes.size() + material, decoders);
       }
-      merged->buffer_files.insert(asset.gltf->buffer_files.begin(), asset.gltf->buffer_files.end());
       if (const std::string_view notice = source["asset"]["copyright"].text();
           copyright.find(notice) == std::string::npos) {
         copyright.append(copyright.empty() ? "" : "; ").append(notice);
       }
     }
+    // New materials get a place too, so that the file lists them in the asset's order.
+    const std::size_t count =
+        asset.materials.size() + std::ranges::count(pairing.materials.position_of, kNone);
+    adopt(asset.materials, pairing.materials, count, materials, merged->serial,
+          merged->material_homes);
+    adopt(asset.textures, pairing.images, pairing.images.position_of.size(), textures,
+          merged->serial, merged->image_homes);
     materials += asset.materials.size();
     textures += asset.textures.size();
-    while (root["materials"].size() < materials) {
+    while (root["materials"].size() < merged->material_homes.size()) {
       root["materials"].next().set_copy({});
     }
   }
@@ -147,7 +176,7 @@ absl::StatusOr<std::shared_ptr<const Document>> merge(std::span<const Asset> ass
 }  // namespace gltf
 
 absl::StatusOr<std::shared_ptr<const detail::GltfDocument>> merge_materials(
-    std::span<const Asset> assets) {
+    std::span<Asset> assets) {
   try {
     return gltf::merge(assets);
   } catch (const BadInput& fault) {

@@ -1,12 +1,14 @@
-#include <algorithm>
-#include <array>
+#include <arris/detail/mesh_warnings.h>
+
 #include <filesystem>
 #include <span>
 
 #include "files/companions.h"
 #include "files/input_files.h"
 #include "files/textures.h"
+#include "formats/file_values.h"
 #include "formats/gltf/document.h"
+#include "formats/gltf/extensions.h"
 #include "formats/gltf/glb.h"
 #include "formats/gltf/gltf.h"
 #include "formats/gltf/read_material.h"
@@ -19,9 +21,6 @@ namespace arris::io {
 namespace gltf {
 namespace {
 
-constexpr std::array<std::string_view, 3> kCompressions = {
-    "KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"};
-
 void check_version(const Field& root) {
   const Field version = root["asset"]["version"];
   if (!version) {
@@ -29,29 +28,6 @@ void check_version(const Field& root) {
   }
   if (!version.text().starts_with("2.")) {
     version.refuse("is " + excerpt(version.text()) + "; only glTF 2 is supported");
-  }
-}
-
-void refuse_compression(const Field& root) {
-  const auto check = [](std::string_view name) {
-    if (std::find(kCompressions.begin(), kCompressions.end(), name) != kCompressions.end()) {
-      throw BadInput("the geometry is compressed with " + std::string(name) +
-                     ", which is not supported; export it without compression");
-    }
-  };
-  const auto check_extensions = [&](const Field& list) {
-    for (const Field& item : list.items()) {
-      for (const auto& [name, extension] : item["extensions"].members()) {
-        check(name);
-      }
-    }
-  };
-  for (const Field& name : root["extensionsRequired"].items()) {
-    check(name.text());
-  }
-  check_extensions(root["bufferViews"]);
-  for (const Field& mesh : root["meshes"].items()) {
-    check_extensions(mesh["primitives"]);
   }
 }
 
@@ -91,8 +67,7 @@ std::size_t load_buffers(const Chunks& chunks, const Source& source, Document& d
           uri.refuse("is " + excerpt(uri.text()) + ": " + std::string(file.status().message()));
         }
         entry->second = document.contents.emplace_back(*std::move(file)).view();
-        document.buffer_files.emplace(entry->first,
-                                      folder_of(source.path) / source.path.filename());
+        source.sought.push_back(entry->first);
         loaded += entry->second.size();
       }
       bytes = entry->second;
@@ -154,7 +129,7 @@ Texture read_image(const Field& image, const Document& document, Budget& budget,
 
 void keep_accessors_without_faces(const MeshLayout& layout, Document& document) {
   for (const PrimitiveLayout& primitive : layout.primitives) {
-    if (primitive.has_faces) {
+    if (primitive.is_read) {
       continue;
     }
     for (const auto& [semantic, accessor] : layout.vertices[primitive.vertices]) {
@@ -166,15 +141,54 @@ void keep_accessors_without_faces(const MeshLayout& layout, Document& document) 
   }
 }
 
-absl::StatusOr<Asset> read_document(const Source& source) {
-  const Chunks chunks = split_chunks(source.bytes);
-  const auto document = std::make_shared<Document>();
-  document->json = parse_json(chunks.json);
-  document->extension_chunks = chunks.others;
-  const Field root = document->root();
-  check_version(root);
-  refuse_compression(root);
+void find_extension_files(Document& document, Companions& companions) {
+  const std::shared_ptr<Json> unused = parse_json("{}");
+  for_each_extension_uri(
+      document.root(), Slot(*unused), [&](const Field& uri, const Slot& /*same*/) {
+        if (const std::optional<std::string> name = local_path(uri)) {
+          const Companions::Found found = companions.find(*name, companions.folder());
+          companions.check_usable(found, "file", *name);
+          if (found.exists) {
+            document.extension_files.emplace(
+                uri.text(), Texture{.file = found.path, .off_limits = found.off_limits});
+          }
+        }
+      });
+}
 
+absl::Status read_meshes(const Document& document, Budget& budget, const Source& source,
+                         Asset& asset) {
+  detail::MeshWarnings warnings(asset);
+  for (const MeshLayout& layout : document.meshes) {
+    const std::size_t number = asset.meshes.size();
+    ARRIS_TRY(source.context.checkpoint(static_cast<double>(number) /
+                                        static_cast<double>(document.meshes.size())));
+    const Field field = document.root()["meshes"].at(number);
+    Report own;
+    Mesh mesh;
+    if (layout.is_cloud()) {
+      mesh = read_points(field, layout, document, budget);
+    } else {
+      ARRIS_ASSIGN(mesh, read_faces(field, layout, document, budget,
+                                    {source.bytes, source.path, source.options, own, source.context,
+                                     source.sought}));
+    }
+    if (const std::size_t dropped = own.count("faces_dropped"); dropped > 0) {
+      own.warn("dropped " + count_of(dropped, "face") + " with fewer than three distinct points");
+    }
+    mend_values(mesh, own);
+    asset.meshes.push_back(
+        {std::string(field["name"].text()), std::move(mesh), {document.serial, number}});
+    warnings.take_from(own, number);
+    source.report.merge(own);
+  }
+  warnings.add_to(source.report);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Asset> read_contents(const Chunks& chunks, const std::shared_ptr<Document>& document,
+                                    const Source& source) {
+  const Field root = document->root();
   const std::size_t input_size = source.bytes.size() + load_buffers(chunks, source, *document);
   Budget budget(input_size);
   for (const Field& view : root["bufferViews"].items()) {
@@ -184,38 +198,76 @@ absl::StatusOr<Asset> read_document(const Source& source) {
   for (const Field& accessor : root["accessors"].items()) {
     document->accessors.emplace_back(accessor, document->views, input_size);
   }
+  for (const Field& mesh : root["meshes"].items()) {
+    document->meshes.push_back(read_layout(mesh, *document, budget));
+    keep_accessors_without_faces(document->meshes.back(), *document);
+  }
+  find_uv_decoders(*document);
 
   Asset asset{.gltf = document};
   Companions companions(source);
   for (const Field& image : root["images"].items()) {
-    document->texture_of_image.push_back(asset.textures.size());
+    const std::size_t number = document->image_homes.emplace_back(asset.textures.size());
     asset.textures.push_back(read_image(image, *document, budget, companions));
+    asset.textures.back().origin = {document->serial, number};
   }
-  const auto textures = read_textures(*document);
+  find_extension_files(*document, companions);
+  const std::vector<TextureUse> textures = read_textures(root, document->image_homes);
   for (const Field& material : root["materials"].items()) {
-    asset.materials.push_back(read_material(material, textures));
+    const std::size_t number = document->material_homes.emplace_back(asset.materials.size());
+    asset.materials.push_back(read_material(material, textures, document->decoders_of(number)));
+    asset.materials.back().origin = {document->serial, number};
   }
-  const std::vector<Field> meshes = root["meshes"].items();
-  for (const Field& mesh : meshes) {
-    document->meshes.push_back(read_layout(mesh, *document, budget));
-  }
-  for (const Field& mesh : meshes) {
-    ARRIS_TRY(source.context.checkpoint(static_cast<double>(asset.meshes.size()) /
-                                        static_cast<double>(meshes.size())));
-    const MeshLayout& layout = document->meshes[asset.meshes.size()];
-    keep_accessors_without_faces(layout, *document);
-    ARRIS_ASSIGN(Mesh faces, read_faces(mesh, layout, *document, budget, source));
-    asset.meshes.push_back({std::string(mesh["name"].text()), std::move(faces)});
-  }
-  if (const std::size_t dropped = source.report.count("faces_dropped"); dropped > 0) {
-    source.report.warn("dropped " + count_of(dropped, "face") +
-                       " with fewer than three distinct points");
-  }
-  read_scene(*document, budget);
+  ARRIS_TRY(read_meshes(*document, budget, source, asset));
+  read_scene(*document, budget, source);
   for (const Placement& placement : document->placements) {
     asset.instances.push_back(placement.instance);
   }
   return asset;
+}
+
+// An extension that holds the geometry leaves accessors with nothing in them.
+void check_has_data(const Document& document) {
+  const auto check = [&](std::size_t number) {
+    if (!document.accessors[number].dense && !document.accessors[number].sparse) {
+      document.root()["accessors"].at(number).refuse("holds no data");
+    }
+  };
+  for (const MeshLayout& mesh : document.meshes) {
+    for (const PrimitiveLayout& primitive : mesh.primitives) {
+      for (const auto& [semantic, accessor] : mesh.vertices[primitive.vertices]) {
+        if (!semantic.target) {
+          check(accessor);
+        }
+      }
+      if (primitive.indices) {
+        check(*primitive.indices);
+      }
+    }
+  }
+}
+
+absl::StatusOr<Asset> read_document(const Source& source) {
+  const Chunks chunks = split_chunks(source.bytes);
+  const auto document = std::make_shared<Document>();
+  document->json = parse_json(chunks.json);
+  document->extension_chunks = chunks.others;
+  document->keeps_bind_pose = source.options.bind_pose;
+  check_version(document->root());
+  refuse_unreadable_extensions(document->root());
+  const std::optional<std::string> unknown = find_unknown_requirement(document->root());
+  if (!unknown) {
+    return read_contents(chunks, document, source);
+  }
+  const std::string need = "the file requires the unknown extension " + excerpt(*unknown);
+  try {
+    ARRIS_ASSIGN(Asset asset, read_contents(chunks, document, source));
+    check_has_data(*document);
+    source.report.warn(need + "; its geometry is read as if it did not, so look at the result");
+    return asset;
+  } catch (const BadInput& fault) {
+    throw BadInput(need + ", without which " + fault.what());
+  }
 }
 
 }  // namespace

@@ -1,73 +1,98 @@
 #include "formats/gltf/read_material.h"
 
-#include <absl/strings/numbers.h>
 #include <absl/strings/str_format.h>
-#include <absl/strings/str_split.h>
 
 #include <algorithm>
 #include <cmath>
+#include <set>
+
+#include "formats/obj/mtl_statements.h"
+#include "text/numbers.h"
+#include "text/words.h"
 
 namespace arris::io::gltf {
 namespace {
 
-// Turns an offset with v down into one with v up, or back.
-double flipped_offset(const UvTransform& transform) {
-  return 1 - transform.scale[1] - transform.offset[1];
-}
-
-void read_option(const std::vector<absl::string_view>& words, absl::string_view option,
-                 std::array<double, 2>& values) {
-  const std::size_t first = std::find(words.begin(), words.end(), option) - words.begin() + 1;
-  for (std::size_t i = 0; i < values.size() && first + i < words.size(); ++i) {
-    double number = 0;
-    if (!absl::SimpleAtod(words[first + i], &number) || !(std::abs(number) < 1e30)) {
+void read_option(const MtlStatement& map, std::string_view option, std::span<double> values) {
+  for (std::size_t n = 0; n < values.size(); ++n) {
+    const std::optional<double> number = to_number(option_of(map, option, n));
+    if (!number || !(std::abs(*number) < 1e30)) {
       return;
     }
-    values[i] = number;
+    values[n] = *number;
   }
+}
+
+UvTransform transform_of(const Field& reference) {
+  const Field extension = reference["extensions"][kTextureTransform];
+  return {extension["scale"].numbers_or<2>({1, 1}), extension["offset"].numbers_or<2>({0, 0})};
 }
 
 void read_slot(const Field& reference, const TextureSlot& slot,
-               const std::vector<std::optional<std::size_t>>& textures, Material& material) {
+               std::span<const TextureUse> textures, const UvDecoders& decoders,
+               Material& material) {
   if (!reference) {
     return;
   }
-  material.*slot.texture = textures[reference["index"].index(textures.size())];
-  const Field extension = reference["extensions"][kTextureTransform];
-  const UvTransform transform{extension["scale"].numbers_or<2>({1, 1}),
-                              extension["offset"].numbers_or<2>({0, 0})};
-  if (material.*slot.texture && transform != UvTransform{}) {
+  material.*slot.texture = textures[reference["index"].index(textures.size())].image;
+  if (const MapOptions options = read_options(reference, textures, decoders);
+      material.*slot.texture && options != MapOptions{}) {
     material.mtl_statements.push_back(
         {std::string(slot.mtl_keyword),
-         absl::StrFormat("-s %.9g %.9g 1 -o %.9g %.9g 0", transform.scale[0], transform.scale[1],
-                         transform.offset[0], flipped_offset(transform)),
-         material.*slot.texture});
+         to_arguments(options, slot.texture == &Material::normal_texture), material.*slot.texture});
+  }
+}
+
+// A place is a `Field` or a `Slot`.
+template <class Place>
+void find_references(const Field& object, const Place& place, std::vector<Place>& found) {
+  for (const auto& [name, member] : object.members()) {
+    if (member.is_object() && name != "extras") {
+      name.ends_with("Texture") && member["index"] ? found.push_back(place[name])
+                                                   : find_references(member, place[name], found);
+    }
   }
 }
 
 }  // namespace
 
-UvTransform uv_transform_of(const Material& material, const TextureSlot& slot) {
-  UvTransform transform;
-  for (const MtlStatement& statement : material.mtl_statements) {
-    if (statement.texture && statement.texture == material.*slot.texture) {
-      const std::vector<absl::string_view> words =
-          absl::StrSplit(statement.arguments, absl::ByAnyChar(" \t"), absl::SkipEmpty());
-      transform = {};
-      read_option(words, "-s", transform.scale);
-      read_option(words, "-o", transform.offset);
-      transform.offset[1] = flipped_offset(transform);
-      if (statement.keyword == slot.mtl_keyword) {
-        break;
-      }
-    }
-  }
-  return transform;
+MapOptions options_of(const MtlStatement& map) {
+  MapOptions options{.clamps = clamps(map)};
+  read_option(map, "-s", options.transform.scale);
+  read_option(map, "-o", options.transform.offset);
+  read_option(map, "-bm", {&options.strength, 1});
+  options.transform = options.transform.flipped();
+  return options;
 }
 
-std::vector<std::optional<std::size_t>> read_textures(const Document& document) {
-  std::vector<std::optional<std::size_t>> textures;
-  for (const Field& texture : document.root()["textures"].items()) {
+MapOptions options_of(const Material& material, const TextureSlot& slot) {
+  const MtlStatement* best = nullptr;
+  for (const MtlStatement& statement : material.mtl_statements) {
+    const bool is_own =
+        same_word(statement.keyword, slot.mtl_keyword) ||
+        (slot.texture == &Material::normal_texture &&
+         (same_word(statement.keyword, "norm") || same_word(statement.keyword, "bump")));
+    if (is_own && statement.texture && statement.texture == material.*slot.texture) {
+      best = &statement;
+    }
+  }
+  return best != nullptr ? options_of(*best) : MapOptions{};
+}
+
+std::string to_arguments(const MapOptions& options, bool with_strength) {
+  std::string text = with_strength ? absl::StrFormat(" -bm %.9g", options.strength) : "";
+  if (const auto [scale, offset] = options.transform.flipped();
+      options.transform != UvTransform{}) {
+    absl::StrAppendFormat(&text, " -s %.9g %.9g 1 -o %.9g %.9g 0", scale[0], scale[1], offset[0],
+                          offset[1]);
+  }
+  return text.append(options.clamps ? " -clamp on" : "").erase(0, 1);
+}
+
+std::vector<TextureUse> read_textures(const Field& root, std::span<const std::size_t> positions) {
+  constexpr std::size_t kRepeat = 10497;
+  std::vector<TextureUse> textures;
+  for (const Field& texture : root["textures"].items()) {
     Field source = texture["source"];
     // WebP and KTX2 images are named by an extension.
     for (const auto& [name, extension] : texture["extensions"].members()) {
@@ -75,14 +100,30 @@ std::vector<std::optional<std::size_t>> read_textures(const Document& document) 
         source = extension["source"];
       }
     }
-    const auto image = source.optional_index(document.texture_of_image.size());
-    textures.push_back(image ? std::optional(document.texture_of_image[*image]) : std::nullopt);
+    TextureUse& use = textures.emplace_back();
+    if (const auto image = source.optional_index(positions.size())) {
+      use.has_lost_image = positions[*image] == kNone;
+      use.image = use.has_lost_image ? std::nullopt : std::optional(positions[*image]);
+    }
+    const Field sampler = root["samplers"].at(texture["sampler"].count_or(kNone));
+    const std::pair wraps(sampler["wrapS"].count_or(kRepeat), sampler["wrapT"].count_or(kRepeat));
+    use.clamps = wraps == std::pair(kClampToEdge, kClampToEdge);
+    use.wraps_oddly = !use.clamps && wraps != std::pair(kRepeat, kRepeat);
   }
   return textures;
 }
 
-Material read_material(const Field& material,
-                       const std::vector<std::optional<std::size_t>>& textures) {
+MapOptions read_options(const Field& reference, std::span<const TextureUse> textures,
+                        const UvDecoders& decoders) {
+  const auto decoder = decoders.find(uv_set_of(reference));
+  const UvTransform transform = transform_of(reference);
+  return {decoder != decoders.end() ? transform.after(decoder->second) : transform,
+          textures[reference["index"].index(textures.size())].clamps,
+          reference["scale"].number_or(1)};
+}
+
+Material read_material(const Field& material, std::span<const TextureUse> textures,
+                       const UvDecoders& decoders) {
   const Field metal = material["pbrMetallicRoughness"];
   // Older files often have this model alone.
   const Field gloss = metal ? Field() : material["extensions"][kSpecularGlossiness];
@@ -105,27 +146,62 @@ Material read_material(const Field& material,
     if (slot.texture == &Material::base_color_texture) {
       reference = gloss ? gloss["diffuseTexture"] : metal[slot.key];
     }
-    read_slot(reference, slot, textures, result);
+    read_slot(reference, slot, textures, decoders, result);
   }
   return result;
 }
 
-void for_each_texture_reference(const Field& material, const Slot& copy,
-                                const std::function<void(const Field&, const Slot&)>& visit) {
-  for (const auto& [name, member] : material.members()) {
-    if (member.is_object() && name != "extras") {
-      if (name.ends_with("Texture") && member["index"]) {
-        visit(member, copy[name]);
-      } else {
-        for_each_texture_reference(member, copy[name], visit);
-      }
-    }
-  }
+std::vector<Field> texture_references(const Field& material) {
+  std::vector<Field> found;
+  find_references(material, material, found);
+  return found;
+}
+
+std::vector<Slot> texture_references(const Slot& material) {
+  std::vector<Slot> found;
+  find_references(material.field(), material, found);
+  return found;
 }
 
 std::size_t uv_set_of(const Field& reference) {
   return reference["extensions"][kTextureTransform]["texCoord"].count_or(
       reference["texCoord"].count_or(0));
+}
+
+void find_uv_decoders(Document& document) {
+  // Without the extension, integers that stand for 0 to 1 are the UVs as they are meant.
+  const bool is_quantised = std::ranges::count(document.root()["extensionsUsed"].items(),
+                                               "KHR_mesh_quantization", &Field::text) > 0;
+  std::set<std::pair<std::size_t, std::size_t>> encoded;
+  for (const MeshLayout& mesh : document.meshes) {
+    for (const PrimitiveLayout& primitive : mesh.primitives) {
+      for (const auto& [semantic, accessor] : mesh.vertices[primitive.vertices]) {
+        const Format& format = document.accessors[accessor].format;
+        if (semantic.role == Role::uv && primitive.material >= 0 && !mesh.is_cloud() &&
+            (format.is_integer() || (format.normalized && is_quantised))) {
+          encoded.emplace(primitive.material, semantic.set);
+        }
+      }
+    }
+  }
+  for (const auto& [number, set] : encoded) {
+    const Field material = document.root()["materials"].at(number);
+    std::vector<Field> references = texture_references(material);
+    references.insert(references.begin(), material["pbrMetallicRoughness"]["baseColorTexture"]);
+    const auto first = std::ranges::find_if(
+        references, [set = set](const Field& each) { return each && uv_set_of(each) == set; });
+    UvTransform decoder = first != references.end() ? transform_of(*first) : UvTransform{};
+    if (decoder != UvTransform{} &&
+        (*first)["extensions"][kTextureTransform]["rotation"].number_or(0) != 0) {
+      decoder.offset = {};  // It comes after the rotation.
+    }
+    const auto is_usable = [](double scale) {
+      return std::abs(scale) > 1e-12 && std::abs(scale) < 1e12;
+    };
+    if (decoder != UvTransform{} && std::ranges::all_of(decoder.scale, is_usable)) {
+      document.uv_decoders[number].emplace(set, decoder);
+    }
+  }
 }
 
 }  // namespace arris::io::gltf

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <array>
-#include <functional>
 #include <optional>
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -15,6 +16,8 @@ inline constexpr std::string_view kEmissiveStrength = "KHR_materials_emissive_st
 inline constexpr std::string_view kUnlit = "KHR_materials_unlit";
 inline constexpr std::string_view kTextureTransform = "KHR_texture_transform";
 
+inline constexpr std::size_t kClampToEdge = 33071;
+
 /// One of `Material`'s textures, under its names in glTF and in MTL.
 struct TextureSlot {
   std::optional<std::size_t> Material::* texture;
@@ -24,31 +27,70 @@ struct TextureSlot {
 
 inline constexpr std::array<TextureSlot, 3> kTextureSlots = {
     {{&Material::base_color_texture, "baseColorTexture", "map_Kd"},
-     {&Material::normal_texture, "normalTexture", "norm"},
+     {&Material::normal_texture, "normalTexture", "map_Bump"},
      {&Material::emissive_texture, "emissiveTexture", "map_Ke"}}};
 
-/// The scale and offset of a texture, with v pointing down as in glTF.
-struct UvTransform {
-  std::array<double, 2> scale = {1, 1};
-  std::array<double, 2> offset = {0, 0};
-
-  friend bool operator==(const UvTransform&, const UvTransform&) = default;
+/// A number that MTL has as a statement, and glTF in an extension.
+struct MtlFactor {
+  std::string_view keyword;
+  std::string_view extension;
+  std::string_view member;
+  /// glTF's value where it gives none.
+  double usual;
+  /// glTF's value for MTL's 1.
+  double unit = 1;
+  bool is_color = false;
 };
 
-/// A `Material` holds it as the -s and -o options of the slot's MTL statement.
-UvTransform uv_transform_of(const Material& material, const TextureSlot& slot);
+inline constexpr std::array<MtlFactor, 6> kMtlFactors = {
+    {{"Ks", "KHR_materials_specular", "specularFactor", 1, 2},
+     {"Ni", "KHR_materials_ior", "ior", 1.5},
+     {"Pc", "KHR_materials_clearcoat", "clearcoatFactor", 0},
+     {"Pcr", "KHR_materials_clearcoat", "clearcoatRoughnessFactor", 0},
+     {"Ps", "KHR_materials_sheen", "sheenColorFactor", 0, 1, true},
+     {"Tf", "KHR_materials_transmission", "transmissionFactor", 0}}};
 
-/// For each of a document's textures, the position in `Asset::textures` of the image it shows.
-std::vector<std::optional<std::size_t>> read_textures(const Document& document);
+/// How a material uses a texture. A `Material` holds this as the options of an MTL statement.
+struct MapOptions {
+  UvTransform transform = {};
+  bool clamps = false;
+  /// Of a normal map.
+  double strength = 1;
+
+  friend bool operator==(const MapOptions&, const MapOptions&) = default;
+};
+
+MapOptions options_of(const MtlStatement& map);
+MapOptions options_of(const Material& material, const TextureSlot& slot);
+std::string to_arguments(const MapOptions& options, bool with_strength);
+
+/// What one of a document's textures shows, and how.
+struct TextureUse {
+  /// A position in `Asset::textures`. Nothing if there is no image, or it has been removed.
+  std::optional<std::size_t> image = {};
+  bool has_lost_image = false;
+  bool clamps = false;
+  /// Whether it wraps in a way that MTL has no word for.
+  bool wraps_oddly = false;
+};
+
+/// `positions` has each image's in `Asset::textures`, or `kNone`.
+std::vector<TextureUse> read_textures(const Field& root, std::span<const std::size_t> positions);
+/// The options of a place where a material names a texture, for UVs that have been decoded.
+MapOptions read_options(const Field& reference, std::span<const TextureUse> textures,
+                        const UvDecoders& decoders);
 
 /// An absent field gives glTF's default material.
-Material read_material(const Field& material,
-                       const std::vector<std::optional<std::size_t>>& textures);
+Material read_material(const Field& material, std::span<const TextureUse> textures,
+                       const UvDecoders& decoders);
 
-/// Visits each place where a material names a texture, and the same place in a copy. Extensions
-/// follow the core's habit of a member whose name ends in "Texture".
-void for_each_texture_reference(const Field& material, const Slot& copy,
-                                const std::function<void(const Field&, const Slot&)>& visit);
+/// Each place where a material names a texture. Extensions follow the core's habit of a member
+/// whose name ends in "Texture".
+std::vector<Field> texture_references(const Field& material);
+std::vector<Slot> texture_references(const Slot& material);
 std::size_t uv_set_of(const Field& reference);
+
+/// Sets the document's UV decoders, from its materials and the layouts of its meshes.
+void find_uv_decoders(Document& document);
 
 }  // namespace arris::io::gltf

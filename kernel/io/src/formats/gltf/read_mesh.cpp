@@ -3,133 +3,15 @@
 #include <arris/buffers.h>
 
 #include <algorithm>
-#include <bit>
 #include <limits>
-#include <type_traits>
 
 #include "files/input_limits.h"
+#include "formats/gltf/read_material.h"
+#include "formats/gltf/vertex_values.h"
 #include "scene/stand_ins.h"
 
 namespace arris::io::gltf {
 namespace {
-
-// Roughly what links and maps take for each corner while a mesh is built.
-constexpr std::size_t kBytesPerCorner = 48;
-
-void check_format(const Field& attribute, const Semantic& semantic, const Format& format) {
-  const bool is_skin = semantic.role == Role::joints || semantic.role == Role::weights;
-  const bool is_rgb = semantic.role == Role::color && format.rows == 3;
-  const bool shape_suits =
-      semantic.role == Role::custom ||
-      (format.columns == 1 && (format.rows == semantic.components() || is_rgb));
-  if (!shape_suits) {
-    attribute.refuse("cannot be a " + format.type_name());
-  }
-  if (semantic.role == Role::joints &&
-      (format.normalized ||
-       (format.component != Component::uint8 && format.component != Component::uint16))) {
-    attribute.refuse("must be unsigned bytes or shorts");
-  }
-  if (is_skin && semantic.target) {
-    attribute.refuse("cannot be morphed");
-  }
-  if (semantic.set >= kMaxSets) {
-    attribute.refuse("is past the limit of " + std::to_string(kMaxSets) + " sets");
-  }
-}
-
-void add_attributes(const Field& attributes, std::optional<std::size_t> target,
-                    const Document& document, VertexLayout& layout) {
-  for (const auto& [name, attribute] : attributes.members()) {
-    const Semantic semantic = Semantic::of_attribute(name, target);
-    const std::size_t number = attribute.index(document.accessors.size());
-    const Accessor& accessor = document.accessors[number];
-    check_format(attribute, semantic, accessor.format);
-    if (!layout.empty() && document.accessors[layout.begin()->second].count != accessor.count) {
-      attribute.refuse("differs in count from the primitive's other attributes");
-    }
-    layout.emplace(semantic, number);
-  }
-}
-
-VertexLayout read_vertex_layout(const Field& primitive, const Document& document) {
-  VertexLayout layout;
-  add_attributes(primitive["attributes"], std::nullopt, document, layout);
-  const Field targets = primitive["targets"];
-  for (std::size_t target = 0; target < targets.size(); ++target) {
-    add_attributes(targets.at(target), target, document, layout);
-  }
-  for (const auto& [semantic, accessor] : layout) {
-    const Role partner = semantic.role == Role::joints ? Role::weights : Role::joints;
-    if ((semantic.role == Role::joints || semantic.role == Role::weights) &&
-        !layout.contains(semantic_for(partner, semantic.set))) {
-      primitive.refuse("has " + semantic.attribute_name() + " without " +
-                       semantic_for(partner, semantic.set).attribute_name());
-    }
-  }
-  return layout;
-}
-
-AttributeRules rules_for(const Semantic& semantic, const Format& format) {
-  const bool is_offset = semantic.target.has_value();
-  switch (semantic.role) {
-    case Role::position:
-      return {Interpolation::linear, Meaning::offset};
-    case Role::normal:
-      return is_offset ? AttributeRules{Interpolation::linear, Meaning::normal_offset}
-                       : attributes::kNormal.rules;
-    case Role::tangent:
-      return is_offset ? AttributeRules{Interpolation::linear, Meaning::offset}
-                       : attributes::kTangent.rules;
-    case Role::joints:
-      return attributes::kJoints.rules;
-    case Role::weights:
-      return attributes::kWeights.rules;
-    case Role::custom:
-      // The mean of two identifiers identifies nothing.
-      if (format.is_integer() || semantic.custom == "_BATCHID" ||
-          semantic.custom.starts_with("_FEATURE_ID")) {
-        return {Interpolation::copy};
-      }
-      return {};
-    default:
-      return {};
-  }
-}
-
-// One vertex's value, by the mesh's conventions.
-std::array<float, 4> read_value(const Accessor& accessor, std::size_t vertex,
-                                const Semantic& semantic) {
-  std::array<float, 4> value = accessor.vector(vertex);
-  if (semantic.role == Role::uv) {
-    value[1] = (semantic.target ? 0.0F : 1.0F) - value[1];
-  } else if (semantic.target) {
-    return value;
-  } else if (semantic.role == Role::color && accessor.format.rows == 3) {
-    value[3] = 1;
-  } else if ((semantic.role == Role::normal || semantic.role == Role::tangent) &&
-             accessor.format.component != Component::float32) {
-    const Vec3f unit = normalized(Vec3f::from(value));
-    value = {unit.x, unit.y, unit.z, value[3]};
-  }
-  return value;
-}
-
-template <class T>
-T to_column_type(const std::array<float, 4>& value) {
-  if constexpr (std::is_same_v<T, Joints>) {
-    Joints joints;
-    std::transform(value.begin(), value.end(), joints.begin(),
-                   [](float joint) { return static_cast<std::uint16_t>(joint); });
-    return joints;
-  } else if constexpr (std::is_same_v<T, float>) {
-    return value[0];
-  } else {
-    std::array<float, sizeof(T) / sizeof(float)> leading;
-    std::copy_n(value.begin(), leading.size(), leading.begin());
-    return std::bit_cast<T>(leading);
-  }
-}
 
 class FaceReader {
  public:
@@ -144,7 +26,7 @@ class FaceReader {
 
   absl::StatusOr<Mesh> read() && {
     for (std::size_t primitive = 0; primitive < layout_.primitives.size(); ++primitive) {
-      if (layout_.primitives[primitive].has_faces) {
+      if (layout_.primitives[primitive].is_read) {
         add_triangles(primitive);
       }
     }
@@ -184,15 +66,7 @@ class FaceReader {
     std::uint32_t first_point = 0;
   };
 
-  const Accessor& open(std::size_t number) {
-    const Accessor& accessor = document_.accessors[number];
-    budget_.spend(accessor.sparse ? accessor.sparse->indices.count : 0, 1);
-    if (!accessor.has_ordered_indices()) {
-      document_.root()["accessors"].at(number).refuse(
-          "has sparse indices that are out of order or out of range");
-    }
-    return accessor;
-  }
+  const Accessor& open(std::size_t number) { return open_accessor(number, document_, budget_); }
 
   void add_triangles(std::size_t number) {
     const PrimitiveLayout& primitive = layout_.primitives[number];
@@ -302,30 +176,40 @@ class FaceReader {
     for (const auto& [block, accessor] : holders) {
       components = std::max(components, accessor->format.rows);
     }
-    if (semantic.role == Role::position) {
-      fill<Point, Vec3f>(semantic, holders);
-    } else if (semantic.role == Role::joints) {
-      fill<Point, Joints>(semantic, holders);
-    } else if (semantic.role == Role::weights) {
-      fill<Point, Vec4f>(semantic, holders);
-    } else if (components == 1) {
-      fill<Corner, float>(semantic, holders);
-    } else if (components == 2) {
-      fill<Corner, Vec2f>(semantic, holders);
-    } else if (components == 3) {
-      fill<Corner, Vec3f>(semantic, holders);
-    } else {
-      fill<Corner, Vec4f>(semantic, holders);
+    const bool is_on_points = semantic.role == Role::position || semantic.role == Role::joints ||
+                              semantic.role == Role::weights;
+    with_column_type(semantic, components, [&]<class T>(T /*zero*/) {
+      is_on_points ? fill<Point, T>(semantic, holders) : fill<Corner, T>(semantic, holders);
+    });
+    if (semantic.role == Role::uv) {
+      decode_uvs(semantic, holders);
+    }
+  }
+
+  void decode_uvs(const Semantic& semantic, const Holders& holders) {
+    const std::span<Vec2f> uvs =
+        mesh_.attributes<Corner>().find(semantic.column_name())->values<Vec2f>();
+    for (const auto& [block, accessor] : holders) {
+      for (const Part& part : block->parts) {
+        const UvDecoders& decoders =
+            document_.decoders_of(layout_.primitives[part.primitive].material);
+        const auto found = decoders.find(semantic.set);
+        for (std::size_t input = part.begin; found != decoders.end() && input < part.end; ++input) {
+          const UvTransform decoder =
+              semantic.target ? UvTransform{found->second.scale} : found->second.flipped();
+          if (const CornerIndex corner = map_.corners[input]) {
+            Vec2f& uv = uvs[corner.value];
+            uv = {static_cast<float>(decoder.map(uv.x, 0)),
+                  static_cast<float>(decoder.map(uv.y, 1))};
+          }
+        }
+      }
     }
   }
 
   template <class On, class T>
   void fill(const Semantic& semantic, const Holders& holders) {
-    const std::string name = semantic.column_name();
-    const float initial = semantic.role == Role::color && !semantic.target ? 1 : 0;
-    const auto column = mesh_.raw_values(mesh_.add_attribute(
-        AttributeKey<On, T>{name, rules_for(semantic, holders.front().second->format),
-                            to_column_type<T>({initial, initial, initial, initial})}));
+    const auto column = add_column_for<On, T>(mesh_, semantic, holders.front().second->format);
     Array<T> values;
     for (const auto& holder : holders) {
       const Block& block = *holder.first;
@@ -354,7 +238,8 @@ class FaceReader {
     }
   }
 
-  void label(const Part& part, const AttributeKey<Face, std::int32_t>& key, std::int32_t value) {
+  template <class T>
+  void label(const Part& part, const AttributeKey<Face, T>& key, T value) {
     const auto column = mesh_.raw_values(mesh_.add_attribute(key));
     for_each_face(part, [&](FaceIndex face) { column[face] = value; });
   }
@@ -362,7 +247,7 @@ class FaceReader {
   // Gives faces their material and primitive, and whatever shading only other primitives had.
   void label_faces() {
     const bool has_several = std::count_if(layout_.primitives.begin(), layout_.primitives.end(),
-                                           [](const auto& each) { return each.has_faces; }) > 1;
+                                           [](const auto& each) { return each.is_read; }) > 1;
     for (std::size_t block = 0; block < blocks_.size(); ++block) {
       const auto lacks = [&](Role role, const auto& key) {
         return mesh_.find_attribute(key) && !layout_.vertices[block].contains(semantic_for(role));
@@ -371,9 +256,17 @@ class FaceReader {
         if (const std::int32_t material = layout_.primitives[part.primitive].material;
             material >= 0) {
           label(part, attributes::kMaterial, material);
+          if (const std::size_t set =
+                  uv_set_of(document_.root()["materials"].at(material)["normalTexture"]);
+              set != 0 && set < kMaxSets) {
+            label(part, attributes::kTangentUvSet, static_cast<std::uint32_t>(set));
+          }
         }
         if (has_several) {
           label(part, kPrimitive, static_cast<std::int32_t>(part.primitive));
+        }
+        if (!mesh_.find_attribute(attributes::kNormal)) {
+          label(part, attributes::kFlatByDefault, true);
         }
         if (lacks(Role::normal, attributes::kNormal)) {
           for_each_face(part, [&](FaceIndex face) { give_stand_in_normals(mesh_, face); });
@@ -399,40 +292,6 @@ class FaceReader {
 };
 
 }  // namespace
-
-MeshLayout read_layout(const Field& mesh, const Document& document, Budget& budget) {
-  MeshLayout layout;
-  std::map<VertexLayout, std::size_t> known;
-  const std::size_t materials = document.root()["materials"].size();
-  for (const Field& primitive : mesh["primitives"].items()) {
-    const auto [vertices, is_new] =
-        known.try_emplace(read_vertex_layout(primitive, document), known.size());
-    if (is_new) {
-      layout.vertices.push_back(vertices->first);
-    }
-    const auto mode = static_cast<Mode>(primitive["mode"].optional_index(7).value_or(4));
-    const auto indices = primitive["indices"].optional_index(document.accessors.size());
-    if (indices && !document.accessors[*indices].format.is_index()) {
-      primitive["indices"].refuse("must be scalars of an unsigned integer type");
-    }
-    const auto material = primitive["material"].optional_index(materials);
-    const bool has_faces =
-        mode >= Mode::triangles && vertices->first.contains(semantic_for(Role::position));
-    if (has_faces) {
-      budget.spend(document.accessors[indices.value_or(vertices->first.begin()->second)].count,
-                   (mode == Mode::triangles ? 1 : 3) * kBytesPerCorner);
-    }
-    layout.primitives.push_back({has_faces, mode, vertices->second, indices,
-                                 material ? static_cast<std::int32_t>(*material) : -1});
-    layout.targets = std::max(layout.targets, primitive["targets"].size());
-  }
-  if (layout.targets > kMaxColumns) {
-    mesh.refuse("is past the limit of " + std::to_string(kMaxColumns) + " morph targets");
-  }
-  // Each primitive is written with every morph target.
-  budget.spend(layout.primitives.size() * layout.targets, 1024);
-  return layout;
-}
 
 absl::StatusOr<Mesh> read_faces(const Field& mesh, const MeshLayout& layout,
                                 const Document& document, Budget& budget, const Source& source) {

@@ -13,4 +13,8 @@ MeshLayout read_layout(const Field& mesh, const Document& document, Budget& budg
 absl::StatusOr<Mesh> read_faces(const Field& mesh, const MeshLayout& layout,
                                 const Document& document, Budget& budget, const Source& source);
 
+/// The points of a mesh that `is_cloud`, with their attributes.
+Mesh read_points(const Field& mesh, const MeshLayout& layout, const Document& document,
+                 Budget& budget);
+
 }  // namespace arris::io::gltf

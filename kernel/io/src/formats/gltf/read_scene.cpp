@@ -4,53 +4,29 @@
 #include <array>
 
 #include "files/input_limits.h"
+#include "formats/gltf/node_transform.h"
 
 namespace arris::io::gltf {
 namespace {
 
-Transform compose(Vec3 translation, const std::array<double, 4>& quaternion, Vec3 scale) {
-  const auto [x, y, z, w] = quaternion;
-  const double norm = (x * x) + (y * y) + (z * z) + (w * w);
-  const double s = norm > 1e-30 ? 2 / norm : 0;
-  return {scale.x * Vec3{1 - (s * (y * y + z * z)), s * (x * y + z * w), s * (x * z - y * w)},
-          scale.y * Vec3{s * (x * y - z * w), 1 - (s * (x * x + z * z)), s * (y * z + x * w)},
-          scale.z * Vec3{s * (x * z + y * w), s * (y * z - x * w), 1 - (s * (x * x + y * y))},
-          translation};
-}
-
-Transform local_transform(const Field& node) {
-  if (const Field matrix = node["matrix"]) {
-    const std::array<double, 16> m = matrix.numbers_or<16>({});
-    return {Vec3::from(m), Vec3::from(&m[4]), Vec3::from(&m[8]), Vec3::from(&m[12])};
-  }
-  return compose(Vec3::from(node["translation"].numbers_or<3>({})),
-                 node["rotation"].numbers_or<4>({0, 0, 0, 1}),
-                 Vec3::from(node["scale"].numbers_or<3>({1, 1, 1})));
-}
-
-// Whether two transforms differ by no more than rounding to `float` explains.
-bool nearly_equal(const Transform& a, const Transform& b) {
-  const double slack = 1e-5 * (length(a.x) + length(a.y) + length(a.z));
-  return length(a.x - b.x) + length(a.y - b.y) + length(a.z - b.z) <= slack &&
-         length(a.translation - b.translation) <= slack + (1e-6 * length(a.translation));
-}
-
 class SceneReader {
  public:
-  SceneReader(Document& document, Budget& budget)
+  SceneReader(Document& document, Budget& budget, const Source& source)
       : document_(document),
+        source_(source),
         budget_(budget),
         root_(document.root()),
         nodes_(root_["nodes"].items()),
         children_(nodes_.size()),
-        has_parent_(nodes_.size()),
-        world_(nodes_.size()) {}
+        tree_(document.nodes) {
+    tree_.resize(nodes_.size());
+  }
 
   void read() {
     link_nodes();
     const std::vector<std::size_t> tops = place_nodes();
     for (const Field& skin : root_["skins"].items()) {
-      bind_poses_.push_back(bind_pose(skin));
+      document_.skins.push_back(read_skin(skin));
     }
     for (const Field& animation : root_["animations"].items()) {
       for (const Field& sampler : animation["samplers"].items()) {
@@ -58,17 +34,35 @@ class SceneReader {
         keep(sampler["output"]);
       }
     }
-    document_.roots = root_["scenes"].size() > 0 ? scene_roots() : tops;
-    std::vector<std::size_t> waiting(document_.roots.rbegin(), document_.roots.rend());
-    while (!waiting.empty()) {
-      const std::size_t node = waiting.back();
-      waiting.pop_back();
-      add_instances(node);
-      waiting.insert(waiting.end(), children_[node].rbegin(), children_[node].rend());
+    const std::vector<std::size_t> roots = root_["scenes"].size() > 0 ? scene_roots() : tops;
+    add_scene(roots, source_.options.hidden_nodes);
+    if (document_.has_hidden_meshes && document_.placements.empty()) {
+      source_.report.warn("every mesh of the scene is hidden, so all are taken as shown");
+      document_.has_hidden_meshes = false;
+      add_scene(roots, true);
     }
   }
 
  private:
+  void add_scene(const std::vector<std::size_t>& roots, bool with_hidden) {
+    std::vector<bool> is_hidden(nodes_.size());
+    std::vector<std::size_t> waiting(roots.rbegin(), roots.rend());
+    while (!waiting.empty()) {
+      const std::size_t node = waiting.back();
+      waiting.pop_back();
+      const Field visible = nodes_[node]["extensions"]["KHR_node_visibility"]["visible"];
+      is_hidden[node] =
+          !with_hidden && ((visible && !visible.flag()) ||
+                           (tree_[node].parent != kNone && is_hidden[tree_[node].parent]));
+      if (!is_hidden[node]) {
+        add_instances(node);
+      } else if (nodes_[node]["mesh"]) {
+        document_.has_hidden_meshes = true;
+      }
+      waiting.insert(waiting.end(), children_[node].rbegin(), children_[node].rend());
+    }
+  }
+
   const Accessor& keep(const Field& reference) {
     document_.kept_accessors.push_back(reference.index(document_.accessors.size()));
     return document_.accessors[document_.kept_accessors.back()];
@@ -78,10 +72,10 @@ class SceneReader {
     for (std::size_t node = 0; node < nodes_.size(); ++node) {
       for (const Field& reference : nodes_[node]["children"].items()) {
         const std::size_t child = reference.index(nodes_.size());
-        if (has_parent_[child]) {
+        if (tree_[child].parent != kNone) {
           nodes_[child].refuse("has more than one parent");
         }
-        has_parent_[child] = true;
+        tree_[child].parent = node;
         children_[node].push_back(child);
       }
       if (nodes_[node]["mesh"].optional_index(document_.meshes.size())) {
@@ -96,12 +90,12 @@ class SceneReader {
   std::vector<std::size_t> place_nodes() {
     std::vector<std::size_t> tops;
     for (std::size_t node = 0; node < nodes_.size(); ++node) {
-      world_[node] = local_transform(nodes_[node]);
-      if (!has_parent_[node]) {
+      tree_[node].world = tree_[node].local = local_transform(nodes_[node]);
+      if (tree_[node].parent == kNone) {
         tops.push_back(node);
       }
     }
-    std::size_t placed = 0;
+    std::vector<std::size_t>& placed = document_.top_down;
     std::vector<std::size_t> level = tops;
     for (std::size_t depth = 0; !level.empty(); ++depth) {
       if (depth == kMaxNodeDepth) {
@@ -110,15 +104,19 @@ class SceneReader {
       std::vector<std::size_t> below;
       for (const std::size_t parent : level) {
         for (const std::size_t child : children_[parent]) {
-          world_[child] = world_[parent] * world_[child];
+          tree_[child].world = tree_[parent].world * tree_[child].local;
           below.push_back(child);
         }
       }
-      placed += level.size();
+      placed.insert(placed.end(), level.begin(), level.end());
       level = std::move(below);
     }
-    if (placed < nodes_.size()) {
+    if (placed.size() < nodes_.size()) {
       root_["nodes"].refuse("form a loop");
+    }
+    ranks_.resize(placed.size());
+    for (std::size_t rank = 0; rank < placed.size(); ++rank) {
+      ranks_[placed[rank]] = rank;
     }
     return tops;
   }
@@ -127,10 +125,10 @@ class SceneReader {
     const Field scenes = root_["scenes"];
     const Field scene = scenes.at(root_["scene"].optional_index(scenes.size()).value_or(0));
     std::vector<std::size_t> roots;
-    std::vector<bool> is_reached = has_parent_;
+    std::vector<bool> is_reached(nodes_.size());
     for (const Field& reference : scene["nodes"].items()) {
       roots.push_back(reference.index(nodes_.size()));
-      if (is_reached[roots.back()]) {
+      if (is_reached[roots.back()] || tree_[roots.back()].parent != kNone) {
         reference.refuse("is a node that has a parent or is listed twice");
       }
       is_reached[roots.back()] = true;
@@ -138,20 +136,28 @@ class SceneReader {
     return roots;
   }
 
-  // A skinned mesh ignores its node. In the bind pose every joint puts it in the same place, so the
-  // first one serves.
-  Transform bind_pose(const Field& skin) {
-    const Transform& joint = world_[skin["joints"].at(0).index(nodes_.size())];
-    const Field reference = skin["inverseBindMatrices"];
-    if (!reference) {
-      return joint;
-    }
-    const Accessor& matrices = keep(reference);
-    if (matrices.format.columns != 4) {
+  Skin read_skin(const Field& field) {
+    const Field reference = field["inverseBindMatrices"];
+    const Accessor* const matrices = reference ? &keep(reference) : nullptr;
+    if (matrices != nullptr && matrices->format.columns != 4) {
       reference.refuse("must be MAT4");
     }
-    const auto column = [&](std::size_t number) { return Vec3::from(matrices.column(0, number)); };
-    return joint * Transform{column(0), column(1), column(2), column(3)};
+    Skin skin;
+    std::size_t top = 0;
+    for (std::size_t n = 0; n < std::max<std::size_t>(field["joints"].size(), 1); ++n) {
+      const std::size_t joint = field["joints"].at(n).index(nodes_.size());
+      skin.joints.push_back(joint);
+      skin.matrices.push_back(tree_[joint].world);
+      if (matrices != nullptr && n < matrices->count) {
+        const auto column = [&](std::size_t number) {
+          return Vec3::from(matrices->column(n, number));
+        };
+        skin.matrices[n] = skin.matrices[n] * Transform{column(0), column(1), column(2), column(3)};
+      }
+      top = ranks_[joint] < ranks_[skin.joints[top]] ? n : top;
+    }
+    skin_places_.push_back(skin.matrices[top]);
+    return skin;
   }
 
   void add_instances(std::size_t number) {
@@ -159,11 +165,12 @@ class SceneReader {
     if (!node["mesh"]) {
       return;
     }
-    Instance instance{node["mesh"].count(), world_[number], std::string(node["name"].text())};
-    if (const auto skin = node["skin"].optional_index(bind_poses_.size())) {
-      const Transform& pose = bind_poses_[*skin];
-      if (!nearly_equal(instance.transform, pose)) {
-        instance.transform = nearly_equal({}, pose) ? Transform{} : pose;
+    Instance instance{node["mesh"].count(), tree_[number].world, std::string(node["name"].text())};
+    // A skinned mesh ignores its node.
+    if (const auto skin = node["skin"].optional_index(skin_places_.size())) {
+      const Transform& place = skin_places_[*skin];
+      if (!nearly_equal(instance.transform, place, kFloatSlack)) {
+        instance.transform = nearly_equal({}, place, kFloatSlack) ? Transform{} : place;
       }
     }
     for (const Transform& copy : copies(node, instance.name.size())) {
@@ -208,18 +215,23 @@ class SceneReader {
   }
 
   Document& document_;
+  const Source& source_;
   Budget& budget_;
   Field root_;
   std::vector<Field> nodes_;
   std::vector<std::vector<std::size_t>> children_;
-  std::vector<bool> has_parent_;
-  std::vector<Transform> world_;
-  std::vector<Transform> bind_poses_;
+  std::vector<Node>& tree_;
+  // Each node's place from the top down.
+  std::vector<std::size_t> ranks_;
+  // For each skin, where its topmost joint puts a mesh.
+  std::vector<Transform> skin_places_;
 };
 
 }  // namespace
 
-void read_scene(Document& document, Budget& budget) { SceneReader(document, budget).read(); }
+void read_scene(Document& document, Budget& budget, const Source& source) {
+  SceneReader(document, budget, source).read();
+}
 
 Field instancing_of(const Field& node) { return node["extensions"][kInstancing]["attributes"]; }
 

@@ -6,9 +6,9 @@ namespace arris::io::gltf {
 
 inline constexpr std::string_view kInstancing = "EXT_mesh_gpu_instancing";
 
-/// Checks the node tree, skins and animations. Sets the document's roots and placements, and adds
-/// to its kept accessors. Its accessors and meshes must have been read.
-void read_scene(Document& document, Budget& budget);
+/// Checks the node tree, skins and animations. Sets the document's nodes, skins and placements, and
+/// adds to its kept accessors. Its accessors and meshes must have been read.
+void read_scene(Document& document, Budget& budget, const Source& source);
 
 /// The attributes with which a node draws its mesh many times, if it does.
 Field instancing_of(const Field& node);

@@ -2,7 +2,6 @@
 
 #include "formats/gltf/document.h"
 #include "formats/gltf/gltf.h"
-#include "formats/gltf/read_material.h"
 #include "formats/losses.h"
 
 namespace arris::io {
@@ -16,41 +15,20 @@ void add_scene_parts(const Asset& asset, Losses& losses) {
       losses.add(list);
     }
   }
+  if (asset.gltf->has_hidden_meshes) {
+    losses.add("hidden nodes");
+  }
   for (const MeshLayout& mesh : asset.gltf->meshes) {
     if (mesh.targets > 0) {
       losses.add("morph targets");
     }
     if (std::any_of(mesh.primitives.begin(), mesh.primitives.end(),
-                    [](const PrimitiveLayout& each) { return !each.has_faces; })) {
+                    [](const PrimitiveLayout& each) { return !each.is_read; })) {
       losses.add("line and point primitives");
     }
   }
   for (const auto& [name, extension] : root["extensions"].members()) {
     losses.add(name == "KHR_lights_punctual" ? "lights" : name);
-  }
-}
-
-void add_material_parts(const Field& material, Losses& losses) {
-  const Field metal = material["pbrMetallicRoughness"];
-  if (metal["metallicRoughnessTexture"]) {
-    losses.add("metallic-roughness textures");
-  }
-  if (material["occlusionTexture"]) {
-    losses.add("occlusion textures");
-  }
-  for (const Field& texture :
-       {metal["baseColorTexture"], material["normalTexture"], material["emissiveTexture"]}) {
-    if (texture["extensions"][kTextureTransform]["rotation"].number_or(0) != 0) {
-      losses.add("texture rotations");
-    }
-    if (uv_set_of(texture) != 0) {
-      losses.add("textures on further sets of UVs");
-    }
-  }
-  for (const auto& [name, extension] : material["extensions"].members()) {
-    if (name != kUnlit && name != kEmissiveStrength) {
-      losses.add(name);
-    }
   }
 }
 
@@ -90,11 +68,6 @@ void add_document_losses(const Asset& asset, Losses& losses) {
   if (!asset.lines.empty()) {
     losses.add("line and point primitives");
   }
-  gltf::look_into_document(asset, losses, [&] {
-    for (const gltf::Field& material : asset.gltf->root()["materials"].items()) {
-      gltf::add_material_parts(material, losses);
-    }
-  });
 }
 
 }  // namespace arris::io

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "formats/gltf/extensions.h"
 #include "formats/gltf/uri.h"
 
 namespace arris::io::gltf {
@@ -20,6 +21,14 @@ std::vector<bool> find_face_accessors(const Document& document) {
       }
       if (primitive.indices) {
         found[*primitive.indices] = true;
+      }
+    }
+  }
+  for (std::size_t mesh = 0; mesh < document.meshes.size(); ++mesh) {
+    if (std::ranges::any_of(document.meshes[mesh].primitives, &PrimitiveLayout::is_read)) {
+      for (const std::size_t accessor :
+           accessors_of_stale_extensions(document.root()["meshes"].at(mesh), found.size())) {
+        found[accessor] = true;
       }
     }
   }
@@ -213,10 +222,15 @@ std::vector<std::string_view> Storage::finish() {
 
   std::vector<std::string_view> pieces;
   std::size_t size = 0;
+  const std::size_t alignment = view_alignment(document_.root());
   const auto add_piece = [&](std::string_view bytes) {
     pieces.push_back(bytes.empty() ? kZeros : bytes);
     size += padded(pieces.back().size());
     pieces.push_back(kZeros.substr(0, padded(bytes.size()) - bytes.size()));
+    if (size % alignment != 0) {
+      pieces.push_back(kZeros);
+      size += kZeros.size();
+    }
   };
   if (!is_viewed.empty() && !is_viewed[0]) {
     add_piece(document_.buffers[0]);

@@ -8,6 +8,7 @@
 #include <type_traits>
 
 #include "formats/losses.h"
+#include "text/numbers.h"
 #include "text/words.h"
 
 namespace arris::io::gltf {
@@ -176,6 +177,19 @@ void conform(const Semantic& semantic, Values& values) {
     } else if (role == Role::color) {
       std::transform(value, value + 4, value, [](float x) { return std::clamp(x, 0.0F, 1.0F); });
     }
+  }
+}
+
+void undo_decoding(const Semantic& semantic, const UvTransform& decoder, const Accessor* old,
+                   Values& values) {
+  constexpr double kRounding = 4e-6;
+  for (std::size_t n = 0; n < values.numbers.size(); ++n) {
+    float& value = values.numbers[n];
+    const double scale = decoder.scale[n % 2];
+    const double exact = (value - (semantic.target ? 0 : decoder.offset[n % 2])) / scale;
+    const float encoded = fits_float(exact) ? static_cast<float>(exact) : 0;
+    const float held = old != nullptr ? old->format.nearest(encoded) : encoded;
+    value = std::abs((held - exact) * scale) <= kRounding * (1 + std::abs(value)) ? held : encoded;
   }
 }
 

@@ -47,6 +47,11 @@ Values gather(const Semantic& semantic, const VertexColumn& source,
 /// Turns v over, and brings normals, tangents and colours into their ranges.
 void conform(const Semantic& semantic, Values& values);
 
+/// Takes conformed UVs back through the decoder, to the very numbers that `old` could hold if they
+/// have not changed.
+void undo_decoding(const Semantic& semantic, const UvTransform& decoder, const Accessor* old,
+                   Values& values);
+
 /// Makes each vertex's weights, over all the sets, sum to 1, and its unused joints 0.
 void conform_skin(std::span<Values> joints, std::span<Values> weights);
 

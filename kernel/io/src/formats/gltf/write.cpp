@@ -1,25 +1,28 @@
+#include <arris/detail/mesh_warnings.h>
 #include <arris/measure.h>
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
-#include "files/input_files.h"
+#include "files/companion_output.h"
 #include "files/output_files.h"
+#include "files/textures.h"
 #include "formats/gltf/draft.h"
+#include "formats/gltf/extensions.h"
 #include "formats/gltf/glb.h"
 #include "formats/gltf/gltf.h"
 #include "formats/gltf/read_material.h"
 #include "formats/gltf/uri.h"
 #include "formats/gltf/vertex_data.h"
 #include "formats/losses.h"
+#include "scene/stand_ins.h"
 #include "text/words.h"
 
 namespace arris::io {
 namespace gltf {
 namespace {
-
-namespace fs = std::filesystem;
 
 // Zero, or a round point near positions that `float` would visibly move.
 absl::StatusOr<Vec3> choose_origin(std::span<const Vec3> positions) {
@@ -68,23 +71,35 @@ std::optional<Mesh> with_face_colors_on_corners(const Mesh& mesh) {
   return copy;
 }
 
+// glTF knows normals, not smoothing groups.
+std::optional<Mesh> with_normals_of_smoothing_groups(const Mesh& mesh) {
+  if (!is_smoothed_by_groups(mesh)) {
+    return std::nullopt;
+  }
+  Mesh copy = mesh;
+  give_normals_of_smoothing_groups(copy);
+  return copy;
+}
+
 absl::StatusOr<WrittenMesh> write_faces(std::size_t position, bool can_shift,
                                         std::span<const std::size_t> uv_sets, Draft& draft) {
   const auto& [name, mesh] = draft.asset.meshes[position];
-  const bool is_new = position >= draft.document.meshes.size();
+  const bool is_new = draft.pairing.meshes.is_new(position);
   if (is_new && mesh.point_count() == 0) {
     return WrittenMesh{};
   }
-  WrittenMesh written{is_new ? draft.root["meshes"].size() : position};
+  WrittenMesh written{is_new ? draft.root["meshes"].size()
+                             : draft.pairing.meshes.number_of[position]};
   if (can_shift) {
     ARRIS_ASSIGN(written.origin, choose_origin(positions_of(mesh)));
   } else {
     ARRIS_TRY(check_float_positions(mesh, draft.target.report));
   }
-  const Slot out = draft.root["meshes"].at(*written.number);
-  out["name"].set_name(name);
+  draft.root["meshes"].at(*written.number)["name"].set_name(name);
   const std::optional<Mesh> colored = with_face_colors_on_corners(mesh);
-  write_primitives(colored ? *colored : mesh, position, written.origin, uv_sets, out, draft);
+  const std::optional<Mesh> shaded = with_normals_of_smoothing_groups(colored ? *colored : mesh);
+  write_primitives(shaded ? *shaded : (colored ? *colored : mesh), *written.number, written.origin,
+                   uv_sets, draft);
   return written;
 }
 
@@ -142,27 +157,54 @@ absl::Status write_contents(Draft& draft) {
   ARRIS_ASSIGN(const std::vector<std::size_t> uv_sets, write_materials(draft));
   const std::vector<bool> can_shift = find_shiftable_meshes(draft);
   std::vector<WrittenMesh> meshes(asset.meshes.size());
+  const Report earlier = std::exchange(draft.target.report, {});
+  detail::MeshWarnings warnings(asset);
   for (std::size_t i = 0; i < meshes.size(); ++i) {
     ARRIS_TRY(draft.target.context.checkpoint(static_cast<double>(i) /
                                               static_cast<double>(meshes.size())));
     ARRIS_ASSIGN(meshes[i], write_faces(i, can_shift[i], uv_sets, draft));
+    warnings.take_from(draft.target.report, i);
+  }
+  draft.target.report.merge(earlier);
+  warnings.add_to(draft.target.report);
+  for (std::size_t number = 0; number < draft.document.meshes.size() && !draft.closes_gaps;
+       ++number) {
+    if (draft.pairing.meshes.position_of[number] == kNone) {
+      write_primitives({}, number, {}, uv_sets, draft);
+    }
   }
   std::vector<WrittenMesh> lines(asset.lines.size());
   std::optional<std::size_t> line_material;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     ARRIS_ASSIGN(lines[i], write_lines(asset.lines[i], line_material, draft));
   }
-  return write_scene(meshes, lines, draft);
+  ARRIS_TRY(write_scene(meshes, lines, draft));
+  if (draft.closes_gaps) {
+    close_gaps(draft);
+  }
+  remove_stale_extensions_of_root(draft.root, draft.target.losses);
+  return absl::OkStatus();
 }
 
-// "model.bin", unless the file that the asset came from needs that one.
-std::string buffer_name(const Draft& draft) {
-  const fs::path folder = folder_of(draft.target.path);
-  const auto& taken = draft.document.buffer_files;
-  for (std::string stem = draft.target.path.stem().string();; stem += "_") {
-    const auto user = taken.find(folder / (stem + ".bin"));
-    if (user == taken.end() || user->second == folder / draft.target.path.filename()) {
-      return stem + ".bin";
+absl::Status place_extension_files(Draft& draft) {
+  absl::Status status;
+  for_each_extension_uri(draft.document.root(), draft.root, [&](const Field& uri, const Slot& out) {
+    if (const auto found = draft.document.extension_files.find(uri.text());
+        found != draft.document.extension_files.end()) {
+      const absl::StatusOr<std::string> path = place_texture(found->second, draft.target);
+      path.ok() ? out.set_text(to_uri(*path)) : status.Update(path.status());
+    }
+  });
+  return status;
+}
+
+// Where a buffer holds the stamp of its file. Extras that are no object have no room for one.
+void set_stamp(const Slot& buffer, std::string_view stamp) {
+  const Slot extras = buffer["extras"];
+  if (!extras.field() || extras.field().is_object()) {
+    extras["checksum_by_arris"].set_name(stamp);
+    if (extras.field().members().empty()) {
+      extras.erase();
     }
   }
 }
@@ -170,21 +212,18 @@ std::string buffer_name(const Draft& draft) {
 // Beside a .gltf file, or within it if the source had it so.
 absl::Status write_buffer(std::span<const std::string_view> pieces, Draft& draft) {
   const Slot uri = draft.root["buffers"].at(0)["uri"];
+  std::string bytes;
+  for (const std::string_view piece : pieces) {
+    bytes += piece;
+  }
   if (uri.field().text().starts_with("data:")) {
-    std::string bytes;
-    for (const std::string_view piece : pieces) {
-      bytes += piece;
-    }
     uri.set_text(to_data_uri("application/octet-stream", bytes));
     return absl::OkStatus();
   }
-  const std::string name = buffer_name(draft);
-  uri.set_text(to_uri(name));
-  ARRIS_ASSIGN(OutputFile* const file,
-               draft.target.files.create(draft.target.path.parent_path() / name));
-  for (const std::string_view piece : pieces) {
-    file->write(piece);
-  }
+  ARRIS_ASSIGN(const CompanionFile file, add_companion(draft.target.path.stem().string(), ".bin",
+                                                       std::move(bytes), draft.target));
+  uri.set_text(to_uri(file.name));
+  set_stamp(draft.root["buffers"].at(0), file.stamp);
   return absl::OkStatus();
 }
 
@@ -192,15 +231,29 @@ absl::Status write_document(const Asset& asset, const Target& target, bool is_gl
   Document empty;
   empty.json = parse_json(kEmptyFile);
   const Document& document = asset.gltf ? *asset.gltf : empty;
-  ARRIS_TRY(check_against_document(asset));
+
   ARRIS_ASSIGN(OutputFile* const file, target.files.create(target.path));
   const std::shared_ptr<Json> json = copy_json(*document.json);
-  Draft draft{asset, document, target, is_glb, Slot(*json), Storage(document, Slot(*json))};
+  Draft draft{asset,
+              document,
+              target,
+              is_glb,
+              Slot(*json),
+              Storage(document, Slot(*json)),
+              Pairing(asset, document),
+              can_renumber(document.root())};
   ARRIS_TRY(write_contents(draft));
+  ARRIS_TRY(place_extension_files(draft));
   const std::vector<std::string_view> pieces = draft.storage.finish();
   if (is_glb) {
     draft.root["buffers"].at(0)["uri"].erase();
-    return write_chunks(format_json(*json, false), pieces, document.extension_chunks, *file);
+    set_stamp(draft.root["buffers"].at(0), "");
+    std::string text = format_json(*json, false);
+    // The two chunk headers and the file's take 28 bytes, after which the buffer starts.
+    while (view_alignment(document.root()) == 8 && text.size() % 8 != 4) {
+      text += ' ';
+    }
+    return write_chunks(text, pieces, document.extension_chunks, *file);
   }
   if (!document.extension_chunks.empty()) {
     target.losses.add("the extension chunks of a GLB file");
@@ -214,19 +267,6 @@ absl::Status write_document(const Asset& asset, const Target& target, bool is_gl
 }
 
 }  // namespace
-
-absl::Status check_against_document(const Asset& asset) {
-  if (asset.gltf && (asset.meshes.size() < asset.gltf->meshes.size() ||
-                     asset.materials.size() < asset.gltf->root()["materials"].size() ||
-                     std::ranges::any_of(asset.gltf->texture_of_image, [&](std::size_t texture) {
-                       return texture >= asset.textures.size();
-                     }))) {
-    return absl::FailedPreconditionError(
-        "the asset lacks meshes, materials or textures that its glTF document refers to; reset "
-        "Asset::gltf to go on without that document");
-  }
-  return absl::OkStatus();
-}
 
 }  // namespace gltf
 

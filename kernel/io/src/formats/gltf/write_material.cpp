@@ -5,9 +5,11 @@
 
 #include "files/textures.h"
 #include "formats/gltf/draft.h"
+#include "formats/gltf/from_mtl.h"
 #include "formats/gltf/read_material.h"
 #include "formats/gltf/uri.h"
 #include "formats/losses.h"
+#include "formats/obj/mtl_statements.h"
 #include "text/words.h"
 
 namespace arris::io::gltf {
@@ -38,43 +40,35 @@ bool has_same_surface(const Material& a, const Material& b) {
          a.metallic == b.metallic && a.roughness == b.roughness;
 }
 
-// The opacity map of an MTL material, where it is the alpha of its colour map.
-bool is_color_alpha(const MtlStatement& statement, const Material& material) {
-  return same_word(statement.keyword, "map_d") && statement.texture &&
-         statement.texture == material.base_color_texture;
-}
-
-void add_mtl_losses(const Material& material, Losses& losses) {
-  for (const MtlStatement& statement : material.mtl_statements) {
-    const bool is_held = is_color_alpha(statement, material) ||
-                         std::ranges::any_of(kTextureSlots, [&](const TextureSlot& slot) {
-                           return same_word(statement.keyword, slot.mtl_keyword);
-                         });
-    if (statement.texture && !is_held) {
-      losses.add(statement.keyword + " textures");
-    } else if (same_word(statement.keyword, "Ks") &&
-               statement.arguments.find_first_of("123456789") != std::string::npos) {
-      losses.add("specular colours");
-    }
-  }
-}
-
 class MaterialWriter {
  public:
   explicit MaterialWriter(Draft& draft)
-      : draft_(draft), root_(draft.root), old_textures_(read_textures(draft.document)) {}
+      : draft_(draft),
+        root_(draft.root),
+        set_(materials_for_gltf(draft.asset)),
+        old_textures_(read_textures(draft.document.root(), draft.pairing.images.position_of)) {}
 
   absl::Status write() {
-    const std::vector<std::size_t>& texture_of_image = draft_.document.texture_of_image;
-    for (std::size_t image = 0; image < texture_of_image.size(); ++image) {
-      ARRIS_TRY(write_image(draft_.asset.textures[texture_of_image[image]], image));
-      image_of_.emplace(texture_of_image[image], image);
+    const std::vector<std::size_t>& positions = draft_.pairing.images.position_of;
+    for (std::size_t image = 0; image < positions.size(); ++image) {
+      if (positions[image] != kNone) {
+        ARRIS_TRY(write_image(set_.texture(positions[image]), image));
+        image_of_.emplace(positions[image], image);
+      } else if (!draft_.closes_gaps) {
+        ARRIS_ASSIGN(const Texture stub, encode_png({1, 1, 1, {UINT16_MAX}}));
+        ARRIS_TRY(write_image(stub, image));
+      }
     }
-    const Field sources = draft_.document.root()["materials"];
-    for (std::size_t number = 0; number < draft_.asset.materials.size(); ++number) {
+    for (std::size_t position = 0; position < set_.materials.size(); ++position) {
+      const std::size_t number = draft_.pairing.materials.number_of[position];
       const Slot out = root_["materials"].at(number);
-      out.set_copy(sources.at(number));
-      ARRIS_TRY(patch(draft_.asset.materials[number], out));
+      out.set_copy(draft_.document.root()["materials"].at(number));
+      for (const Slot& reference : texture_references(out)) {
+        if (old_textures_[reference["index"].field().index(old_textures_.size())].has_lost_image) {
+          reference.erase();
+        }
+      }
+      ARRIS_TRY(patch(set_.materials[position], draft_.document.decoders_of(number), out));
     }
     return absl::OkStatus();
   }
@@ -137,37 +131,77 @@ class MaterialWriter {
   }
 
   // The number of a glTF texture that shows one of the asset's.
-  absl::StatusOr<std::optional<std::size_t>> find_or_add_texture(std::size_t position) {
-    if (const auto known = texture_of_.find(position); known != texture_of_.end()) {
+  absl::StatusOr<std::optional<std::size_t>> find_or_add_texture(std::size_t position,
+                                                                 bool clamps) {
+    if (const auto known = texture_of_.find({position, clamps}); known != texture_of_.end()) {
       return known->second;
     }
     if (!image_of_.contains(position)) {
-      ARRIS_ASSIGN(image_of_[position], add_image(draft_.asset.textures[position]));
+      ARRIS_ASSIGN(image_of_[position], add_image(set_.texture(position)));
     }
-    std::optional<std::size_t>& number = texture_of_[position];
+    std::optional<std::size_t>& number = texture_of_[{position, clamps}];
     if (const std::optional<std::size_t> image = image_of_[position]) {
       number = root_["textures"].size();
-      root_["textures"].next()["source"].set_count(*image);
+      root_["textures"].at(*number)["source"].set_count(*image);
+      if (clamps) {
+        root_["textures"].at(*number)["sampler"].set_count(root_["samplers"].size());
+        const Slot sampler = root_["samplers"].next();
+        sampler["wrapS"].set_count(kClampToEdge);
+        sampler["wrapT"].set_count(kClampToEdge);
+      }
     }
     return number;
   }
 
-  absl::Status patch_texture(const Material& material, const Material& old, const TextureSlot& slot,
+  struct Map {
+    std::optional<std::size_t> texture = {};
+    MapOptions options = {};
+  };
+
+  absl::Status patch_texture(const Map& map, const Map& old, const UvDecoders& decoders,
                              const Slot& reference) {
-    if (material.*slot.texture != old.*slot.texture) {
+    if (map.texture != old.texture || map.options.clamps != old.options.clamps) {
       std::optional<std::size_t> number;
-      if (material.*slot.texture) {
-        ARRIS_ASSIGN(number, find_or_add_texture(*(material.*slot.texture)));
+      if (map.texture) {
+        ARRIS_ASSIGN(number, find_or_add_texture(*map.texture, map.options.clamps));
       }
       number ? reference["index"].set_count(*number) : reference.erase();
     }
-    const UvTransform transform = uv_transform_of(material, slot);
-    if (reference.field() && transform != uv_transform_of(old, slot)) {
-      reference["extensions"][kTextureTransform]["scale"].set_numbers(transform.scale);
-      reference["extensions"][kTextureTransform]["offset"].set_numbers(transform.offset);
+    if (!reference.field()) {
+      return absl::OkStatus();
+    }
+    const auto decoder = decoders.find(uv_set_of(reference.field()));
+    const bool is_encoded = decoder != decoders.end();
+    if (map.options.transform != old.options.transform ||
+        (is_encoded && map.texture && !old.texture)) {
+      const UvTransform whole =
+          is_encoded ? map.options.transform * decoder->second : map.options.transform;
+      reference["extensions"][kTextureTransform]["scale"].set_numbers(whole.scale);
+      reference["extensions"][kTextureTransform]["offset"].set_numbers(whole.offset);
       declare_extension(root_, kTextureTransform);
     }
     return absl::OkStatus();
+  }
+
+  absl::Status patch_textures(const Material& material, const Material& old,
+                              const UvDecoders& decoders, const Slot& out) {
+    const Slot metal = out["pbrMetallicRoughness"];
+    for (const TextureSlot& slot : kTextureSlots) {
+      const Slot reference =
+          (slot.texture == &Material::base_color_texture ? metal : out)[slot.key];
+      const Map map{material.*slot.texture, options_of(material, slot)};
+      const Map before{old.*slot.texture, options_of(old, slot)};
+      ARRIS_TRY(patch_texture(map, before, decoders, reference));
+      if (slot.texture == &Material::normal_texture && reference.field() &&
+          map.options.strength != before.options.strength) {
+        reference["scale"].set_number(map.options.strength);
+      }
+    }
+    const MtlStatement* const packed = find_statement(material.mtl_statements, {kPackedMap});
+    return packed != nullptr && packed->texture
+               ? patch_texture({packed->texture, options_of(*packed)}, {}, decoders,
+                               metal[kPackedMap])
+               : absl::OkStatus();
   }
 
   void write_emissive(Vec3f color, const Slot& out) const {
@@ -182,12 +216,12 @@ class MaterialWriter {
     }
   }
 
-  absl::Status patch(const Material& material, const Slot& out) {
-    Material old = read_material(out.field(), old_textures_);
+  absl::Status patch(const Material& material, const UvDecoders& decoders, const Slot& out) {
+    Material old = read_material(out.field(), old_textures_, decoders);
     if (!has_same_surface(material, old)) {
       // Where that model is understood, it would hide the change.
       erase_extension(out, kSpecularGlossiness);
-      old = read_material(out.field(), old_textures_);
+      old = read_material(out.field(), old_textures_, decoders);
     }
     const Slot metal = out["pbrMetallicRoughness"];
     out["name"].set_name(material.name);
@@ -195,11 +229,7 @@ class MaterialWriter {
       metal["baseColorFactor"].set_numbers(
           std::array{as_factor(r), as_factor(g), as_factor(b), as_factor(a)});
     }
-    const bool is_clear =
-        material.base_color.w < 1 ||
-        std::ranges::any_of(
-            material.mtl_statements,
-            [&](const auto& statement) { return is_color_alpha(statement, material); });
+    const bool is_clear = material.base_color.w < 1 || has_color_alpha(material);
     if (is_clear && out["alphaMode"].field().text() != "MASK") {
       out["alphaMode"].set_text("BLEND");
     }
@@ -223,33 +253,30 @@ class MaterialWriter {
       out["extensions"][kUnlit].set_copy({});
       declare_extension(root_, kUnlit);
     }
-    for (const TextureSlot& slot : kTextureSlots) {
-      const bool is_in_metal = slot.texture == &Material::base_color_texture;
-      ARRIS_TRY(patch_texture(material, old, slot, (is_in_metal ? metal : out)[slot.key]));
-    }
-    add_mtl_losses(material, draft_.target.losses);
-    return absl::OkStatus();
+    write_mtl_factors(material, out, root_, draft_.target.losses);
+    return patch_textures(material, old, decoders, out);
   }
 
   Draft& draft_;
   Slot root_;
-  std::vector<std::optional<std::size_t>> old_textures_;
+  MaterialSet set_;
+  std::vector<TextureUse> old_textures_;
   // By position in the asset's textures.
   std::map<std::size_t, std::optional<std::size_t>> image_of_;
-  std::map<std::size_t, std::optional<std::size_t>> texture_of_;
+  // The same, and whether it clamps.
+  std::map<std::pair<std::size_t, bool>, std::optional<std::size_t>> texture_of_;
 };
 
 }  // namespace
 
 absl::StatusOr<std::vector<std::size_t>> write_materials(Draft& draft) {
   ARRIS_TRY(MaterialWriter(draft).write());
-  std::vector<std::size_t> uv_sets(draft.asset.materials.size());
-  for (std::size_t number = 0; number < uv_sets.size(); ++number) {
-    const Slot material = draft.root["materials"].at(number);
-    for_each_texture_reference(
-        material.field(), material, [&](const Field& reference, const Slot& /*same*/) {
-          uv_sets[number] = std::clamp(uv_set_of(reference) + 1, uv_sets[number], kMaxSets);
-        });
+  std::vector<std::size_t> uv_sets;
+  for (const Field& material : draft.root["materials"].field().items()) {
+    std::size_t& count = uv_sets.emplace_back();
+    for (const Field& reference : texture_references(material)) {
+      count = std::clamp(uv_set_of(reference) + 1, count, kMaxSets);
+    }
   }
   return uv_sets;
 }

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "formats/gltf/draft.h"
+#include "formats/gltf/extensions.h"
 #include "formats/gltf/vertex_data.h"
 #include "formats/losses.h"
 #include "scene/stand_ins.h"
@@ -13,23 +14,16 @@
 namespace arris::io::gltf {
 namespace {
 
-constexpr std::size_t kNone = std::numeric_limits<std::size_t>::max();
-
-// These list vertices or edges by number.
-constexpr std::array<std::string_view, 2> kIndexingExtensions = {
-    "CESIUM_primitive_outline", "EXT_mesh_primitive_edge_visibility"};
-
 class PrimitiveWriter {
  public:
-  PrimitiveWriter(const Mesh& mesh, std::size_t position, Vec3 origin,
+  PrimitiveWriter(const Mesh& mesh, std::size_t number, Vec3 origin,
                   std::span<const std::size_t> uv_sets, Draft& draft)
       : mesh_(mesh),
-        position_(position),
+        number_(number),
         origin_(origin),
         uv_sets_(uv_sets),
         draft_(draft),
-        layout_(position < draft.document.meshes.size() ? draft.document.meshes[position]
-                                                        : kNoLayout),
+        layout_(number < draft.document.meshes.size() ? draft.document.meshes[number] : kNoLayout),
         columns_(find_vertex_columns(mesh)),
         buffers_(to_buffers(mesh, {origin}, draft.target.context)),
         numbers_(buffers_.source_corners.size(), kUnnumbered),
@@ -52,13 +46,16 @@ class PrimitiveWriter {
     for (auto& [key, primitive] : primitives_) {
       const bool is_new = primitive.source == kNone;
       blocks[{is_new ? kNone : layout_.primitives[primitive.source].vertices,
-              is_new ? primitive.material : 0}]
+              is_new || !decoders_of(primitive).empty() ? primitive.material : kNone}]
           .push_back(&primitive);
     }
     for (const auto& [key, block] : blocks) {
       write_block(block, key.first != kNone ? layout_.vertices[key.first] : kNoVertices);
     }
     list_primitives(out["primitives"]);
+    if (!primitives_.empty()) {
+      remove_stale_extensions_of_mesh(out, draft_.target.losses);
+    }
   }
 
  private:
@@ -75,6 +72,10 @@ class PrimitiveWriter {
     std::optional<std::size_t> indices = {};
     bool has_old_indices = false;
   };
+
+  [[nodiscard]] const UvDecoders& decoders_of(const Primitive& primitive) const {
+    return draft_.document.decoders_of(primitive.material);
+  }
 
   void add_losses() const {
     std::set<const AttributeColumn*> held;
@@ -102,12 +103,13 @@ class PrimitiveWriter {
     std::map<std::size_t, std::size_t> first_with;
     std::vector<std::size_t> with_faces;
     for (std::size_t number = 0; number < layout_.primitives.size(); ++number) {
-      if (const PrimitiveLayout& each = layout_.primitives[number]; each.has_faces) {
+      if (const PrimitiveLayout& each = layout_.primitives[number]; each.is_read) {
         first_with.try_emplace(each.material >= 0 ? each.material : kNone, number);
         with_faces.push_back(number);
       }
     }
     const auto materials = mesh_.raw_values(attributes::kMaterial);
+    const std::vector<std::size_t>& material_numbers = draft_.pairing.materials.number_of;
     const auto sources = mesh_.raw_values(kPrimitive);
     const auto label = [](const auto& column, FaceIndex face, std::size_t count) {
       const auto value = column.empty() ? kNone : static_cast<std::size_t>(column[face]);
@@ -115,9 +117,10 @@ class PrimitiveWriter {
     };
     for (std::uint32_t triangle = 0; triangle < buffers_.source_faces.size(); ++triangle) {
       const FaceIndex face = buffers_.source_faces[triangle];
-      const std::size_t material = label(materials, face, draft_.asset.materials.size());
+      const std::size_t position = label(materials, face, material_numbers.size());
+      const std::size_t material = position != kNone ? material_numbers[position] : kNone;
       std::size_t source = label(sources, face, layout_.primitives.size());
-      if (source == kNone || !layout_.primitives[source].has_faces) {
+      if (source == kNone || !layout_.primitives[source].is_read) {
         const auto match = first_with.find(material);
         source = with_faces.size() == 1 ? with_faces[0] : kNone;
         source = match != first_with.end() ? match->second : source;
@@ -129,7 +132,10 @@ class PrimitiveWriter {
     if (primitives_.empty() &&
         (mesh_.point_count() > 0 || with_faces.size() == layout_.primitives.size())) {
       const std::size_t source = with_faces.empty() ? kNone : with_faces[0];
-      primitives_.try_emplace({source, kNone}, source);
+      const bool keeps_material = layout_.is_cloud() && layout_.primitives[0].material >= 0;
+      primitives_.try_emplace(
+          {source, kNone}, source,
+          keeps_material ? static_cast<std::size_t>(layout_.primitives[0].material) : kNone);
     }
   }
 
@@ -190,7 +196,8 @@ class PrimitiveWriter {
       require_sets(Role::joints, 1);
       require_sets(Role::weights, 1);
       if (mesh_.point_count() > 0) {
-        draft_.target.report.warn("a skinned mesh has lost its weights, so it follows one joint");
+        draft_.target.report.warn(
+            "it is skinned but has lost its weights, so it follows one joint");
       }
     }
     for (std::size_t target = 0; target < targets_; ++target) {
@@ -251,12 +258,16 @@ class PrimitiveWriter {
   }
 
   VertexLayout write_vertices(std::span<const FileVertex> vertices, const VertexColumns& chosen,
-                              const VertexLayout& old) {
+                              const VertexLayout& old, const UvDecoders& decoders) {
     VertexLayout written;
     const auto add = [&](const Semantic& semantic, Values values) {
       const auto found = old.find(semantic);
       const auto replaced = found != old.end() ? std::optional(found->second) : std::nullopt;
       const Accessor* accessor = replaced ? &draft_.document.accessors[*replaced] : nullptr;
+      if (const auto decoder = decoders.find(semantic.set);
+          semantic.role == Role::uv && decoder != decoders.end()) {
+        undo_decoding(semantic, decoder->second, accessor, values);
+      }
       written[semantic] =
           draft_.storage.add_accessor(encode(semantic, std::move(values), accessor), replaced);
     };
@@ -327,7 +338,8 @@ class PrimitiveWriter {
       }
       vertices.resize(std::max<std::size_t>(vertices.size(), 1), {PointIndex{}, CornerIndex{}});
     }
-    const auto accessors = std::make_shared<VertexLayout>(write_vertices(vertices, chosen, old));
+    const auto accessors = std::make_shared<VertexLayout>(
+        write_vertices(vertices, chosen, old, decoders_of(*block.front())));
     for (Primitive* primitive : block) {
       primitive->accessors = accessors;
       write_indices(*primitive, vertices.size());
@@ -352,20 +364,17 @@ class PrimitiveWriter {
       const Slot holder = semantic.target ? out["targets"].at(*semantic.target) : out["attributes"];
       holder[semantic.attribute_name()].set_count(accessor);
     }
-    for (const std::string_view name : kIndexingExtensions) {
-      if (!primitive.has_old_indices && source["extensions"][name]) {
-        erase_extension(out, name);
-        draft_.target.losses.add(std::string(name) + " of changed meshes");
-      }
+    if (!primitive.has_old_indices) {
+      remove_stale_extensions_of_primitive(out, draft_.target.losses);
     }
   }
 
   void list_primitives(const Slot& out) const {
-    const Field sources = draft_.document.root()["meshes"].at(position_)["primitives"];
+    const Field sources = draft_.document.root()["meshes"].at(number_)["primitives"];
     out.erase();
     auto next = primitives_.begin();
     for (std::size_t source = 0; source < layout_.primitives.size(); ++source) {
-      if (!layout_.primitives[source].has_faces) {
+      if (!layout_.primitives[source].is_read) {
         out.next().set_copy(sources.at(source));
       }
       for (; next != primitives_.end() && next->second.source == source; ++next) {
@@ -378,7 +387,7 @@ class PrimitiveWriter {
   }
 
   const Mesh& mesh_;
-  std::size_t position_;
+  std::size_t number_;
   Vec3 origin_;
   std::span<const std::size_t> uv_sets_;
   Draft& draft_;
@@ -395,9 +404,9 @@ class PrimitiveWriter {
 
 }  // namespace
 
-void write_primitives(const Mesh& mesh, std::size_t position, Vec3 origin,
-                      std::span<const std::size_t> uv_sets, const Slot& out, Draft& draft) {
-  PrimitiveWriter(mesh, position, origin, uv_sets, draft).write(out);
+void write_primitives(const Mesh& mesh, std::size_t number, Vec3 origin,
+                      std::span<const std::size_t> uv_sets, Draft& draft) {
+  PrimitiveWriter(mesh, number, origin, uv_sets, draft).write(draft.root["meshes"].at(number));
 }
 
 }  // namespace arris::io::gltf

@@ -23,7 +23,7 @@ class MtlReader {
 
  private:
   void read_library(const Companions::Found& found, std::string_view name);
-  void parse(std::string_view bytes, const std::filesystem::path& path);
+  void parse(std::string_view bytes, const std::filesystem::path& path, const std::string& prefix);
 
   Companions companions_;
   Asset& asset_;

@@ -8,6 +8,7 @@
 
 #include "files/input_files.h"
 #include "files/input_limits.h"
+#include "formats/obj/face_runs.h"
 #include "formats/obj/mtl.h"
 #include "formats/obj/obj.h"
 #include "formats/polygons.h"
@@ -19,63 +20,6 @@ namespace arris::io {
 namespace {
 
 constexpr std::uint32_t kNoIndex = 0xFFFF'FFFF;
-
-/// A face attribute that statements such as `usemtl` set for all the faces that follow.
-template <class T>
-class Runs {
- public:
-  explicit Runs(const AttributeKey<Face, T>& key) : key_(key) {}
-
-  void start(std::size_t face, T value) {
-    if (value != (runs_.empty() ? key_.initial : runs_.back().value)) {
-      runs_.push_back({face, value});
-    }
-  }
-  void renumber(const std::vector<T>& numbers) {
-    const std::vector<Run> old = std::exchange(runs_, {});
-    for (const Run& run : old) {
-      start(run.first_face, numbers[run.value]);
-    }
-  }
-  [[nodiscard]] bool empty() const { return runs_.empty(); }
-
-  void store(BuiltMesh& built) const {
-    if (empty()) {
-      return;
-    }
-    auto next = runs_.begin();
-    T value = key_.initial;
-    built.set(key_, [&](std::size_t face) {
-      for (; next != runs_.end() && next->first_face <= face; ++next) {
-        value = next->value;
-      }
-      return value;
-    });
-  }
-
- private:
-  struct Run {
-    std::size_t first_face;
-    T value;
-  };
-
-  AttributeKey<Face, T> key_;
-  std::vector<Run> runs_;
-};
-
-/// Numbers names in the order they first appear.
-struct Names {
-  std::int32_t number(const std::string& name) {
-    const auto [entry, is_new] = numbers.try_emplace(name, static_cast<std::int32_t>(list.size()));
-    if (is_new) {
-      list.push_back(name);
-    }
-    return entry->second;
-  }
-
-  std::vector<std::string> list;
-  absl::flat_hash_map<std::string, std::int32_t> numbers;
-};
 
 /// The furthest that faces have pointed ahead into one of the three lists, which is legal if the
 /// list gets that long.
@@ -130,6 +74,9 @@ class ObjReader {
     check(position_reach_, polygons_.positions.size());
     check(uv_reach_, uvs_.size());
     check(normal_reach_, normals_.size());
+    if (const auto unplaced = polygons_.find_unplaced_in_use()) {
+      text_.fail_at(unplaced->second, kUnplacedInUse);
+    }
     for (const Skipped& skipped : {lines_, points_, curves_, others_}) {
       if (skipped.count != 0) {
         source_.report.warn("left out " + count_of(skipped.count, skipped.noun) + ", from " +
@@ -179,6 +126,7 @@ class ObjReader {
                  name.empty() ? -1 : (keyword == "g" ? group_names_ : object_names_).number(name));
     } else if (keyword == "s") {
       smoothing_groups_.start(face, read_smoothing_group());
+      has_smoothing_ = true;
     } else if (keyword == "usemtl") {
       materials_.start(face, material_names_.number(text_.name()));
     } else if (keyword == "mtllib") {
@@ -206,26 +154,26 @@ class ObjReader {
   }
 
   void read_position() {
-    polygons_.positions.push_back(
-        {text_.finite_number(), text_.finite_number(), text_.finite_number()});
+    polygons_.positions.push_back({text_.any_number(), text_.any_number(), text_.any_number()});
+    polygons_.check_position(polygons_.positions.size() - 1, text_.offset());
     if (text_.more_on_line()) {
       read_weight_or_color();
     }
   }
 
   void read_weight_or_color() {
-    const float red = text_.finite_float();
+    const float red = text_.any_float();
     if (!text_.more_on_line()) {
       return;  // A weight, which only curves use.
     }
     colors_.resize(polygons_.positions.size() - 1, kNoColor);
-    colors_.push_back({red, text_.finite_float(), text_.finite_float(),
-                       text_.more_on_line() ? text_.finite_float() : kNoAlpha});
+    colors_.push_back({red, text_.any_float(), text_.any_float(),
+                       text_.more_on_line() ? text_.any_float() : kNoAlpha});
     text_.end_line();
   }
 
   void read_uv() {
-    uvs_.push_back({text_.finite_float(), text_.more_on_line() ? text_.finite_float() : 0});
+    uvs_.push_back({text_.any_float(), text_.more_on_line() ? text_.any_float() : 0});
     if (text_.more_on_line()) {
       text_.any_number();
       text_.end_line();
@@ -386,7 +334,7 @@ class ObjReader {
     ARRIS_ASSIGN(BuiltMesh built, BuiltMesh::from(polygons_, !is_bare, source_));
     store(built, attributes::kUv, uvs_, uv_indices_);
     store(built, attributes::kNormal, normals_, normal_indices_);
-    built.mend_normals(source_.report);
+
     if (!colors_.empty()) {
       colors_.resize(polygons_.positions.size(), kNoColor);
       scale_colors(colors_);
@@ -398,6 +346,8 @@ class ObjReader {
     smoothing_groups_.store(built);
     if (normal_indices_.empty() && !smoothing_groups_.empty()) {
       mark_smoothing_borders(built.mesh());
+    } else if (normal_indices_.empty() && has_smoothing_ && polygons_.face_count != 0) {
+      built.mesh().add_attribute(attributes::kSmoothingGroup);  // "s off" throughout.
     }
     asset_.groups = std::move(group_names_.list);
     asset_.objects = std::move(object_names_.list);
@@ -407,6 +357,7 @@ class ObjReader {
   const Source& source_;
   TextScanner text_;
   bool ends_its_last_line_;
+  bool has_smoothing_ = false;
   Asset asset_;
 
   Polygons polygons_;
@@ -439,7 +390,9 @@ class ObjReader {
 
 absl::StatusOr<Asset> read_obj(const Source& source) {
   FileBytes decoded;
-  return ObjReader(source, without_byte_order_mark(source.bytes, decoded)).read();
+  return ObjReader(source, without_end_marks(without_byte_order_mark(source.bytes, decoded),
+                                             decoded, source.report))
+      .read();
 }
 
 }  // namespace arris::io

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "files/output_files.h"
+#include "files/companion_output.h"
 #include "formats/block_output.h"
 #include "formats/losses.h"
 #include "formats/obj/mtl.h"
@@ -133,9 +133,11 @@ class ObjWriter {
       // Readers take a backslash in a file's name for a slash.
       std::string name = single_line(target_.path.stem().string() + ".mtl");
       std::replace(name.begin(), name.end(), '\\', '_');
-      ARRIS_ASSIGN(const std::string library, format_mtl(asset_, states_.back().names, target_));
-      ARRIS_TRY(target_.files.add(target_.path.parent_path() / name, library));
-      file.write("mtllib " + name + "\n");
+      name.resize(name.size() - std::strlen(".mtl"));
+      ARRIS_ASSIGN(std::string text, format_mtl(asset_, states_.back().names, target_));
+      ARRIS_ASSIGN(const CompanionFile library,
+                   add_companion(name, ".mtl", std::move(text), target_));
+      file.write("mtllib " + library.name + "\n# Its checksum: " + library.stamp + "\n");
     }
     ARRIS_TRY(file.write_rows(mesh_.point_count(), [&](auto begin, auto end, Block& out) {
       write_points(begin, end, out);

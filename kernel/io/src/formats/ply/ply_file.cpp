@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "files/input_limits.h"
 #include "formats/polygons.h"
@@ -50,6 +51,12 @@ PlyFile::PlyFile(const Source& source)
   // A binary body may itself start with either of these bytes.
   if (!text_.take('\r') || !ends_lines_in_cr) {
     text_.take('\n');
+  }
+  if (!byte_order_) {
+    const std::size_t body = text_.offset();
+    const std::string_view whole(text_.rest().data() - body, body + text_.rest().size());
+    text_ = TextScanner(without_end_marks(whole, decoded_, source.report));
+    text_.advance(std::min(body, text_.rest().size()));
   }
   check_counts();
 }
@@ -239,7 +246,7 @@ double PlyFile::read_value(PlyType type) {
   });
 }
 
-void PlyFile::keep(PlyProperty& property, double value) const {
+void PlyFile::keep(PlyProperty& property, double value) {
   using Check = PlyProperty::Check;
   if (property.check == Check::face || property.check == Check::strip) {
     const double lowest = property.check == Check::strip ? -1 : 0;
@@ -249,9 +256,10 @@ void PlyFile::keep(PlyProperty& property, double value) const {
                ? out_of_range(static_cast<std::int64_t>(value), position_count_, "position")
                : "an index is not a whole number of 32 bits");
     }
-  } else if (property.check != Check::none &&
-             !(property.check == Check::coordinate ? std::isfinite(value) : fits_float(value))) {
-    fail(excerpt(property.name) + " is not a finite number");
+  } else if (property.check == Check::coordinate && !std::isfinite(value)) {
+    unplaced_offsets_.try_emplace(row_, text_.offset());
+  } else if (property.check == Check::narrow && !fits_float(value)) {
+    value = std::numeric_limits<double>::quiet_NaN();
   }
   visit(property.type, [&]<class T>(T /*zero*/) {
     const std::size_t size = property.bytes.size();
@@ -259,6 +267,15 @@ void PlyFile::keep(PlyProperty& property, double value) const {
     const auto narrowed = static_cast<T>(value);
     std::memcpy(property.bytes.data() + size, &narrowed, sizeof(T));
   });
+}
+
+void PlyFile::refuse_position(std::size_t row) {
+  if (!byte_order_) {
+    text_.fail_at(unplaced_offsets_.at(row), kUnplacedInUse);
+  }
+  element_ = find("vertex");
+  row_ = row;
+  fail(kUnplacedInUse);
 }
 
 void PlyFile::fail(const std::string& cause) const {

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -22,8 +23,9 @@ namespace arris::io {
 struct PlyProperty {
   enum class Check : std::uint8_t {
     none,
-    finite,
-    /// Finite, and kept in double precision if it comes as text.
+    /// NaN unless it fits a `float`.
+    narrow,
+    /// Kept in double precision if it comes as text.
     coordinate,
     /// A list of at most `kMaxCornersPerFace` positions.
     face,
@@ -73,6 +75,8 @@ class PlyFile {
   PlyElement* find(std::string_view name);
   /// Fills every property. Lists of positions must stay below `position_count`.
   absl::Status read_body(std::size_t position_count);
+  /// Fails for a vertex that a face uses, though it is not finite.
+  [[noreturn]] void refuse_position(std::size_t row);
 
   std::vector<PlyElement> elements;
   /// From "comment TextureFile" lines.
@@ -88,7 +92,7 @@ class PlyFile {
   void read_row(PlyElement& element);
   void read_list(PlyProperty& property);
   double read_value(PlyType type);
-  void keep(PlyProperty& property, double value) const;
+  void keep(PlyProperty& property, double value);
   [[noreturn]] void fail(const std::string& cause) const;
 
   const Source& source_;
@@ -101,6 +105,7 @@ class PlyFile {
   // Where the body is being read, for messages.
   const PlyElement* element_ = nullptr;
   std::size_t row_ = 0;
+  std::map<std::size_t, std::size_t> unplaced_offsets_;
 };
 
 }  // namespace arris::io

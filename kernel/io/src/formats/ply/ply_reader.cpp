@@ -48,7 +48,7 @@ Group claim_color(PlyElement& element) {
                       {"green", "g", "diffuse_green"},
                       {"blue", "b", "diffuse_blue"},
                       {"alpha", "a", "diffuse_alpha"}},
-                     3, Check::finite);
+                     3, Check::narrow);
 }
 
 float channel(const PlyProperty& property, std::size_t n) {
@@ -92,6 +92,9 @@ class PlyReader {
     claim_properties();
     ARRIS_TRY(file_.read_body(vertices_->count));
     gather_polygons();
+    if (const auto unplaced = polygons_.find_unplaced_in_use()) {
+      file_.refuse_position(unplaced->first);
+    }
     const std::size_t columns = vertices_->properties.size() + faces_->properties.size();
     if (columns * polygons_.indices.size() > kMostValuesPerByte * (source_.bytes.size() + 65536)) {
       return absl::ResourceExhaustedError("the file has too many properties for so many corners");
@@ -101,7 +104,7 @@ class PlyReader {
     store_corner_lists(built);
     store_vertex_properties(built);
     store_face_properties(built);
-    built.mend_normals(source_.report);
+
     store_textures(built);
     warn_of_the_rest();
     return std::move(built).into_asset(source_, std::move(asset_));
@@ -120,17 +123,19 @@ class PlyReader {
                           3, Check::none);
     uv_ = claim_group(*vertices_,
                       {{"s", "u", "texture_u", "texture_s"}, {"t", "v", "texture_v", "texture_t"}},
-                      2, Check::finite);
+                      2, Check::narrow);
     color_ = claim_color(*vertices_);
     if (PlyElement* const faces = file_.find("face"); faces != nullptr && faces->count != 0) {
       faces_ = faces;
       corners_ = &claim_indices(*faces, Check::face);
       face_color_ = claim_color(*faces);
-      uv_list_ = faces->claim({"texcoord"}, true, Check::finite);
-      color_list_ = faces->claim({"color"}, true, Check::finite);
+      uv_list_ = faces->claim({"texcoord"}, true, Check::narrow);
+      color_list_ = faces->claim({"color"}, true, Check::narrow);
+      alpha_list_ =
+          color_list_ != nullptr ? faces->claim({"color_alpha"}, true, Check::narrow) : nullptr;
       normal_list_ = faces->claim({"normal"}, true, Check::none);
       if (!file_.texture_files.empty()) {
-        texture_number_ = faces->claim({"texnumber"}, false, Check::finite);
+        texture_number_ = faces->claim({"texnumber"}, false, Check::narrow);
       }
     }
     if (PlyElement* const strips = file_.find("tristrips");
@@ -151,6 +156,7 @@ class PlyReader {
     polygons_.positions.resize(vertices_->count);
     for (std::size_t n = 0; n < vertices_->count; ++n) {
       polygons_.positions[n] = {(*position_[0])[n], (*position_[1])[n], (*position_[2])[n]};
+      polygons_.check_position(n, 0);
     }
     if (corners_ != nullptr) {
       polygons_.indices.reserve(corners_->bytes.size() / size_of(corners_->type));
@@ -231,6 +237,25 @@ class PlyReader {
     return list->is_used ? width : 0;
   }
 
+  void store_color_list(BuiltMesh& built) {
+    const std::size_t width = accept(color_list_, 3, 4);
+    const bool has_alphas = accept(alpha_list_, 1, 1) != 0 &&
+                            alpha_list_->bytes.size() / size_of(alpha_list_->type) * width ==
+                                color_list_->bytes.size() / size_of(color_list_->type);
+    if (width == 0) {
+      return;
+    }
+    const PlyProperty& list = *color_list_;
+    Array<Vec4f> colors(list.bytes.size() / size_of(list.type) / width);
+    for (std::size_t n = 0, at = 0; n < colors.size(); ++n, at += width) {
+      const float alpha = has_alphas ? channel(*alpha_list_, n) : 1;
+      colors[n] = {channel(list, at), channel(list, at + 1), channel(list, at + 2),
+                   width == 4 ? channel(list, at + 3) : alpha};
+    }
+    scale_colors(colors);
+    store_list(built, attributes::kColor, list, [&](std::size_t at) { return colors[at / width]; });
+  }
+
   void store_corner_lists(BuiltMesh& built) {
     if (accept(uv_list_, 2, 2) != 0) {
       store_list(built, attributes::kUv, *uv_list_, [&](std::size_t at) {
@@ -242,12 +267,7 @@ class PlyReader {
         return unit_normal({(*normal_list_)[at], (*normal_list_)[at + 1], (*normal_list_)[at + 2]});
       });
     }
-    if (const std::size_t width = accept(color_list_, 3, 4); width != 0) {
-      store_list(built, attributes::kColor, *color_list_, [&](std::size_t at) {
-        return Vec4f{channel(*color_list_, at), channel(*color_list_, at + 1),
-                     channel(*color_list_, at + 2), width == 4 ? channel(*color_list_, at + 3) : 1};
-      });
-    }
+    store_color_list(built);
     for (PlyProperty& list : faces_->properties) {
       if (list.length_type && !list.is_used && accept(&list, 1, 1) != 0) {
         keep_type("vertex", list);
@@ -375,6 +395,7 @@ class PlyReader {
   const PlyProperty* texture_number_ = nullptr;
   PlyProperty* uv_list_ = nullptr;
   PlyProperty* color_list_ = nullptr;
+  PlyProperty* alpha_list_ = nullptr;
   PlyProperty* normal_list_ = nullptr;
 };
 

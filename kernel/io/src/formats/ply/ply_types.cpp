@@ -18,9 +18,12 @@ constexpr std::array<std::string_view, 8> kNewNames = {"int8",  "uint8",  "int16
 constexpr std::string_view kEscape = "ply_";
 
 bool has_meaning(std::string_view name) {
-  static constexpr std::array<std::string_view, 12> kStems = {
-      "normal",  "tangent",  "uv",    "color",  "joints",          "displacement_normal",
-      "weights", "material", "group", "object", "smoothing_group", "gltf_primitive"};
+  static constexpr std::array<std::string_view, 14> kStems = {
+      "normal",          "tangent",         "uv",
+      "color",           "joints",          "displacement_normal",
+      "weights",         "material",        "group",
+      "object",          "smoothing_group", "gltf_primitive",
+      "flat_by_default", "tangent_uv_set"};
   const std::string_view stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
   return std::find(kStems.begin(), kStems.end(), stem) != kStems.end() ||
          (name.starts_with("morph") && name.find('.') != std::string_view::npos);

@@ -139,12 +139,14 @@ class PlyWriter {
   }
 
   template <class T>
-  void add_list(const CornerTable<T>& table, const std::string& name, std::uint32_t width) {
+  void add_list(const CornerTable<T>& table, const std::string& name, std::uint32_t width,
+                std::uint32_t first = 0) {
     face_.push_back({name, PlyType::float32,
-                     [this, &table](std::uint32_t row, std::uint32_t i) {
+                     [this, &table, first](std::uint32_t row, std::uint32_t i) {
                        const CornerIndex corner{row};
                        return component_of(
-                           table.values[table.position({corner, tables_.numbers.of(corner)})], i);
+                           table.values[table.position({corner, tables_.numbers.of(corner)})],
+                           first + i);
                      },
                      width});
   }
@@ -176,7 +178,11 @@ class PlyWriter {
     if (tables_.colors.has_seams()) {
       const bool is_opaque =
           std::all_of(colors.begin(), colors.end(), [](const Vec4f& c) { return c.w == 1; });
-      add_list(tables_.colors, "color", is_opaque ? 3 : 4);
+      // MeshLab steps through this list by three, whatever its length.
+      add_list(tables_.colors, "color", 3);
+      if (!is_opaque) {
+        add_list(tables_.colors, "color_alpha", 1, 3);
+      }
     }
     if (const auto face_colors = mesh_.raw_values(attributes::kFaceColor); !face_colors.empty()) {
       add_colors(face_, "face", face_colors.data());

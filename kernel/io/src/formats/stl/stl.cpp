@@ -105,6 +105,11 @@ void expect(TextScanner& text, std::string_view keyword) {
   }
 }
 
+/// Takes "endloop" or "end loop", and the like.
+bool take_end(TextScanner& text, std::string_view what, std::string_view joined) {
+  return take(text, joined) || (take(text, "end") && take(text, what));
+}
+
 /// Reads what follows "facet". Its normal only repeats the winding, and is often zero or NaN.
 void read_facet(TextScanner& text, Array<Vec3>& soup, Polygons& polygons) {
   if (take(text, "normal")) {
@@ -112,8 +117,10 @@ void read_facet(TextScanner& text, Array<Vec3>& soup, Polygons& polygons) {
       text.any_number();
     }
   }
-  expect(text, "outer");
-  expect(text, "loop");
+  if (!take(text, "outerloop")) {
+    expect(text, "outer");
+    expect(text, "loop");
+  }
   std::size_t corners = 0;
   for (; take(text, "vertex"); ++corners) {
     if (corners == kMaxCornersPerFace) {
@@ -124,8 +131,12 @@ void read_facet(TextScanner& text, Array<Vec3>& soup, Polygons& polygons) {
   if (corners < 3) {
     text.fail_expecting("\"vertex\"");
   }
-  expect(text, "endloop");
-  expect(text, "endfacet");
+  if (!take_end(text, "loop", "endloop")) {
+    text.fail_expecting("\"endloop\"");
+  }
+  if (!take_end(text, "facet", "endfacet")) {
+    text.fail_expecting("\"endfacet\"");
+  }
   polygons.end_face(corners);
 }
 
@@ -143,7 +154,7 @@ absl::StatusOr<Asset> read_text(const Source& source, TextScanner text) {
         ARRIS_TRY(source.context.checkpoint(kParsingShare * text.progress()));
       }
     }
-    if (!take(text, "endsolid") && !(take(text, "end") && take(text, "solid"))) {
+    if (!take_end(text, "solid", "endsolid")) {
       text.fail_expecting(R"("facet" or "endsolid")");
     }
     text.skip_line();
@@ -259,12 +270,17 @@ absl::StatusOr<Asset> read_stl(const Source& source) {
     return read_binary(source);
   }
   FileBytes decoded;
-  const std::string_view content = without_byte_order_mark(bytes, decoded);
+  Report of_text;
+  const std::string_view content =
+      without_end_marks(without_byte_order_mark(bytes, decoded), decoded, of_text);
   const bool has_zeros = content.substr(0, 8 * kTriangleBytes).find('\0') != std::string_view::npos;
   const bool looks_like_text =
       lower_case(content.substr(0, 8 * kTriangleBytes)).find("solid") != std::string::npos;
-  return looks_like_text && !has_zeros ? read_text(source, TextScanner(content))
-                                       : read_binary(source);
+  if (!looks_like_text || has_zeros) {
+    return read_binary(source);
+  }
+  source.report.merge(of_text);
+  return read_text(source, TextScanner(content));
 }
 
 absl::Status write_stl(const Mesh& mesh, const Asset& asset, const Target& target) {

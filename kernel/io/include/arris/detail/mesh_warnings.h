@@ -1,0 +1,29 @@
+#pragma once
+
+#include <arris/io/asset.h>
+#include <arris/report.h>
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace arris::detail {
+
+/// Such as "mesh 'door'", or "mesh 3" if it has no name.
+std::string mesh_label(const Asset& asset, std::size_t position);
+
+/// Puts the meshes' names before their warnings, and says once what holds for several.
+class MeshWarnings {
+ public:
+  explicit MeshWarnings(const Asset& asset) : asset_(asset) {}
+
+  void take_from(Report& report, std::size_t mesh);
+  void add_to(Report& report) const;
+
+ private:
+  const Asset& asset_;
+  std::vector<std::string> in_order_;
+  std::map<std::string, std::vector<std::size_t>> meshes_of_;
+};
+
+}  // namespace arris::detail

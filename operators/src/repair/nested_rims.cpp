@@ -1,0 +1,179 @@
+#include "repair/nested_rims.h"
+
+#include <arris/mates.h>
+#include <arris/measure.h>
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+
+namespace arris::detail {
+namespace {
+
+/// A rim's plane.
+class RimPlane {
+ public:
+  RimPlane(RawMesh raw, const Rim& rim) : raw_(raw) {
+    const Vec3 first = raw.position(rim.front());
+    for (std::size_t i = 0; i < rim.size(); ++i) {
+      const Vec3 offset = raw.position(rim[i]) - first;
+      area += cross(offset, raw.position(rim[(i + 1) % rim.size()]) - first) / 2;
+      center += offset;
+      box.add(raw.position(rim[i]));
+    }
+    center = first + (center / static_cast<double>(rim.size()));
+    normal = normalized(area);
+    u_ = perpendicular(normal);
+    v_ = cross(normal, u_);
+  }
+
+  /// In the plane as x and y, and the height above it as z.
+  [[nodiscard]] Vec3 place(PointIndex p) const {
+    const Vec3 offset = raw_.position(p) - center;
+    return {dot(offset, u_), dot(offset, v_), dot(offset, normal)};
+  }
+
+  [[nodiscard]] double furthest(const Rim& rim) const {
+    double height = 0;
+    for (const PointIndex p : rim) {
+      height = std::max(height, std::abs(place(p).z));
+    }
+    return height;
+  }
+
+  Vec3 area;
+  Vec3 normal;
+  Vec3 center;
+  Bounds box;
+
+ private:
+  RawMesh raw_;
+  Vec3 u_;
+  Vec3 v_;
+};
+
+/// Positive if `c` is left of the line from `a` to `b`.
+double left_of(Vec3 a, Vec3 b, Vec3 c) { return cross(b - a, c - a).z; }
+
+bool surrounds(const RimPlane& plane, const Rim& rim, PointIndex point) {
+  const Vec3 p = plane.place(point);
+  bool is_inside = false;
+  Vec3 a = plane.place(rim.back());
+  for (const PointIndex next : rim) {
+    const Vec3 b = plane.place(next);
+    is_inside ^= (a.y > p.y) != (b.y > p.y) && (left_of(a, b, p) > 0) == (b.y > a.y);
+    a = b;
+  }
+  return is_inside;
+}
+
+/// Whether the faces along a rim stand off its plane, as a wall does, and do not lie in it.
+bool is_end_of_wall(RawMesh raw, const Rim& rim, Vec3 normal) {
+  constexpr double kSteepCosine = 0.7;
+  double lean = 0;
+  for (std::size_t i = 0; i < rim.size(); ++i) {
+    const FaceIndex face = raw.face(find_half_edge(raw, rim[(i + 1) % rim.size()], rim[i]));
+    lean += face ? dot(normalized(vector_area(raw, face)), normal) : 0;
+  }
+  return lean < kSteepCosine * static_cast<double>(rim.size());
+}
+
+bool crosses(const RimPlane& plane, const Rim& rim, PointIndex from, PointIndex to) {
+  const Vec3 a = plane.place(from);
+  const Vec3 b = plane.place(to);
+  for (std::size_t i = 0; i < rim.size(); ++i) {
+    const std::array ends = {rim[i], rim[(i + 1) % rim.size()]};
+    const Vec3 c = plane.place(ends[0]);
+    const Vec3 d = plane.place(ends[1]);
+    if (std::ranges::count(ends, from) + std::ranges::count(ends, to) == 0 &&
+        (left_of(a, b, c) != 0 || left_of(a, b, d) != 0) &&
+        left_of(a, b, c) * left_of(a, b, d) <= 0 && left_of(c, d, a) * left_of(c, d, b) <= 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// Whether the way from the outline's corner `i` to a place starts out inside the outline.
+bool opens_toward(const RimPlane& plane, const Rim& outline, std::size_t i, Vec3 place) {
+  const Vec3 before = plane.place(outline[(i + outline.size() - 1) % outline.size()]);
+  const Vec3 at = plane.place(outline[i]);
+  const Vec3 after = plane.place(outline[(i + 1) % outline.size()]);
+  const bool first = left_of(before, at, place) > 0;
+  const bool second = left_of(at, after, place) > 0;
+  return left_of(before, at, after) > 0 ? first && second : first || second;
+}
+
+}  // namespace
+
+std::vector<std::vector<std::size_t>> find_inner_rims(RawMesh raw, std::span<const Rim> rims) {
+  // How far off the plane an inner rim may lie, as a share of the outer one's size.
+  constexpr double kSlack = 0.01;
+  std::vector<RimPlane> planes;
+  planes.reserve(rims.size());
+  for (const Rim& rim : rims) {
+    planes.emplace_back(raw, rim);
+  }
+  std::vector<std::size_t> by_x(rims.size());
+  std::iota(by_x.begin(), by_x.end(), 0);
+  std::vector<std::size_t> largest_first = by_x;
+  const auto x_of = [&](std::size_t i) { return planes[i].center.x; };
+  const auto size_of = [&](std::size_t i) { return squared_length(planes[i].area); };
+  std::ranges::stable_sort(by_x, {}, x_of);
+  std::ranges::stable_sort(largest_first, std::greater{}, size_of);
+
+  std::vector<std::optional<std::size_t>> around(rims.size());
+  std::vector<std::vector<std::size_t>> inner(rims.size());
+  std::vector<bool> is_inner(rims.size());
+  for (const std::size_t i : largest_first) {
+    const RimPlane& plane = planes[i];
+    if (const auto outer = around[i]; outer && !is_inner[*outer] &&
+                                      dot(plane.normal, planes[*outer].normal) < 0 &&
+                                      is_end_of_wall(raw, rims[i], plane.normal)) {
+      is_inner[i] = true;
+      inner[*outer].push_back(i);
+    }
+    const double slack = (kSlack * plane.box.diagonal()) +
+                         std::min(plane.furthest(rims[i]), 4 * kSlack * plane.box.diagonal());
+    for (auto j = std::ranges::lower_bound(by_x, plane.box.min.x - slack, {}, x_of);
+         j != by_x.end() && x_of(*j) <= plane.box.max.x + slack; ++j) {
+      if (length(planes[*j].center - plane.center) < plane.box.diagonal() &&
+          size_of(*j) < size_of(i) && plane.furthest(rims[*j]) <= slack &&
+          std::ranges::all_of(rims[*j],
+                              [&](PointIndex p) { return surrounds(plane, rims[i], p); })) {
+        around[*j] = i;
+      }
+    }
+  }
+  return inner;
+}
+
+Rim bridge_rims(RawMesh raw, const Rim& outer, std::vector<Rim> inner) {
+  const RimPlane plane(raw, outer);
+  const auto x_of = [&](PointIndex p) { return plane.place(p).x; };
+  // From its furthest point along x, a rim can see the outline once those beyond it have joined.
+  for (Rim& rim : inner) {
+    std::ranges::rotate(rim, std::ranges::max_element(rim, {}, x_of));
+  }
+  std::ranges::stable_sort(inner, std::greater{},
+                           [&](const Rim& rim) { return x_of(rim.front()); });
+  Rim outline = outer;
+  for (Rim& rim : inner) {
+    const Vec3 start = plane.place(rim.front());
+    std::vector<std::size_t> nearest_first(outline.size());
+    std::iota(nearest_first.begin(), nearest_first.end(), 0);
+    std::ranges::stable_sort(nearest_first, {}, [&](std::size_t i) {
+      return squared_length(plane.place(outline[i]) - start);
+    });
+    const auto seen = std::ranges::find_if(nearest_first, [&](std::size_t i) {
+      return x_of(outline[i]) > start.x && opens_toward(plane, outline, i, start) &&
+             !crosses(plane, outline, outline[i], rim.front());
+    });
+    const std::size_t end = seen != nearest_first.end() ? *seen : nearest_first.front();
+    rim.insert(rim.end(), {rim.front(), outline[end]});
+    outline.insert(outline.begin() + static_cast<std::ptrdiff_t>(end) + 1, rim.begin(), rim.end());
+  }
+  return outline;
+}
+
+}  // namespace arris::detail
