@@ -61,8 +61,10 @@ bool ErrorBound::admits(const CollapseRing& ring, HalfEdgeIndex h, Vec3 position
       return false;
     }
   }
-  for (std::size_t i = 0; const CollapseRing::Triangle& triangle : ring.triangles()) {
-    if (!covers_samples(ring, raw_.face(triangle.corner), i++, position)) {
+  for (std::size_t i = 0; i < ring.triangles().size(); ++i) {
+    const CollapseRing::Triangle& triangle = ring.triangles()[i];
+    if (triangle.tip != position &&
+        !covers_samples(ring, raw_.face(triangle.corner), i, position)) {
       return false;
     }
   }
@@ -111,9 +113,11 @@ bool ErrorBound::covers_samples(const CollapseRing& ring, FaceIndex face, std::s
                                  {position, triangle.left, triangle.right})
                  .squared_distance <= squared_limit();
     };
+    // The ring is in order, so the search goes out to both sides in turn.
     std::size_t tried = 0;
-    for (; tried < triangles.size() && !covers(triangles[first]); ++tried) {
-      first = (first + 1) % triangles.size();
+    while (tried < triangles.size() && !covers(triangles[first])) {
+      ++tried;
+      first = (first + (tried % 2 == 1 ? tried : triangles.size() - tried)) % triangles.size();
     }
     if (tried == triangles.size()) {
       return false;
@@ -136,11 +140,21 @@ bool ErrorBound::stays_near_source(const CollapseRing& ring, PointIndex point, V
                                                                {0.2, 0.6},
                                                                {0, 0.5},
                                                                {0.2, 0.2}}};
-    SourceSurface::Place place = under;
+    // A search from the wrong side of a crease floods that side first, which among slivers is most
+    // of the mesh. The face that this triangle began as is on the right side.
+    const FaceIndex own = raw_.face(triangle.corner);
+    FaceIndex last = under.face;
     return triangle.tip == position || std::ranges::all_of(kShares, [&](const auto& share) {
-             place = source_.nearest(position + share[0] * (triangle.left - position) +
-                                         share[1] * (triangle.right - position),
-                                     place.face, squared_limit());
+             const Vec3 target = position + share[0] * (triangle.left - position) +
+                                 share[1] * (triangle.right - position);
+             const double apart = source_.squared_distance(target, last);
+             if (apart <= squared_limit()) {
+               return true;
+             }
+             const SourceSurface::Place place =
+                 source_.nearest(target, source_.squared_distance(target, own) < apart ? own : last,
+                                 squared_limit());
+             last = place.face;
              return place.squared_distance <= squared_limit();
            });
   };

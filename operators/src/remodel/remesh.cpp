@@ -15,6 +15,7 @@
 #include "remodel/collapse_ring.h"
 #include "remodel/edge_queue.h"
 #include "remodel/resample.h"
+#include "remodel/untangle.h"
 #include "unwelded.h"
 
 namespace arris {
@@ -64,6 +65,7 @@ class Remesher {
       ARRIS_TRY(collapse_edges(kShort, kLong));
       ARRIS_TRY(flip_edges());
       ARRIS_TRY(relax_points());
+      remodel::untangle(mesh_, surface_, lines_, curves_, face_homes_);
     }
     settle_points();
     return Report{
