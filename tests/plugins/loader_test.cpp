@@ -166,5 +166,17 @@ TEST(Loader, SearchesThePathButNeverTheWorkingDirectory) {
   EXPECT_FALSE(registry.find("twist").ok());
 }
 
+TEST(Loader, RefusesAPluginThatHasBeenRebuiltSinceItWasLoaded) {
+  const ScratchDir folder;
+  const fs::path file = folder.write("again.so", read_file(plugin_file("spike")).value());
+  Registry first;
+  Registry second;
+  ASSERT_OK(load_plugin(first, file));
+  ASSERT_OK(write_file(read_file(plugin_file("twist")).value(), file));
+  EXPECT_THAT(load_plugin(second, file), HasError("copy it to a new name"));
+  ASSERT_OK(load_plugin(second, folder.write("new.so", read_file(file).value())));
+  EXPECT_OK(second.find("twist"));
+}
+
 }  // namespace
 }  // namespace arris::testing

@@ -1,4 +1,4 @@
-add_library(arris_test_support STATIC paths.cpp program.cpp)
+add_library(arris_test_support STATIC jobs.cpp paths.cpp program.cpp)
 arris_set_options(arris_test_support)
 target_include_directories(arris_test_support PUBLIC ..)
 target_link_libraries(arris_test_support PUBLIC arris::testing)

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "io/file_test.h"
+#include "support/jobs.h"
 
 namespace arris::testing {
 namespace {
@@ -32,6 +33,15 @@ TEST_F(Writing, APngComesBackWithEachChannelCount) {
     EXPECT_EQ(again.width, 3);
     EXPECT_EQ(again.samples, image.samples);
   }
+}
+
+TEST(Netpbm, HasItsOwnByteOrderAndWhite) {
+  EXPECT_NEAR(read_image(fault_file("ramp16.pgm")).value().pixel(0, 0).x, 0.0039, 1e-4);
+  const ScratchDir folder;
+  const Image dim =
+      read_image(folder.write("a.ppm", "P6\n# 4 bits\n1 1\n15\n\x0F\x05\x03")).value();
+  EXPECT_EQ(dim.samples, (std::vector<std::uint16_t>{65535, 21845, 13107}));
+  EXPECT_THAT(read_image(folder.write("b.pgm", "P5 2 2 255\nabc")), HasError("cut short"));
 }
 
 }  // namespace

@@ -2,9 +2,11 @@
 #include <arris/operators/normals.h>
 #include <arris/operators/weld.h>
 
+#include <map>
 #include <numbers>
 
 #include "support/inspect.h"
+#include "support/jobs.h"
 
 namespace arris::testing {
 namespace {
@@ -43,7 +45,8 @@ TEST(Displace, SamplesAnImageByUvOrFromThreeSides) {
   Mesh by_axes = by_uv;
   by_axes.remove_attribute(by_axes.find_attribute(kUv));
   EXPECT_THAT(displace(by_axes, HeightMap{stripes}, {.amount = 1}), HasError("no UVs"));
-  ASSERT_OK(displace(by_uv, HeightMap{stripes}, {.amount = 1}));
+  ASSERT_OK(
+      displace(by_uv, HeightMap{stripes, MapProjection::uv, {}, MapEdges::repeat}, {.amount = 1}));
   ASSERT_OK(displace(by_axes, HeightMap{stripes, MapProjection::triplanar, 1}, {.amount = 1}));
   for (const Point p : by_uv.points()) {
     const double x = by_uv.position(p).x;
@@ -82,6 +85,39 @@ TEST(Displace, UsesTheNoiseThatCallersCanSample) {
     const Vec3 at = grid.position(p);
     EXPECT_EQ(at.z, noise({at.x, at.y, 0}));
   }
+}
+
+TEST(Displace, AMapDoesNotBleedRoundTheUnitSquare) {
+  Workshop shop;
+  const auto heights = [&](const std::string& more) {
+    const Mesh strip =
+        shop.run(fault_file("heightmap_border_bleed.obj"), "obj",
+                 {"displace:amount=1:map=" + fault_file("heightmap_border_bleed.png").string() +
+                  more})
+            .mesh;
+    std::map<double, double> by_x;
+    for (const Point point : strip.points()) {
+      by_x[strip.position(point).x] = strip.position(point).z;
+    }
+    std::vector<double> row;
+    for (const auto& [x, z] : by_x) {
+      row.push_back(z);
+    }
+    return row;
+  };
+  EXPECT_THAT(heights(""), ::testing::ElementsAre(0, 0, 0.5, 1, 1));
+  EXPECT_THAT(heights(":edges=repeat"), ::testing::ElementsAre(0.5, 0, 0.5, 1, 0.5));
+}
+
+TEST(Displace, ItsAdviceToWeldHelps) {
+  SKIP_WITHOUT_MESHES();
+  Workshop shop;
+  const std::filesystem::path floor = scene_file("floor_wood_large.glb");
+  const char* const displace = "displace:noise=fbm:amount=1%";
+  EXPECT_THAT(shop.run(floor, "glb", {"weld", "subdivide:max-edge=2%", displace}).warnings,
+              ::testing::HasSubstr("weld again just before this step"));
+  EXPECT_EQ(shop.run(floor, "glb", {"weld", "subdivide:max-edge=2%", "weld", displace}).warnings,
+            "");
 }
 
 }  // namespace

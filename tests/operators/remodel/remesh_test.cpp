@@ -2,9 +2,11 @@
 #include <arris/operators/remesh.h>
 #include <arris/operators/split_fans.h>
 #include <arris/shapes/primitives.h>
+#include <arris/surface_search.h>
 #include <arris/testing/matchers.h>
 
 #include "operators/surfaces.h"
+#include "support/jobs.h"
 #include "support/paths.h"
 
 namespace arris::testing {
@@ -105,6 +107,21 @@ TEST(Remesh, RefusesBadOptionsBeforeAnyChange) {
   EXPECT_THAT(remesh(mesh, {.edge = 1e-9}), HasError("max-faces"));
   EXPECT_THAT(remesh(mesh, {.edge = 1, .iterations = 0}), HasError("at least 1"));
   EXPECT_THAT(mesh, IsIdenticalTo(before));
+}
+
+TEST(Remesh, TurnsNoFaceOverRoundSmallHoles) {
+  SKIP_WITHOUT_MESHES();
+  Workshop shop;
+  const Mesh source = read_mesh(meshes_dir() / "featuretype.STL").value();
+  const SurfaceSearch search(source);
+  for (const char* step : {"remesh:edge=3%", "remesh:edge=2%"}) {
+    const Mesh mesh = shop.run(meshes_dir() / "featuretype.STL", "obj", {"weld", step}).mesh;
+    for (const Face face : mesh.faces()) {
+      // Beside a corner, the nearest face may be the one at right angles.
+      const Face under = source.handle(search.nearest(face_center(mesh, face)).face);
+      EXPECT_GT(dot(face_normal(mesh, face), face_normal(source, under)), -0.25) << step;
+    }
+  }
 }
 
 }  // namespace

@@ -5,7 +5,11 @@
 #include <arris/operators/weld.h>
 #include <arris/testing/matchers.h>
 
+#include <map>
+#include <tuple>
+
 #include "operators/surfaces.h"
+#include "support/jobs.h"
 #include "support/paths.h"
 
 namespace arris::testing {
@@ -230,6 +234,68 @@ TEST(Simplify, RefusesBadOptionsBeforeAnyChange) {
   EXPECT_THAT(simplify(mesh, {.ratio = std::nan("")}), HasError("from 0 to 1"));
   EXPECT_THAT(simplify(mesh, {.error = -1.0}), HasError("at least 0"));
   EXPECT_THAT(mesh, IsIdenticalTo(before));
+}
+
+TEST(Simplify, ADoubleSidedSheetStaysSo) {
+  Workshop shop;
+  const Mesh sheet =
+      shop.run(fault_file("simplify_doubled_sheet.gltf"), "obj", {"weld", "simplify:ratio=0.25"})
+          .mesh;
+  EXPECT_EQ(sheet.face_count(), 144U);
+  EXPECT_THAT(sheet, IsClosed());
+  const Mesh round =
+      shop.run(Asset{.meshes = {{"", ball(2)}}}, "obj", {"double-side", "simplify:faces=100"}).mesh;
+  EXPECT_EQ(round.face_count(), 100U);
+  EXPECT_NEAR(volume(round), 0, 1e-12);
+}
+
+TEST(Simplify, PointsThatStayKeepTheirNormals) {
+  SKIP_WITHOUT_MESHES();
+  Workshop shop;
+  for (const char* name : {"WaterBottle/WaterBottle.gltf", "Avocado/Avocado.gltf"}) {
+    Asset asset = read_asset(scene_file(name)).value();
+    const Mesh before = asset.meshes[0].mesh;
+    std::multimap<std::tuple<double, double, double>, Vec3f> authored;
+    for (const Corner corner : before.corners()) {
+      const auto [x, y, z] = before.position(corner);
+      authored.emplace(std::tuple(x, y, z), before.raw_values(attributes::kNormal)[corner.index()]);
+    }
+    const Mesh after =
+        shop.run(std::move(asset), "glb", {"weld", "simplify:ratio=0.99"}).asset.meshes[0].mesh;
+    std::size_t turned = 0;
+    for (const Corner corner : after.corners()) {
+      const auto [x, y, z] = after.position(corner);
+      const auto [first, end] = authored.equal_range({x, y, z});
+      const Vec3f normal = after.raw_values(attributes::kNormal)[corner.index()];
+      turned += first != end && std::none_of(first, end,
+                                             [&](const auto& old) {
+                                               return angle_between(old.second, normal) <
+                                                      degrees(5).radians();
+                                             })
+                    ? 1
+                    : 0;
+    }
+    EXPECT_EQ(turned, 0U) << name;
+  }
+}
+
+TEST(Simplify, AConeOfSliversKeepsItsErrorBound) {
+  Workshop shop;
+  constexpr int kSides = 1000;
+  std::string cone = "v 0 0 1\nv 0 0 0\n";
+  for (int n = 0; n < kSides; ++n) {
+    const double angle = degrees(360.0 * n / kSides).radians();
+    const std::string own = std::to_string(n + 3);
+    const std::string next = std::to_string(((n + 1) % kSides) + 3);
+    for (const std::string& word :
+         {"v " + std::to_string(std::cos(angle)), std::to_string(std::sin(angle)), "0\nf 1 " + own,
+          next, "\nf 2 " + next, own + "\n"}) {
+      cone.append(word).append(" ");
+    }
+  }
+  const Mesh coarse = shop.run(shop.write("cone.obj", cone), "stl", {"simplify:error=1%"}).mesh;
+  EXPECT_LT(coarse.face_count(), 50U);
+  EXPECT_NEAR(volume(coarse), degrees(60).radians(), 0.03 * area(coarse));
 }
 
 }  // namespace

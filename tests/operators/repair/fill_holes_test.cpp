@@ -5,6 +5,7 @@
 #include <arris/testing/matchers.h>
 
 #include "operators/surfaces.h"
+#include "support/jobs.h"
 #include "support/paths.h"
 
 namespace arris::testing {
@@ -104,6 +105,20 @@ TEST(FillHoles, DoesNotTakeACutForAHole) {
   const Mesh before = mesh;
   ASSERT_OK(fill_holes(mesh));
   EXPECT_THAT(mesh, IsIdenticalTo(before));
+}
+
+TEST(FillHoles, NestedRimsAreCappedAsARing) {
+  Workshop shop;
+  for (const char* turn : {"transform:rotate=0,0,0", "transform:rotate=20,30,40"}) {
+    const Mesh pipe =
+        shop.run(fault_file("fill_holes_pipe_ends.obj"), "obj", {turn, "fill-holes"}).mesh;
+    EXPECT_NEAR(area(pipe), 128, 1e-9);
+    EXPECT_THAT(pipe, IsClosed());
+  }
+  EXPECT_NEAR(
+      area(
+          shop.run(fault_file("fill_holes_pipe_ends.obj"), "obj", {"fill-holes:rings=false"}).mesh),
+      144, 1e-9);
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 #include <random>
 
 #include "kernel/graph/branched_meshes.h"
+#include "support/jobs.h"
 #include "support/paths.h"
 
 namespace arris::testing {
@@ -145,6 +146,22 @@ TEST(Orient, WarnsOfAMoebiusStripAndDoesNotChaseItsSeam) {
   Mesh mesh = strip;
   EXPECT_THAT(orient(mesh)->warnings, ::testing::ElementsAre(::testing::HasSubstr("one-sided")));
   EXPECT_THAT(mesh, IsIdenticalTo(strip));
+}
+
+TEST(Orient, ACavityStaysOne) {
+  Workshop shop;
+  EXPECT_NEAR(volume(shop.run(fault_file("orient_hollow_box.obj"), "obj", {"orient"}).mesh), 56,
+              1e-9);
+  Mesh hollow = ball(1);
+  const double whole = volume(hollow);
+  Mesh cavity = hollow;
+  apply_transform(cavity, Transform::scale({0.5, 0.5, 0.5}));
+  reverse_faces(cavity);
+  ASSERT_OK(append(hollow, cavity));
+  const Asset asset{.meshes = {{"hollow", hollow}}};
+  EXPECT_NEAR(volume(shop.run(asset, "obj", {"orient"}).mesh), whole * 7 / 8, 1e-9);
+  EXPECT_NEAR(volume(shop.run(asset, "obj", {"orient:keep-cavities=false"}).mesh), whole * 9 / 8,
+              1e-9);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "support/inspect.h"
+#include "support/jobs.h"
 
 namespace arris::testing {
 namespace {
@@ -158,6 +159,35 @@ TEST(WeldBuffers, GivesWhatBuildingAndWeldingGive) {
     EXPECT_EQ(to_buffers(expected).positions.size(), 24U);
     EXPECT_THAT(expected, IsClosed());
   }
+}
+
+TEST(Weld, APercentageIgnoresAStrayPointAndALargeLossWarns) {
+  Workshop shop;
+  EXPECT_EQ(shop.run(fault_file("stray_origin.obj"), "obj", {"weld"}).mesh.face_count(), 1280U);
+  Asset far{.meshes = {{"ball", ball(2)}}};
+  add_point(far.meshes[0].mesh, {1e6, 0, 0});
+  EXPECT_EQ(shop.run(far, "obj", {"weld:distance=1%"}).mesh.face_count(),
+            far.meshes[0].mesh.face_count());
+  EXPECT_THAT(shop.run(far, "obj", {"weld:distance=20%"}).warnings,
+              ::testing::StartsWith("mesh 'ball': "));
+}
+
+TEST(Weld, ValuesThatDifferByRoundingMakeNoSeam) {
+  Workshop shop;
+  EXPECT_EQ(shop.run(fault_file("weld_normals_differ_by_rounding.gltf"), "glb",
+                     {"weld", "simplify:ratio=0.25"})
+                .mesh.point_count(),
+            75U);
+  const auto vertices_with = [&](const std::string& u) {
+    return shop
+        .run(shop.write("a.obj",
+                        "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0.5 0\nvt " + u +
+                            " 0\nf 1/1 2/1 3/1\nf 4/2 5/2 6/2\n"),
+             "glb", {"weld"})
+        .mesh.point_count();
+  };
+  EXPECT_EQ(vertices_with("0.5000001"), 4U);
+  EXPECT_EQ(vertices_with("0.501"), 6U);
 }
 
 }  // namespace

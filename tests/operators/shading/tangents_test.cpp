@@ -7,6 +7,7 @@
 
 #include "operators/shading/shading_checks.h"
 #include "support/inspect.h"
+#include "support/jobs.h"
 
 namespace arris::testing {
 namespace {
@@ -90,6 +91,29 @@ TEST(Tangents, CarriedThroughFlipsAndMirrorsEqualFreshOnes) {
     EXPECT_EQ(value_of(cube, kTangent, c).w, expected.w);
   }
   EXPECT_THAT(transform(cube, {.scale = {1, 0, 1}}), HasError("flatten"));
+}
+
+TEST(Tangents, FollowTheUvSetOfTheNormalMap) {
+  Workshop shop;
+  const std::filesystem::path file = fault_file("tangents_normal_map_on_second_uv.gltf");
+  for (const std::filesystem::path& input :
+       {file, shop.altered(file, R"("texCoord": 1)",
+                           R"("extensions":{"KHR_texture_transform":{"texCoord":1}})")}) {
+    const Mesh mesh = shop.run(input, "glb", {"tangents"}).mesh;
+    EXPECT_EQ(mesh.value(mesh.find_attribute(attributes::kTangent), *mesh.corners().begin()),
+              (Vec4f{0, 1, 0, 1}));
+  }
+}
+
+TEST(Tangents, LeaveAGltfWithoutNormalsFlat) {
+  Workshop shop;
+  for (const char* first : {"triangulate", "weld"}) {
+    const Mesh mesh = shop.run(fault_file("flat.gltf"), "glb", {first, "tangents"}).mesh;
+    for (const Corner corner : mesh.corners()) {
+      EXPECT_THAT(Vec3::from(mesh.value(mesh.find_attribute(attributes::kNormal), corner)),
+                  IsWithin(1e-6, face_normal(mesh, mesh.face(corner))));
+    }
+  }
 }
 
 }  // namespace

@@ -208,7 +208,7 @@ TEST_F(GltfWriter, PatchesOnlyWhatChangedInAMaterial) {
   EXPECT_EQ(json_at(out, "/materials/0/pbrMetallicRoughness"),
             R"({"baseColorFactor":[0.1,1.0,1.0,0.5],"roughnessFactor":0.123456789012})");
   asset.materials.clear();
-  EXPECT_THAT(write_asset(asset, out), HasError("reset Asset::gltf"));
+  EXPECT_THAT(round_trip(asset).materials, ::testing::IsEmpty());
 }
 
 TEST_F(GltfWriter, CarriesTexturesFromObjAndBack) {

@@ -84,9 +84,9 @@ TEST_F(Reading, AMissingOrFaultyLibraryCostsOnlyAWarning) {
   const Asset asset =
       asset_from("a.obj", "mtllib gone.mtl faulty.mtl\n" + kSquare + "usemtl red\nf 1 2 3\n");
   EXPECT_EQ(asset.materials.at(0).name, "red");
-  EXPECT_THAT(report.warnings,
-              ElementsAre(HasSubstr("\"gone.mtl\" is missing"), HasSubstr("\"faulty.mtl\": line 1"),
-                          HasSubstr("no library defines 1 material")));
+  EXPECT_THAT(report.warnings, ElementsAre(HasSubstr("\"gone.mtl\" is missing"),
+                                           HasSubstr("\"faulty.mtl\": skipped 1 line"),
+                                           HasSubstr("no library defines 1 material")));
 }
 
 TEST_F(Writing, ObjHasTheShortestDigits) {

@@ -173,12 +173,16 @@ void find_uv_decoders(Document& document) {
   const bool is_quantised = std::ranges::count(document.root()["extensionsUsed"].items(),
                                                "KHR_mesh_quantization", &Field::text) > 0;
   std::set<std::pair<std::size_t, std::size_t>> encoded;
-  for (const MeshLayout& mesh : document.meshes) {
-    for (const PrimitiveLayout& primitive : mesh.primitives) {
+  for (std::size_t number = 0; number < document.meshes.size(); ++number) {
+    const MeshLayout& mesh = document.meshes[number];
+    for (std::size_t n = 0; n < mesh.primitives.size(); ++n) {
+      const PrimitiveLayout& primitive = mesh.primitives[n];
+      const Field extras = document.root()["meshes"].at(number)["primitives"].at(n)["extras"];
+      const bool is_flagged = extras.is_object() && extras[kEncodedUvs];
       for (const auto& [semantic, accessor] : mesh.vertices[primitive.vertices]) {
         const Format& format = document.accessors[accessor].format;
         if (semantic.role == Role::uv && primitive.material >= 0 && !mesh.is_cloud() &&
-            (format.is_integer() || (format.normalized && is_quantised))) {
+            (is_flagged || format.is_integer() || (format.normalized && is_quantised))) {
           encoded.emplace(primitive.material, semantic.set);
         }
       }

@@ -90,6 +90,10 @@ std::vector<Field> texture_references(const Field& material);
 std::vector<Slot> texture_references(const Slot& material);
 std::size_t uv_set_of(const Field& reference);
 
+/// The flag in a primitive's extras for UVs that need their decoder, even if they are floats by
+/// now.
+inline constexpr std::string_view kEncodedUvs = "uvs_were_quantised";
+
 /// Sets the document's UV decoders, from its materials and the layouts of its meshes.
 void find_uv_decoders(Document& document);
 

@@ -7,6 +7,7 @@
 
 #include "formats/gltf/draft.h"
 #include "formats/gltf/extensions.h"
+#include "formats/gltf/read_material.h"
 #include "formats/gltf/vertex_data.h"
 #include "formats/losses.h"
 #include "scene/stand_ins.h"
@@ -363,6 +364,9 @@ class PrimitiveWriter {
     for (const auto& [semantic, accessor] : *primitive.accessors) {
       const Slot holder = semantic.target ? out["targets"].at(*semantic.target) : out["attributes"];
       holder[semantic.attribute_name()].set_count(accessor);
+    }
+    if (!decoders_of(primitive).empty() && (!source["extras"] || source["extras"].is_object())) {
+      out["extras"][kEncodedUvs].set_flag(true);
     }
     if (!primitive.has_old_indices) {
       remove_stale_extensions_of_primitive(out, draft_.target.losses);
