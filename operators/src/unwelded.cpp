@@ -3,6 +3,7 @@
 #include <absl/strings/str_cat.h>
 #include <arris/equal_positions.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
@@ -20,22 +21,9 @@ struct Repeats {
 /// The points on borders that repeat the position of another such point.
 Repeats count_repeats(const Mesh& mesh) {
   const RawMesh raw = mesh.raw();
-  Array<Vec3> positions;
-  std::vector<PointIndex> points;
-  std::vector<bool> counted(raw.point_slots());
-  // Going by half-edges reads memory in order, where going by vertices would not.
-  for (const HalfEdgeIndex h : raw.half_edges()) {
-    if (raw.is_border(h)) [[unlikely]] {
-      const PointIndex p = raw.point(h);
-      if (!counted[p.value]) {
-        counted[p.value] = true;
-        points.push_back(p);
-        positions.push_back(raw.position(p));
-      }
-    }
-  }
+  const std::vector<PointIndex> points = border_points(raw);
   Repeats repeats;
-  const Array<std::uint32_t> first = first_equal_positions(positions);
+  const Array<std::uint32_t> first = first_at_each_place(raw, points);
   for (std::size_t i = 0; i < first.size(); ++i) {
     if (first[i] != i) {
       ++(move_alike(mesh, points[i], points[first[i]]) ? repeats.unwelded : repeats.moving_apart);
@@ -45,6 +33,36 @@ Repeats count_repeats(const Mesh& mesh) {
 }
 
 }  // namespace
+
+std::vector<PointIndex> border_points(RawMesh raw) {
+  std::vector<PointIndex> points;
+  std::vector<bool> is_listed(raw.point_slots());
+  // Going by half-edges reads memory in order, where going by vertices would not.
+  for (const HalfEdgeIndex h : raw.half_edges()) {
+    if (raw.is_border(h) && !is_listed[raw.point(h).value]) [[unlikely]] {
+      is_listed[raw.point(h).value] = true;
+      points.push_back(raw.point(h));
+    }
+  }
+  return points;
+}
+
+Array<std::uint32_t> first_at_each_place(RawMesh raw, std::span<const PointIndex> points) {
+  Array<Vec3> positions(points.size());
+  std::ranges::transform(points, positions.begin(), [&](PointIndex p) { return raw.position(p); });
+  return first_equal_positions(positions);
+}
+
+IndexedArray<PointIndex, PointIndex> places_of_points(RawMesh raw) {
+  IndexedArray<PointIndex, PointIndex> places(raw.point_slots());
+  std::ranges::for_each(raw.points(), [&](PointIndex p) { places[p] = p; });
+  const std::vector<PointIndex> points = border_points(raw);
+  const Array<std::uint32_t> first = first_at_each_place(raw, points);
+  for (std::size_t n = 0; n < points.size(); ++n) {
+    places[points[n]] = points[first[n]];
+  }
+  return places;
+}
 
 Report warn_if_unwelded(const Mesh& mesh, const char* consequence) {
   Report report;

@@ -26,10 +26,22 @@ void add_subdivide(Registry& registry) {
               "New displacement normals: interpolate rounds a box, edge keeps its sides flat")
       .integer("max-faces", &SubdivideOptions::max_faces, "Refuse to make more faces than this")
       .at_least(1)
+      .face_limit()
+      .number("curve", &SubdivideOptions::curve,
+              "At 1, new points lie on the surface that the shading normals imply")
+      .range(0, 2)
+      .flag("exact-normals", &SubdivideOptions::exact_normals,
+            "Give new corners the very normals that a renderer shows there")
       .any_of({"max-edge", "max-area"})
-      .changes(Change::topology)
-      .old_normals(OldNormals::ignored)
-      .details("Polygons are triangulated first. The surface keeps its shape, and gains no crack.")
+      .selection(&SubdivideOptions::selection)
+      .changes(Change::topology | Change::positions)
+      .manages_shading()
+      .old_normals(OldNormals::ignored,
+                   [](const SubdivideOptions& options) { return options.curve != 0; })
+      .details(
+          "Polygons are triangulated first. With no curve, the surface keeps its shape. It gains "
+          "no crack.")
+      .example("max-edge=20%:curve=1")
       .example("max-edge=20%")
       .example("max-area=0.1:normals=edge");
 }
@@ -40,12 +52,16 @@ void add_levels(Declaration<Options> declaration) {
       .at_least(0)
       .integer("max-faces", &Options::max_faces, "Refuse to make more faces than this")
       .at_least(1)
+      .face_limit()
+      .choice("uv", &Options::smooth_uvs, {{"linear", false}, {"smooth", true}},
+              "Whether UVs follow the points' rules, except on seams")
       .changes(Change::topology | Change::positions)
       .normals_after(NormalsAfter::recomputed)
       .details(
           "Open borders and sharp edges become smooth curves, and a point where three meet stays. "
           "UVs are interpolated within their islands.")
-      .example("levels=2");
+      .example("levels=2")
+      .example("uv=smooth");
 }
 
 void add_subdivision_surfaces(Registry& registry) {

@@ -13,7 +13,9 @@ void add_simplify(Registry& registry) {
   registry.add("simplify", "Collapse the edges that matter least", simplify)
       .number("ratio", &SimplifyOptions::ratio, "The share of the triangles to keep")
       .range(0, 1)
-      .integer("faces", &SimplifyOptions::faces, "The number of triangles to keep, in each mesh")
+      .integer("faces", &SimplifyOptions::faces,
+               "The number of triangles to keep, in each mesh or in a scene")
+      .face_budget()
       .length("error", &SimplifyOptions::error, "How far the surface may move")
       .at_least(0)
       .flag("keep-seams", &SimplifyOptions::keep_seams, kKeepSeamsHelp)
@@ -42,6 +44,7 @@ void add_remesh(Registry& registry) {
       .flag("keep-seams", &RemeshOptions::keep_seams, kKeepSeamsHelp)
       .integer("max-faces", &RemeshOptions::max_faces, "Refuse to make more faces than this")
       .at_least(1)
+      .face_limit()
       .changes(Change::topology | Change::positions)
       .normals_after(NormalsAfter::carried)
       .details(

@@ -3,6 +3,7 @@
 #include <arris/operators/fill_holes.h>
 #include <arris/operators/orient.h>
 #include <arris/operators/split_sheets.h>
+#include <arris/operators/stitch.h>
 #include <arris/operators/weld.h>
 #include <arris/plugin.h>
 
@@ -13,11 +14,25 @@ void add_weld(Registry& registry) {
   registry.add("weld", "Merge points that coincide, and sew the borders between them", weld)
       .length("distance", &WeldOptions::distance, "How far a point may move; 0 is exact")
       .at_least(0)
+      .selection(&WeldOptions::selection)
       .changes(Change::topology)
       .details(
           "Corner values stay, and with them UV seams and hard edges. Points whose skin weights or "
           "morph offsets differ stay apart.")
       .example("distance=0");
+}
+
+void add_stitch(Registry& registry) {
+  registry.add("stitch", "Close T-junctions and hairline cracks", stitch)
+      .length("distance", &StitchOptions::distance, "The widest crack to close")
+      .at_least(0)
+      .selection(&StitchOptions::selection)
+      .changes(Change::topology | Change::positions)
+      .manages_shading()
+      .details(
+          "An open edge is split where a point of another border lies on it, and joined to that "
+          "point. Otherwise the two would part under displacement.")
+      .example("distance=1%");
 }
 
 void add_orient(Registry& registry) {
@@ -59,6 +74,7 @@ void add_split_sheets(Registry& registry) {
 
 ARRIS_PLUGIN(registry) {
   arris::add_weld(registry);
+  arris::add_stitch(registry);
   arris::add_orient(registry);
   arris::add_fill_holes(registry);
   arris::add_split_sheets(registry);

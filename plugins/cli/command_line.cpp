@@ -16,13 +16,12 @@ constexpr int kMostItems = 1'000'000'000;
 
 constexpr const char* kStepsHelp =
     "A step is name or name:key=value:key=value. `arris ops` lists them. For example:\n"
-    "  arris run crate.glb -o rough.glb weld mark-sharp normals subdivide:max-edge=1% \\\n"
-    "      displace:noise=fbm:amount=1% split-fans split-seams tangents\n"
+    "  arris run crate.glb -o rough.glb select:facing=0,1,0:falloff=5% roughen:amount=2%\n"
     "  arris make icosphere:level=5 -o rock.glb displace:noise=fbm:amount=5%";
 
 constexpr const char* kViewHelp =
     "Surfaces, a panel each: shaded texture triplanar checker normals abs-normals lights\n"
-    "                        lights6 uv attribute=NAME\n"
+    "                        lights6 uv selection attribute=NAME\n"
     "Layers, over them all:  wire arrows edges backfaces points bounds defects\n"
     "Several inputs, or an input and its result after steps, stand side by side:\n"
     "  arris view crate.glb -o crate.png --show checker,wire\n"

@@ -1,5 +1,6 @@
 #include "request.h"
 
+#include <arris/detail/names.h>
 #include <unistd.h>
 
 namespace arris::cli {
@@ -7,11 +8,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// A script from before such a built-in may have a folder of its name.
+bool is_newer_than_folders(const std::string& word, const Registry& registry) {
+  const auto found = registry.find(word);
+  return found.ok() && !(*found)->family.empty() && !detail::is_reserved_name(word);
+}
+
 /// No step's name has a '.' or a '/'. A bare word is an operator first, and only then a folder.
 bool names_an_input(const std::string& word, const Registry& registry) {
   std::error_code ignored;
   return word.find_first_of("./") < word.find_first_of(":=") ||
-         (!registry.find(word).ok() && fs::exists(word, ignored));
+         ((!registry.find(word).ok() || is_newer_than_folders(word, registry)) &&
+          fs::exists(word, ignored));
 }
 
 }  // namespace
@@ -32,6 +40,12 @@ absl::StatusOr<Request> sort_words(const std::vector<Word>& words, const Registr
       }
       request.steps.insert(request.steps.end(), steps->begin(), steps->end());
     } else if (names_an_input(word.text, registry)) {
+      if (is_newer_than_folders(word.text, registry)) {
+        session.console.say(
+            LogLevel::warning,
+            "'" + word.text +
+                "' is read as a folder; for the step, write it with a capital letter");
+      }
       if (fs::path(word.text).extension() == ".steps") {
         return wrong_usage("a file of steps goes after --steps, as in --steps " + word.text);
       }

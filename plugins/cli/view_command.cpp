@@ -169,7 +169,11 @@ class Stages {
       : arguments_(arguments), session_(session), registry_(registry) {}
 
   /// With no file, the shapes that lead the steps are the inputs.
-  absl::Status plan(Request request, bool keeps_inputs) {
+  absl::Status plan(Request request, bool keeps_inputs, const std::vector<Mode>& modes) {
+    const auto shows = [&](const Mode& mode) { return std::ranges::count(modes, mode) > 0; };
+    shows_selection_ = shows(Mode::of_attribute("selection"));
+    shows_edges_ =
+        shows(Show::wire) || shows(Show::points) || shows(Show::arrows) || shows(Show::defects);
     files_ = std::move(request.inputs);
     steps_ = std::move(request.steps);
     keeps_inputs_ = keeps_inputs;
@@ -218,14 +222,20 @@ class Stages {
 
  private:
   absl::Status apply(std::span<const Step> steps, Asset& asset) const {
-    ARRIS_ASSIGN(const Pipeline pipeline, Pipeline::create(registry_, steps));
+    std::vector<Step> all(steps.begin(), steps.end());
+    // A selection is finer than the mesh, and a picture has it only at the corners.
+    if (shows_selection_ && !shows_edges_) {
+      all.push_back({.name = "subdivide", .arguments = {{"max-edge", "1%"}}});
+    }
+    ARRIS_ASSIGN(const Pipeline pipeline, Pipeline::create(registry_, all));
     std::string activity;
     Context context = session_.context;
     context.on_progress = [&](double share) { session_.console.show_progress(activity, share); };
     const RunOptions options{
         .atomic = false,
         .keep_normals = arguments_.keep_normals,
-        .on_step = [&](std::size_t /*position*/, std::string_view name) { activity = name; }};
+        .on_step = [&](std::size_t /*position*/, std::string_view name) { activity = name; },
+        .leave_selection = shows_selection_};
     return pipeline.run(asset, options, context).status();
   }
 
@@ -272,6 +282,8 @@ class Stages {
   std::vector<Step> shapes_;
   std::vector<Step> steps_;
   bool keeps_inputs_ = true;
+  bool shows_selection_ = false;
+  bool shows_edges_ = false;
   std::deque<Stage> stages_;
 };
 
@@ -300,7 +312,10 @@ absl::Status view_command(const ViewArguments& arguments, const Session& session
   ARRIS_ASSIGN(const Registry registry, session.registry());
   ARRIS_ASSIGN(Request request, sort_words(arguments.words, registry, session));
   Stages plan(arguments, session, registry);
-  ARRIS_TRY(plan.plan(std::move(request), !arguments.result_only && product != Product::graph));
+  ARRIS_ASSIGN(std::vector<Mode> modes, parse_modes(arguments.panel_shows));
+  modes.insert(modes.end(), options.show.begin(), options.show.end());
+  ARRIS_TRY(
+      plan.plan(std::move(request), !arguments.result_only && product != Product::graph, modes));
   if (product == Product::graph && plan.input_count() > 1) {
     return wrong_usage("a graph is of one input");
   }

@@ -71,21 +71,6 @@ absl::Status check_given(const BoundStep& step) {
   return absl::OkStatus();
 }
 
-/// `diagonal` is called only where a percentage goes into a plain number.
-std::shared_ptr<void> options_of(const BoundStep& step, const std::function<double()>& diagonal) {
-  std::shared_ptr<void> options = step.target->make_options();
-  for (std::size_t i = 0; i < step.values.size(); ++i) {
-    if (std::optional<Value> value = step.values[i]) {
-      const Binding& binding = step.target->bindings[i];
-      if (value->is_percent && !binding.holds_percent) {
-        value = Value{.numbers = {percent(value->numbers[0]).resolve(diagonal())}};
-      }
-      binding.assign(options.get(), *value);
-    }
-  }
-  return options;
-}
-
 absl::Status apply_rules(BoundStep& step) {
   const std::shared_ptr<void> options = options_of(step, [] { return 1.0; });
   for (const auto& check : step.target->checks) {
@@ -93,6 +78,9 @@ absl::Status apply_rules(BoundStep& step) {
       return absl::InvalidArgumentError(status.message());
     }
   }
+  const bool reads_normals =
+      step.target->reads_old_normals && step.target->reads_old_normals(options.get());
+  step.old_normals = reads_normals ? OldNormals::used : step.descriptor().old_normals;
   step.needs = step.descriptor().needs;
   for (const auto& [need, applies] : step.target->conditional_needs) {
     step.needs = step.needs | (applies(options.get()) ? need : Need::none);
@@ -101,6 +89,34 @@ absl::Status apply_rules(BoundStep& step) {
 }
 
 }  // namespace
+
+std::shared_ptr<void> options_of(const BoundStep& step, const std::function<double()>& diagonal) {
+  std::shared_ptr<void> options = step.target->make_options();
+  for (std::size_t i = 0; i < step.values.size(); ++i) {
+    std::optional<Value> value = step.values[i];
+    if (const Parameter& parameter = step.descriptor().parameters[i];
+        !value && step.diagonal && parameter.type == ParameterType::length &&
+        parameter.default_value.ends_with('%')) {
+      value = parse_value(parameter, parameter.default_value, {}).value();
+    }
+    const Binding& binding = step.target->bindings[i];
+    if (value && value->is_percent && (step.diagonal || !binding.holds_percent)) {
+      value = Value{
+          .numbers = {
+              percent(value->numbers[0]).resolve(step.diagonal ? *step.diagonal : diagonal())}};
+    }
+    if (value) {
+      binding.assign(options.get(), *value);
+    }
+  }
+  if (step.selection != nullptr && step.target->take_selection) {
+    step.target->take_selection(options.get(), step.selection);
+  }
+  if (step.diagonal && step.target->take_diagonal) {
+    step.target->take_diagonal(options.get(), *step.diagonal);
+  }
+  return options;
+}
 
 absl::StatusOr<BoundStep> bind_step(const Registry& registry, const Step& step) {
   const auto found = RegistryAccess::find(registry, step.name);

@@ -65,7 +65,8 @@ Json json_of(const Descriptor& descriptor) {
           {"examples", descriptor.examples},
           {"origin", descriptor.origin},
           {"family", descriptor.family},
-          {"hides_builtin", descriptor.hides_builtin}};
+          {"hides_builtin", descriptor.hides_builtin},
+          {"in_scene_space", descriptor.in_scene_space}};
 }
 
 std::string text_of(const Json& json) {

@@ -6,9 +6,9 @@ namespace arris::detail {
 namespace {
 
 OldNormals use_in(const std::shared_ptr<const BoundStep>& step) {
-  const bool is_known =
-      step->descriptor().kind == OperatorKind::mesh && !has(step->needs, Need::normals);
-  return is_known ? step->descriptor().old_normals : OldNormals::used;
+  const bool is_known = step->descriptor().kind == OperatorKind::mesh &&
+                        !step->descriptor().in_scene_space && !has(step->needs, Need::normals);
+  return is_known ? step->old_normals : OldNormals::used;
 }
 
 AttributeTable take_normals(AttributeTable& corners) {

@@ -46,7 +46,7 @@ StepReports run_steps(const BoundSteps& steps, Asset& asset, const RunOptions& o
     return static_cast<double>(position) / static_cast<double>(steps.size());
   };
 
-  detail::StepRunner runner(asset, options.keep_normals);
+  detail::StepRunner runner(asset, options);
   detail::IdleNormals idle_normals;
   std::vector<StepReport> reports;
   for (std::size_t i = 0; i < steps.size(); ++i) {
@@ -57,8 +57,10 @@ StepReports run_steps(const BoundSteps& steps, Asset& asset, const RunOptions& o
     ARRIS_TRY(context.checkpoint(share_at(i)));
     const auto start = std::chrono::steady_clock::now();
     absl::StatusOr<Report> done = detail::contain([&] {
-      idle_normals.prepare(asset, std::span(steps).subspan(i), context);
-      return runner.run(*steps[i], detail::part_of(context, share_at(i), share_at(i + 1)));
+      if (runner.is_plain()) {
+        idle_normals.prepare(asset, std::span(steps).subspan(i), context);
+      }
+      return runner.run(*steps[i], context.part(share_at(i), share_at(i + 1)));
     });
     ARRIS_TRY(detail::located(label_of(i, name), done.status()));
 
@@ -72,6 +74,7 @@ StepReports run_steps(const BoundSteps& steps, Asset& asset, const RunOptions& o
     log_step(context.log, name, report);
     reports.push_back(std::move(report));
   }
+  runner.finish();
   ARRIS_TRY(context.checkpoint(1));
   return reports;
 }

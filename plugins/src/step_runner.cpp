@@ -2,54 +2,18 @@
 
 #include <arris/detail/contain.h>
 #include <arris/detail/mesh_warnings.h>
-#include <arris/operators/authored_normals.h>
-#include <arris/operators/normals.h>
-#include <arris/parallel.h>
+#include <arris/operators/transform.h>
+#include <arris/surface_bounds.h>
 
 #include <algorithm>
-#include <atomic>
-#include <bit>
+#include <deque>
+
+#include "face_shares.h"
+#include "mesh_turn.h"
+#include "shared_borders.h"
 
 namespace arris::detail {
 namespace {
-
-/// A hash of every position. Fails if one is not finite.
-absl::StatusOr<std::uint64_t> fingerprint(const Mesh& mesh, const Context& context) {
-  const auto mix = [](std::uint64_t hash, double coordinate) {
-    constexpr std::uint64_t kOdd = 0x9E37'79B9'7F4A'7C15;
-    return std::rotl((hash ^ std::bit_cast<std::uint64_t>(coordinate)) * kOdd, 29);
-  };
-  const RawMesh raw = mesh.raw();
-  std::atomic<std::uint64_t> total = 0;
-  std::atomic<bool> finite = true;
-  parallel_for(context, raw.point_slots(), [&](std::size_t begin, std::size_t end) {
-    std::uint64_t hash = 0;
-    for (PointIndex point{static_cast<std::uint32_t>(begin)}; point.value < end; ++point.value) {
-      if (raw.is_live(point)) {
-        const Vec3& position = raw.position(point);
-        hash += mix(mix(mix(point.value, position.x), position.y), position.z);
-        if (!is_finite(position)) [[unlikely]] {
-          finite = false;
-        }
-      }
-    }
-    total += hash;
-  });
-  if (!finite) {
-    const PointIndex point = *std::ranges::find_if_not(
-        raw.points(), [&](PointIndex each) { return is_finite(raw.position(each)); });
-    return absl::OutOfRangeError("the position of " + to_string(Element::point, point.value) +
-                                 " is not finite");
-  }
-  return total.load();
-}
-
-NormalsAfter way_to_renew(const Descriptor& descriptor, const Mesh& mesh) {
-  // There is nothing to keep of normals that the step sets itself, or that are just the faces' own.
-  const bool may_keep = has(descriptor.changes, Change::positions) &&
-                        !has(descriptor.changes, Change::normals) && !is_flat_shaded(mesh);
-  return may_keep ? descriptor.normals_after : NormalsAfter::recomputed;
-}
 
 /// An operator cannot know that the points which it finds unwelded were made since the weld.
 void advise_a_second_weld(Report& report) {
@@ -72,37 +36,86 @@ absl::Status check_instances(const Asset& asset) {
   return absl::OkStatus();
 }
 
-}  // namespace
-
-Context part_of(const Context& whole, double start, double end) {
-  Context part = whole;
-  if (whole.on_progress) {
-    part.on_progress = [&whole, start, end](double share) {
-      whole.on_progress(start + ((end - start) * (share > 0 ? std::min(share, 1.0) : 0)));
-    };
-  }
-  return part;
+/// A plugin may have taken the name.
+bool is_builtin(const BoundStep& step, std::string_view name) {
+  return step.descriptor().name == name && !step.descriptor().family.empty();
 }
+
+template <class Options>
+Options plain_options(const BoundStep& step) {
+  return *static_cast<const Options*>(options_of(step, [] { return 1.0; }).get());
+}
+
+}  // namespace
 
 absl::StatusOr<Report> StepRunner::run(const BoundStep& step, const Context& context) {
   const std::string blended_earlier = blended_by_;
-  const OperatorKind kind = step.descriptor().kind;
-  absl::StatusOr<Report> report = kind == OperatorKind::shape   ? add_shape(step, context)
-                                  : kind == OperatorKind::asset ? edit_asset(step, context)
-                                                                : edit_each_mesh(step, context);
-  ARRIS_TRY(report);
+  ARRIS_ASSIGN(Report report, dispatch(step, context));
   if (has(step.needs, Need::unblended_uvs) && !blended_earlier.empty()) {
-    report->warn("this should come before " + blended_earlier +
-                 ", which has already interpolated the UVs");
+    report.warn("this should come before " + blended_earlier +
+                ", which has already interpolated the UVs");
   }
+  has_welded_ = has_welded_ || is_builtin(step, "weld") || is_builtin(step, "roughen");
   if (has_welded_) {
-    advise_a_second_weld(*report);
+    advise_a_second_weld(report);
   }
-  has_welded_ = has_welded_ || step.descriptor().name == "weld";
+  return report;
+}
+
+void StepRunner::finish() {
+  set_space(false);
+  selection_.reset(asset_, options_.leave_selection);
+}
+
+void StepRunner::set_space(bool is_scene) {
+  if (is_scene && !scene_) {
+    scene_.emplace(asset_);
+  } else if (!is_scene && scene_) {
+    std::exchange(scene_, std::nullopt)->leave(asset_);
+  }
+}
+
+absl::StatusOr<Report> StepRunner::dispatch(const BoundStep& step, const Context& context) {
+  if (is_builtin(step, "scene")) {
+    wants_scene_ = true;
+    return Report{};
+  }
+  if (is_builtin(step, "select")) {
+    set_space(wants_scene_);
+    return selection_.select(asset_, plain_options<SelectOptions>(step),
+                             scene_ ? std::optional(scene_->bounds(asset_)) : std::nullopt,
+                             context);
+  }
+  if (is_builtin(step, "transform") && selection_.is_everything()) {
+    return transform(step, context);
+  }
+  const OperatorKind kind = step.descriptor().kind;
+  return kind == OperatorKind::shape   ? add_shape(step, context)
+         : kind == OperatorKind::asset ? edit_asset(step, context)
+                                       : edit_each_mesh(step, context);
+}
+
+absl::StatusOr<Report> StepRunner::transform(const BoundStep& step, const Context& context) {
+  const Transform move = plain_options<TransformOptions>(step).as_transform();
+  if (wants_scene_) {
+    set_space(false);
+    move_scene(asset_, move);
+    for (const NamedMesh& named : asset_.meshes) {
+      ARRIS_TRY(fingerprint(named.mesh, context));
+    }
+    return Report{};
+  }
+  ARRIS_ASSIGN(Report report, edit_each_mesh(step, context));
+  if (would_pull_apart(asset_, move)) {
+    report.warn(
+        "each mesh has moved in its own space, away from the other meshes or from its joints; put "
+        "scene before this step to move them as one");
+  }
   return report;
 }
 
 absl::StatusOr<Report> StepRunner::add_shape(const BoundStep& step, const Context& context) {
+  set_space(false);
   NamedMesh shape{.name = step.descriptor().name};
   ARRIS_ASSIGN(Report report, call(step, shape.mesh, context));
   ARRIS_TRY(fingerprint(shape.mesh, context));
@@ -114,95 +127,112 @@ absl::StatusOr<Report> StepRunner::add_shape(const BoundStep& step, const Contex
 }
 
 absl::StatusOr<Report> StepRunner::edit_each_mesh(const BoundStep& step, const Context& context) {
-  const auto work_of = [](const Mesh& mesh) { return static_cast<double>(mesh.face_count() + 1); };
+  set_space(wants_scene_ || step.descriptor().in_scene_space);
+  const bool has_several = asset_.meshes.size() > 1;
+  std::vector<std::size_t> selected;
   double work = 0;
   for (const NamedMesh& named : asset_.meshes) {
-    work += work_of(named.mesh);
+    const SurfaceSelection& part = selection_.of(selected.size());
+    selected.push_back(has_several && !part.is_everything()
+                           ? std::ranges::count(part.faces(named.mesh, context), 1)
+                           : named.mesh.face_count());
+    work += static_cast<double>(selected.back() + 1);
   }
+  const double diagonal = scene_ ? scene_->bounds(asset_).diagonal() : 0;
+  std::optional<SharedBorders> borders;
+  if (scene_ && has(step.descriptor().changes, Change::positions | Change::topology)) {
+    borders.emplace(asset_, *scene_, diagonal);
+  }
+  FaceShares shares(step, selected);
   Report total;
   MeshWarnings warnings(asset_);
   double done = 0;
-  for (std::size_t i = 0; i < asset_.meshes.size(); ++i) {
-    Mesh& mesh = asset_.meshes[i].mesh;
+  for (const std::size_t i : shares.order()) {
     const double start = done / work;
-    done += work_of(mesh);
+    done += static_cast<double>(selected[i] + 1);
     ARRIS_TRY(context.checkpoint(start));
-    absl::StatusOr<Report> report = edit_mesh(step, mesh, part_of(context, start, done / work));
-    if (!report.ok()) {
-      return asset_.meshes.size() > 1 ? located(mesh_label(asset_, i), report.status())
-                                      : report.status();
+    const std::size_t faces = asset_.meshes[i].mesh.face_count();
+    if (selected[i] == 0 && faces > 0) {
+      continue;
     }
+    BoundStep own = step;
+    if (scene_ && !scene_->copies_of(i).empty()) {
+      own.diagonal = diagonal;
+      shares.assign(i, own);
+    }
+    absl::StatusOr<Report> report = edit_mesh(std::move(own), i, context.part(start, done / work));
+    ARRIS_TRY(has_several ? located(mesh_label(asset_, i), report.status()) : report.status());
+    shares.note_result(i, faces, asset_.meshes[i].mesh.face_count());
     warnings.take_from(*report, i);
     total.merge(*report);
   }
   warnings.add_to(total);
+  if (borders) {
+    borders->close(asset_);
+  }
+  if (step.target->conclude) {
+    ARRIS_ASSIGN(const Report last, step.target->conclude(asset_, context.part(1, 1)));
+    total.merge(last);
+  }
   return total;
 }
 
-absl::StatusOr<Report> StepRunner::edit_mesh(const BoundStep& step, Mesh& mesh,
+absl::StatusOr<Report> StepRunner::edit_mesh(BoundStep step, std::size_t position,
                                              const Context& context) {
-  ARRIS_ASSIGN(const Before before, prepare(step, mesh, context));
+  Mesh& mesh = asset_.meshes[position].mesh;
+  const SurfaceSelection& selection = selection_.of(position);
+  if (!selection.is_everything()) {
+    step.selection = &selection;
+    step.diagonal = step.diagonal ? step.diagonal : surface_bounds(mesh).diagonal();
+  }
+  const std::size_t points = mesh.point_count();
+  MeshTurn turn(step, selection, options_.keep_normals);
+  ARRIS_TRY(turn.begin(mesh, context));
   ARRIS_ASSIGN(Report report, call(step, mesh, context));
-  ARRIS_TRY(finish(step, mesh, before, context));
+  ARRIS_TRY(turn.end(mesh, context));
+  note_blending(step, mesh, points);
   return report;
 }
 
-absl::StatusOr<Report> StepRunner::edit_asset(const BoundStep& step, const Context& context) {
-  std::vector<Before> before;
+absl::StatusOr<Report> StepRunner::edit_asset(BoundStep step, const Context& context) {
+  if (wants_scene_ || step.descriptor().in_scene_space) {
+    set_space(true);
+    step.diagonal = scene_->bounds(asset_).diagonal();
+  }
+  set_space(false);
+  std::deque<MeshTurn> turns;
+  std::vector<std::size_t> points;
   for (NamedMesh& named : asset_.meshes) {
-    ARRIS_ASSIGN(before.emplace_back(), prepare(step, named.mesh, context));
+    points.push_back(named.mesh.point_count());
+    ARRIS_TRY(turns.emplace_back(step, selection_.of(turns.size()), options_.keep_normals)
+                  .begin(named.mesh, context));
   }
   ARRIS_ASSIGN(Report report, call(step, asset_, context));
   ARRIS_TRY(check_instances(asset_));
-  before.resize(asset_.meshes.size());
+  if (asset_.meshes.size() < turns.size() && !selection_.is_everything()) {
+    return absl::FailedPreconditionError(
+        "it cannot keep to the selection, as it removes meshes; put a bare select before it");
+  }
   for (std::size_t i = 0; i < asset_.meshes.size(); ++i) {
-    ARRIS_TRY(
-        located(mesh_label(asset_, i), finish(step, asset_.meshes[i].mesh, before[i], context)));
+    Mesh& mesh = asset_.meshes[i].mesh;
+    ARRIS_TRY(located(mesh_label(asset_, i), i < turns.size()
+                                                 ? turns[i].end(mesh, context)
+                                                 : fingerprint(mesh, context).status()));
+    note_blending(step, mesh, i < points.size() ? points[i] : 0);
   }
   return report;
 }
 
-absl::StatusOr<StepRunner::Before> StepRunner::prepare(const BoundStep& step, Mesh& mesh,
-                                                       const Context& context) const {
-  ARRIS_TRY(meet_needs(step, mesh, context));
-  Before before{.positions = {}, .points = mesh.point_count()};
-  const bool is_shaded =
-      mesh.find_attribute(attributes::kNormal) || mesh.find_attribute(attributes::kTangent);
-  if (is_shaded && !keep_normals_ && !step.descriptor().manages_shading) {
-    ARRIS_ASSIGN(before.positions, fingerprint(mesh, context));
-    before.normals = way_to_renew(step.descriptor(), mesh);
-    if (before.normals == NormalsAfter::turned) {
-      note_facing(mesh, context);
-    }
-  }
-  return before;
-}
-
-absl::Status StepRunner::finish(const BoundStep& step, Mesh& mesh, const Before& before,
-                                const Context& context) {
+void StepRunner::note_blending(const BoundStep& step, const Mesh& mesh, std::size_t points_before) {
   const Change changes = step.descriptor().changes;
-  const bool reshapes = has(changes, Change::positions);
   const std::size_t points = mesh.point_count();
   if (has(changes, Change::uvs)) {
     blended_by_.clear();
   } else if (mesh.find_attribute(attributes::kUv) &&
-             (points > before.points || (reshapes && points < before.points))) {
+             (points > points_before ||
+              (has(changes, Change::positions) && points < points_before))) {
     blended_by_ = step.descriptor().name;
   }
-
-  ARRIS_ASSIGN(const std::uint64_t positions, fingerprint(mesh, context));
-  // An edit of topology changes the hash even where the shape stays, and a flipped edge changes the
-  // shape but not the hash: there, only the declaration can tell.
-  const bool moved = has(changes, Change::topology) ? reshapes : positions != before.positions;
-  if (!before.positions || !moved) {
-    forget_facing(mesh);
-    return absl::OkStatus();
-  }
-  if (before.normals == NormalsAfter::carried) {
-    renew_facets(mesh, context);
-    return absl::OkStatus();
-  }
-  return tilt_shading(mesh, part_of(context, 1, 1));
 }
 
 }  // namespace arris::detail

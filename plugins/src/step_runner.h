@@ -3,46 +3,45 @@
 #include <arris/detail/bound_step.h>
 #include <arris/pipeline.h>
 
-#include <cstdint>
 #include <optional>
 #include <string>
 
+#include "asset_selection.h"
+#include "scene_space.h"
+
 namespace arris::detail {
 
-/// Applies the steps of one run in turn, with all that a pipeline promises round each call.
+/// Applies the steps of one run in turn, in the space and to the part that earlier ones have set.
 class StepRunner {
  public:
-  StepRunner(Asset& asset, bool keep_normals) : asset_(asset), keep_normals_(keep_normals) {}
+  StepRunner(Asset& asset, const RunOptions& options) : asset_(asset), options_(options) {}
 
   /// The context's progress runs from 0 to 1 over this step.
   absl::StatusOr<Report> run(const BoundStep& step, const Context& context);
+  /// Whether steps still see each mesh whole and alone.
+  [[nodiscard]] bool is_plain() const { return !wants_scene_ && selection_.is_everything(); }
+  /// Takes away every trace of `scene` and `select`.
+  void finish();
 
  private:
-  /// What is noted of a mesh before a call, to tell afterwards what the call did.
-  struct Before {
-    /// Unset if there is no shading to keep fresh.
-    std::optional<std::uint64_t> positions;
-    std::size_t points = 0;
-    NormalsAfter normals = NormalsAfter::recomputed;
-  };
-
+  absl::StatusOr<Report> dispatch(const BoundStep& step, const Context& context);
+  void set_space(bool is_scene);
+  absl::StatusOr<Report> transform(const BoundStep& step, const Context& context);
   absl::StatusOr<Report> add_shape(const BoundStep& step, const Context& context);
   absl::StatusOr<Report> edit_each_mesh(const BoundStep& step, const Context& context);
-  absl::StatusOr<Report> edit_mesh(const BoundStep& step, Mesh& mesh, const Context& context);
-  absl::StatusOr<Report> edit_asset(const BoundStep& step, const Context& context);
-  absl::StatusOr<Before> prepare(const BoundStep& step, Mesh& mesh, const Context& context) const;
-  absl::Status finish(const BoundStep& step, Mesh& mesh, const Before& before,
-                      const Context& context);
+  absl::StatusOr<Report> edit_mesh(BoundStep step, std::size_t position, const Context& context);
+  absl::StatusOr<Report> edit_asset(BoundStep step, const Context& context);
+  void note_blending(const BoundStep& step, const Mesh& mesh, std::size_t points_before);
 
   Asset& asset_;
-  bool keep_normals_;
+  const RunOptions& options_;
+  bool wants_scene_ = false;
+  /// Set while the meshes are in the scene's space.
+  std::optional<SceneSpace> scene_;
+  AssetSelection selection_;
   /// The last operator that interpolated UVs, unless they have been set anew since.
   std::string blended_by_;
   bool has_welded_ = false;
 };
-
-/// A context whose progress from 0 to 1 is the given one's from `start` to `end`. It refers to the
-/// given one.
-Context part_of(const Context& whole, double start, double end);
 
 }  // namespace arris::detail

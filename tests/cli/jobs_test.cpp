@@ -200,5 +200,21 @@ TEST_F(Program, ShowsProgressOnATerminalOnly) {
   EXPECT_THAT(shown, ::testing::EndsWith("\r\033[K"));
 }
 
+TEST_F(Program, AFolderNamedAsANewerBuiltInIsStillAnInput) {
+  folder.write("scene/a.obj", kCubeObj);
+  const Outcome outcome = arris({"run", "scene", "-o", "all.obj", "Scene", "triangulate"});
+  EXPECT_THAT(outcome.err, ::testing::HasSubstr("'scene' is read as a folder"));
+  EXPECT_EQ(mesh("all.obj").face_count(), 12U);
+}
+
+TEST_F(Program, DrawsTheSelection) {
+  succeed({"view", "cube.obj", "-o", "a.png", "--size", "64", "--no-captions", "--camera", "front",
+           "--result-only", "--show", "selection", "select:box=0,-2,-2,2,2,2"});
+  const Image picture = read_image(folder / "a.png").value();
+  // The scale runs from blue to yellow.
+  EXPECT_GT(picture.pixel(20, 32).z, picture.pixel(20, 32).x);
+  EXPECT_LT(picture.pixel(44, 32).z, picture.pixel(44, 32).x);
+}
+
 }  // namespace
 }  // namespace arris::testing

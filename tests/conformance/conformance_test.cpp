@@ -2,6 +2,7 @@
 
 #include <arris/buffers.h>
 #include <arris/io/files.h>
+#include <arris/operators/select.h>
 #include <arris/plugin.h>
 #include <arris/testing/conformance.h>
 #include <arris/testing/matchers.h>
@@ -279,6 +280,32 @@ TEST(Suite, SavesTheMeshesAndAPictureOfAFailure) {
   EXPECT_OK(read_image(picture));
   EXPECT_EQ(read_mesh(input)->face_count(), 4);
   EXPECT_EQ(read_mesh(result)->face_count(), 3);
+}
+
+TEST(Suite, CatchesAnOperatorThatDoesNotKeepToItsSelection) {
+  struct Options {
+    const SurfaceSelection* selection = nullptr;
+  };
+  for (const bool is_honest : {true, false}) {
+    Registry registry;
+    registry
+        .add("broken", "Swell",
+             [is_honest](Mesh& mesh, const Options& options, const Context& context) {
+               const auto weights = (is_honest && options.selection != nullptr ? *options.selection
+                                                                               : SurfaceSelection())
+                                        .weights(mesh);
+               for (const PointIndex p : mesh.raw().points()) {
+                 mesh.raw_positions()[p] *= 1.0 + weights[p];
+               }
+               return context.checkpoint(1);
+             })
+        .selection(&Options::selection)
+        .changes(Change::positions);
+    EXPECT_THAT(
+        conforms(registry, "broken", {.failure_folder = {}}).message(),
+        is_honest ? ::testing::Matcher<std::string>("broken conforms")
+                  : IsFailureOf("selection", "unselected face [0-9]+ at .* has changed its shape"));
+  }
 }
 
 }  // namespace

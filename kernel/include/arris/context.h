@@ -18,6 +18,9 @@ struct Context {
   std::function<void(double)> on_progress = {};
   Log log = {};
 
+  /// One whose progress from 0 to 1 is this one's from `start` to `end`. It refers to this one.
+  [[nodiscard]] Context part(double start, double end) const;
+
   [[nodiscard]] bool cancelled() const {
     return cancel != nullptr && cancel->load(std::memory_order_relaxed);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <arris/measure.h>
 #include <arris/vec.h>
 
 #include <algorithm>
@@ -16,6 +17,14 @@ inline double nearest_share(Vec3 target, Vec3 a, Vec3 b) {
 
 inline double squared_distance_to_segment(Vec3 target, Vec3 a, Vec3 b) {
   return squared_length(a - target + nearest_share(target, a, b) * (b - a));
+}
+
+inline double squared_distance_to_box(Vec3 target, const Bounds& box) {
+  Vec3 outside;
+  for (int axis = 0; axis < 3; ++axis) {
+    outside[axis] = std::max({0.0, box.min[axis] - target[axis], target[axis] - box.max[axis]});
+  }
+  return squared_length(outside);
 }
 
 /// A place on a triangle.

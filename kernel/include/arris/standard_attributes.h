@@ -8,6 +8,7 @@
 ///
 /// Further sets add their number to the name: "uv1", "color1", "joints1", "weights1". Morph target
 /// n is "morph<n>.position" on points, and "morph<n>.normal" and "morph<n>.tangent" on corners.
+/// A name that starts with "arris." is working data: let edits carry it, but no file gets it.
 namespace arris::attributes {
 
 /// The direction that `displace` moves a point in.
@@ -15,6 +16,9 @@ inline constexpr AttributeKey<Point, Vec3f> kDisplacementNormal{
     "displacement_normal", {Interpolation::unit_vector, Meaning::normal}};
 inline constexpr AttributeKey<Point, Joints> kJoints{"joints", {Interpolation::joints}};
 inline constexpr AttributeKey<Point, Vec4f> kWeights{"weights", {Interpolation::weights}};
+/// Set, for the length of one step, on points that the mesh shares with a part that the step does
+/// not see. They must not be removed, and the borders between them are no holes.
+inline constexpr AttributeKey<Point, bool> kHeld{"arris.held", {Interpolation::copy}};
 
 /// The shading normal.
 inline constexpr AttributeKey<Corner, Vec3f> kNormal{"normal",

@@ -11,4 +11,14 @@ absl::Status Context::checkpoint(double share) const {
   return cancelled() ? absl::CancelledError("cancelled") : absl::OkStatus();
 }
 
+Context Context::part(double start, double end) const {
+  Context part = *this;
+  if (on_progress) {
+    part.on_progress = [this, start, end](double share) {
+      on_progress(start + ((end - start) * (share > 0 ? std::min(share, 1.0) : 0)));
+    };
+  }
+  return part;
+}
+
 }  // namespace arris

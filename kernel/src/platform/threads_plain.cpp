@@ -6,7 +6,7 @@
 #include <thread>
 #include <vector>
 
-#include "platform/threads.h"
+#include "threads.h"
 
 namespace arris::detail {
 

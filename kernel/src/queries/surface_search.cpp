@@ -16,12 +16,6 @@ Vec3 position_at(const std::array<Vec3, 3>& corners, const Shares& shares) {
   return shares[0] * corners[0] + shares[1] * corners[1] + shares[2] * corners[2];
 }
 
-double squared_distance(const Bounds& box, Vec3 to) {
-  return squared_length(to - Vec3{std::clamp(to.x, box.min.x, box.max.x),
-                                  std::clamp(to.y, box.min.y, box.max.y),
-                                  std::clamp(to.z, box.min.z, box.max.z)});
-}
-
 }  // namespace
 
 struct SurfaceSearch::Query {
@@ -80,14 +74,14 @@ void SurfaceSearch::build(std::size_t node, std::size_t begin, std::size_t end) 
 
 void SurfaceSearch::search(Query& query, std::size_t node, std::size_t begin,
                            std::size_t end) const {
-  if (begin == end || squared_distance(boxes_[node], query.to) >= query.least) {
+  if (begin == end || squared_distance_to_box(query.to, boxes_[node]) >= query.least) {
     return;
   }
   if (end - begin > kLeafSize) {
     const std::size_t middle = (begin + end) / 2;
     const std::size_t left = (2 * node) + 1;
-    const bool left_first =
-        squared_distance(boxes_[left], query.to) <= squared_distance(boxes_[left + 1], query.to);
+    const bool left_first = squared_distance_to_box(query.to, boxes_[left]) <=
+                            squared_distance_to_box(query.to, boxes_[left + 1]);
     for (const bool is_left : {left_first, !left_first}) {
       search(query, is_left ? left : left + 1, is_left ? begin : middle, is_left ? middle : end);
     }

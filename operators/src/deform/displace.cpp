@@ -1,14 +1,19 @@
 #include <absl/container/inlined_vector.h>
 #include <arris/measure.h>
+#include <arris/operators/authored_normals.h>
 #include <arris/operators/displace.h>
 #include <arris/operators/normals.h>
+#include <arris/operators/select.h>
 #include <arris/parallel.h>
 #include <arris/surface_bounds.h>
 
 #include <algorithm>
 #include <atomic>
 
+#include "deform/lattice_noise.h"
 #include "deform/noise_lanes.h"
+#include "map_lookup.h"
+#include "stage/saved_rows.h"
 #include "unwelded.h"
 
 namespace arris {
@@ -23,6 +28,24 @@ absl::StatusOr<double> resolve_frequency(const Mesh& mesh, std::optional<double>
   }
   const double diagonal = given ? 0 : surface_bounds(mesh).diagonal();
   return given.value_or(diagonal > 0 ? 4 / diagonal : 1);
+}
+
+absl::Status check_period(Vec3 period) {
+  return is_finite(period) && std::min({period.x, period.y, period.z}) >= 0
+             ? absl::OkStatus()
+             : absl::InvalidArgumentError("the period must be finite lengths of at least 0");
+}
+
+/// The values of the corners at points of weight 0.
+detail::SavedRows save_unselected_corners(const Mesh& mesh,
+                                          const IndexedArray<PointIndex, float>& weights) {
+  std::vector<std::uint32_t> rows;
+  for (PointIndex p{0}; p.value < weights.size(); ++p.value) {
+    if (weights[p] == 0 && mesh.raw().is_live(p)) {
+      std::ranges::transform(mesh.raw().corners(p), std::back_inserter(rows), &CornerIndex::value);
+    }
+  }
+  return {mesh, Element::corner, std::move(rows)};
 }
 
 /// Turns `value_at(point, normal)` into a source.
@@ -47,12 +70,22 @@ absl::StatusOr<Report> displace_by(Mesh& mesh, const DisplaceOptions& options,
   if (options.band && !(options.band->low <= options.band->high)) {
     return absl::InvalidArgumentError("the band's low end must not lie above its high end");
   }
+  const Vec3 fixed_direction = normalized(options.direction.value_or(Vec3{}));
+  if (options.direction && fixed_direction == Vec3{}) {
+    return absl::InvalidArgumentError("the direction must have a length, as 0,1,0 has");
+  }
   ARRIS_TRY(context.checkpoint(0));
   if (!mesh.find_attribute(attributes::kDisplacementNormal)) {
     ARRIS_TRY(normals(mesh, {.purpose = NormalsFor::displacement}, context));
   }
   const RawMesh raw = mesh.raw();
   const auto directions = mesh.raw_values(attributes::kDisplacementNormal);
+  const auto direction_at = [&](PointIndex p) {
+    return options.direction ? fixed_direction : directions[p].as<Vec3>();
+  };
+  const IndexedArray<PointIndex, float> weights = options.selection != nullptr
+                                                      ? options.selection->weights(mesh, context)
+                                                      : IndexedArray<PointIndex, float>{};
   IndexedArray<PointIndex, double> heights(raw.point_slots());
   std::atomic<bool> finite = true;
   std::atomic<std::size_t> moved = 0;
@@ -65,9 +98,9 @@ absl::StatusOr<Report> displace_by(Mesh& mesh, const DisplaceOptions& options,
       if (options.band && !std::isnan(value)) {
         value = value >= options.band->low && value <= options.band->high ? 1 : 0;
       }
-      heights[p] = (amount * value) + bias;
+      heights[p] = ((amount * value) + bias) * (weights.empty() ? 1 : weights[p]);
       moving += heights[p] != 0 ? 1 : 0;
-      if (!is_finite(raw.position(p) + heights[p] * directions[p].as<Vec3>())) [[unlikely]] {
+      if (!is_finite(raw.position(p) + heights[p] * direction_at(p))) [[unlikely]] {
         finite = false;
       }
     }
@@ -90,28 +123,26 @@ absl::StatusOr<Report> displace_by(Mesh& mesh, const DisplaceOptions& options,
   }
 
   Report report = detail::warn_if_unwelded(mesh, "the surface may crack");
+  // Stopping from here on would leave moved points with stale normals.
+  const Context unstoppable{.threads = context.threads, .log = context.log};
+  const bool renews = options.normals != StaleNormals::keep && moved > 0;
+  const detail::SavedRows unselected = save_unselected_corners(mesh, weights);
+  if (renews && options.normals == StaleNormals::tilt) {
+    note_facing(mesh, unstoppable);
+  }
   const auto positions = mesh.raw_positions();
   parallel_for_each<PointIndex>(
-      context, raw, [&](PointIndex p) { positions[p] += heights[p] * directions[p].as<Vec3>(); });
+      context, raw, [&](PointIndex p) { positions[p] += heights[p] * direction_at(p); });
   report.add("points_moved", moved);
-  if (options.normals == StaleNormals::recompute && moved > 0) {
-    // Stopping now would leave moved points with stale normals.
-    ARRIS_TRY(refresh_shading(mesh, {.threads = context.threads, .log = context.log}));
+  if (renews) {
+    ARRIS_TRY(options.normals == StaleNormals::tilt ? tilt_shading(mesh, unstoppable)
+                                                    : refresh_shading(mesh, unstoppable));
+    unselected.restore(mesh);
   }
   return report;
 }
 
-double height_at(const Image& image, double u, double v) {
-  const Vec4f color = image.sample(u, v);
-  return (double{color.x} + color.y + color.z) / 3;
-}
-
-bool lie_in_unit_square(RawMesh raw, Column<CornerIndex, const Vec2f> uvs) {
-  constexpr float kReach = 0.5F + 1e-3F;
-  return std::ranges::all_of(raw.corners(), [&](CornerIndex c) {
-    return std::abs(uvs[c].x - 0.5F) <= kReach && std::abs(uvs[c].y - 0.5F) <= kReach;
-  });
-}
+using detail::height_at;
 
 double mean_over_uvs(const Image& image, bool clamps, RawMesh raw,
                      Column<CornerIndex, const Vec2f> uvs, PointIndex point) {
@@ -130,6 +161,15 @@ double mean_over_uvs(const Image& image, bool clamps, RawMesh raw,
     sum += height_at(image, place.x, place.y);
   }
   return places.empty() ? 0 : sum / static_cast<double>(places.size());
+}
+
+Vec3 in_repeats(Vec3 position, double frequency, Vec3 period) {
+  for (int axis = 0; axis < 3; ++axis) {
+    position[axis] = period[axis] > 0 ? detail::cycles_in(period[axis], frequency) *
+                                            detail::phase_of(position[axis], period[axis])
+                                      : frequency * position[axis];
+  }
+  return position;
 }
 
 double triplanar(const Image& image, Vec3 p, Vec3 normal) {
@@ -160,6 +200,13 @@ absl::StatusOr<Report> displace(Mesh& mesh, const Fbm& source, const DisplaceOpt
   }
   Fbm noise = source;
   ARRIS_ASSIGN(noise.frequency, resolve_frequency(mesh, source.frequency));
+  ARRIS_TRY(check_period(noise.period));
+  if (noise.period != Vec3{}) {
+    return displace_by(mesh, options, context,
+                       point_by_point(mesh, [&](PointIndex p, Vec3 /*normal*/) {
+                         return noise(mesh.raw().position(p));
+                       }));
+  }
   return displace_by(
       mesh, options, context,
       [&, raw = mesh.raw()](std::span<const PointIndex> points, Lanes<double>& values) {
@@ -179,8 +226,11 @@ absl::StatusOr<Report> displace(Mesh& mesh, const HeightMap& source, const Displ
   const RawMesh raw = mesh.raw();
   if (source.projection == MapProjection::triplanar) {
     ARRIS_ASSIGN(const double frequency, resolve_frequency(mesh, source.frequency));
+    ARRIS_TRY(check_period(source.period));
     return displace_by(mesh, options, context, point_by_point(mesh, [&](PointIndex p, Vec3 normal) {
-                         return triplanar(source.image, frequency * raw.position(p), normal);
+                         return triplanar(source.image,
+                                          in_repeats(raw.position(p), frequency, source.period),
+                                          normal);
                        }));
   }
   const auto uvs = mesh.raw_values(attributes::kUv);
@@ -190,7 +240,7 @@ absl::StatusOr<Report> displace(Mesh& mesh, const HeightMap& source, const Displ
         "none");
   }
   const bool clamps = source.edges == MapEdges::clamp ||
-                      (source.edges == MapEdges::automatic && lie_in_unit_square(raw, uvs));
+                      (source.edges == MapEdges::automatic && detail::lie_in_unit_square(raw, uvs));
   return displace_by(mesh, options, context,
                      point_by_point(mesh, [&](PointIndex p, Vec3 /*normal*/) {
                        return mean_over_uvs(source.image, clamps, raw, uvs, p);

@@ -2,7 +2,10 @@
 
 #include <arris/operators/noise.h>
 
+#include <algorithm>
+#include <array>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 
 // Perlin's improved noise (2002), with a hash in the place of his table so that it does not repeat.
@@ -20,6 +23,16 @@ struct LatticeCell {
     low_key = stride * static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(rounded));
     high_key = low_key + stride;
     offset = x - (rounded - kRound);
+  }
+
+  /// In a lattice that repeats after a whole number of cells; 0 is never.
+  LatticeCell(double coordinate, std::uint32_t stride, double cells)
+      : LatticeCell(coordinate, stride) {
+    if (cells > 0) {
+      const double low = std::fmod(std::round(coordinate - offset), cells);
+      low_key = stride * static_cast<std::uint32_t>(low);
+      high_key = low + 1 < cells ? low_key + stride : 0;
+    }
   }
 
   [[nodiscard]] double blend(double low, double high) const {
@@ -46,11 +59,11 @@ inline double slope(std::uint32_t key, Vec3 offset) {
   return ((1 - (2 * (choice & 1))) * first) + ((1 - (choice & 2)) * second);
 }
 
-inline double lattice_noise(Vec3 position, std::uint32_t seed) {
+inline constexpr std::array<std::uint32_t, 3> kStrides = {0x8DA6'B343U, 0xD816'3841U, 0xCB1A'B31FU};
+
+inline double lattice_noise(const LatticeCell& x, const LatticeCell& y, const LatticeCell& z,
+                            std::uint32_t seed) {
   constexpr double kLargest = 1.04;  // With these directions the sum stays below this.
-  const LatticeCell x(position.x, 0x8DA6'B343U);
-  const LatticeCell y(position.y, 0xD816'3841U);
-  const LatticeCell z(position.z, 0xCB1A'B31FU);
   const std::uint32_t salt = scramble(seed + 1);
   const auto row = [&](std::uint32_t key, double dy, double dz) {
     return x.blend(slope((key + x.low_key) ^ salt, {x.offset, dy, dz}),
@@ -62,9 +75,36 @@ inline double lattice_noise(Vec3 position, std::uint32_t seed) {
   return (1 / kLargest) * z.blend(layer(z.low_key, z.offset), layer(z.high_key, z.offset - 1));
 }
 
+inline double lattice_noise(Vec3 position, std::uint32_t seed) {
+  return lattice_noise({position.x, kStrides[0]}, {position.y, kStrides[1]},
+                       {position.z, kStrides[2]}, seed);
+}
+
+/// The whole number of cycles in a period that is nearest to a frequency.
+inline double cycles_in(double period, double frequency) {
+  return std::clamp(std::round(period * frequency), 1.0, 0x1p30);
+}
+
+/// How far through its period a coordinate is. Places a period apart get the very same bits.
+inline double phase_of(double coordinate, double period) {
+  const double rest = std::fmod(coordinate, period);
+  return (rest < 0 ? rest + period : rest) / period;
+}
+
 struct Octave {
   [[nodiscard]] double at(Vec3 position) const {
     return amplitude * lattice_noise(frequency * position + shift, seed);
+  }
+  [[nodiscard]] double at(Vec3 position, Vec3 period) const {
+    const auto cell = [&](int axis) -> LatticeCell {
+      if (!(period[axis] > 0) || !std::isfinite(position[axis] * frequency)) {
+        return {(frequency * position[axis]) + shift[axis], kStrides[axis]};
+      }
+      const double cycles = cycles_in(period[axis], frequency);
+      return {(cycles * phase_of(position[axis], period[axis])) + shift[axis], kStrides[axis],
+              cycles};
+    };
+    return amplitude * lattice_noise(cell(0), cell(1), cell(2), seed);
   }
 
   double frequency;

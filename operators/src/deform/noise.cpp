@@ -11,7 +11,7 @@ double gradient_noise(Vec3 position, std::uint32_t seed) {
 double Fbm::operator()(Vec3 position) const {
   double sum = 0;
   const double total = detail::for_each_octave(
-      *this, [&](const detail::Octave& octave) { sum += octave.at(position); });
+      *this, [&](const detail::Octave& octave) { sum += octave.at(position, period); });
   return sum / total;
 }
 

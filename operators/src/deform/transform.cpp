@@ -3,6 +3,12 @@
 
 namespace arris {
 
+Transform TransformOptions::as_transform() const {
+  return Transform::translate(translate) * Transform::rotate({0, 0, 1}, degrees(rotate.z)) *
+         Transform::rotate({0, 1, 0}, degrees(rotate.y)) *
+         Transform::rotate({1, 0, 0}, degrees(rotate.x)) * Transform::scale(scale);
+}
+
 absl::StatusOr<Report> transform(Mesh& mesh, const TransformOptions& options,
                                  const Context& context) {
   if (!is_finite(options.scale) || !is_finite(options.rotate) || !is_finite(options.translate)) {
@@ -11,11 +17,7 @@ absl::StatusOr<Report> transform(Mesh& mesh, const TransformOptions& options,
   if (options.scale.x == 0 || options.scale.y == 0 || options.scale.z == 0) {
     return absl::InvalidArgumentError("a scale of 0 would flatten the mesh");
   }
-  const Transform map = Transform::translate(options.translate) *
-                        Transform::rotate({0, 0, 1}, degrees(options.rotate.z)) *
-                        Transform::rotate({0, 1, 0}, degrees(options.rotate.y)) *
-                        Transform::rotate({1, 0, 0}, degrees(options.rotate.x)) *
-                        Transform::scale(options.scale);
+  const Transform map = options.as_transform();
   for (const PointIndex p : mesh.raw().points()) {
     if (!is_finite(map.map_position(mesh.raw().position(p)))) {
       return absl::OutOfRangeError("the transform would take a point beyond the largest number");

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numbers>
 
 #include "edge_traits.h"
@@ -27,6 +28,40 @@ struct Refined {
   IndexedArray<FaceIndex, Vec3> at_face;
 };
 
+template <class T>
+struct PointValues {
+  RawMesh raw;
+  std::span<const T> values;
+
+  [[nodiscard]] Vec3 of(PointIndex p) const { return Vec3::from(values[p.value]); }
+  [[nodiscard]] Vec3 at(CornerIndex c) const { return of(raw.point(c)); }
+};
+
+struct CornerUvs {
+  RawMesh raw;
+  std::span<const Vec2f> uvs;
+
+  [[nodiscard]] Vec3 of(PointIndex p) const {
+    return raw.vertex(p) ? at(*raw.corners(p).begin()) : Vec3{};
+  }
+  [[nodiscard]] Vec3 at(CornerIndex c) const { return {uvs[c.value].x, uvs[c.value].y, 0}; }
+
+  /// Marks with NaN what lies on a seam.
+  void leave_out_seams(const MateTable& mates, Refined& refined) const {
+    constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
+    for (const CornerIndex c : raw.corners()) {
+      if (at(c) != of(raw.point(c))) {
+        refined.at_point[raw.point(c)].x = kNan;
+      }
+      const HalfEdgeIndex other = mates.across(c);
+      if (other ? at(c) != at(raw.next(other)) || at(other) != at(raw.next(c))
+                : !mates.is_open(edge_of(c))) {
+        refined.at_edge[edge_of(c)].x = kNan;
+      }
+    }
+  }
+};
+
 /// The weights of one level.
 class Rules {
  public:
@@ -37,7 +72,9 @@ class Rules {
         scheme_(scheme),
         is_pinched_(remodel::find_pinches(mesh)) {}
 
-  [[nodiscard]] Refined apply(std::span<const Vec3> values, const Context& context) const {
+  /// `values.of(point)` is a point's value, and `values.at(corner)` that within the corner's face.
+  template <class Values>
+  [[nodiscard]] Refined apply(const Values& values, const Context& context) const {
     Refined refined;
     refined.at_point.resize(raw_.point_slots());
     refined.at_edge.resize(raw_.edge_slots());
@@ -56,58 +93,58 @@ class Rules {
  private:
   // Each rule sums offsets, not values, to stay exact far from the origin.
 
-  [[nodiscard]] Vec3 at_face(std::span<const Vec3> values, FaceIndex face) const {
-    const Vec3 first = values[raw_.point(raw_.half_edge(face)).value];
+  template <class Values>
+  [[nodiscard]] Vec3 at_face(const Values& values, FaceIndex face) const {
+    const Vec3 first = values.at(raw_.half_edge(face));
     Vec3 sum;
     double count = 0;
-    for (const PointIndex p : raw_.points(face)) {
-      sum += values[p.value] - first;
+    for (const CornerIndex c : raw_.corners(face)) {
+      sum += values.at(c) - first;
       ++count;
     }
     return first + sum / count;
   }
 
-  [[nodiscard]] Vec3 at_edge(std::span<const Vec3> values, const Refined& refined,
-                             EdgeIndex e) const {
+  template <class Values>
+  [[nodiscard]] Vec3 at_edge(const Values& values, const Refined& refined, EdgeIndex e) const {
     const HalfEdgeIndex h = remodel::inner_side(raw_, e);
-    const Vec3 from = values[raw_.point(h).value];
-    const Vec3 middle = from + 0.5 * (values[raw_.point(twin(h)).value] - from);
+    const Vec3 from = values.at(h);
+    const Vec3 middle = from + 0.5 * (values.at(raw_.next(h)) - from);
     if ((traits_[e] & (remodel::kCreases | remodel::kEcho)) != 0) {
       return middle;
     }
     const auto pull = [&](HalfEdgeIndex side) {
-      return scheme_ == Scheme::loop ? (values[raw_.point(raw_.prev(side)).value] - middle) / 8
+      return scheme_ == Scheme::loop ? (values.at(raw_.prev(side)) - middle) / 8
                                      : (refined.at_face[raw_.face(side)] - middle) / 4;
     };
     return middle + (pull(h) + pull(mates_.across(h)));
   }
 
-  [[nodiscard]] Vec3 at_point(std::span<const Vec3> values, const Refined& refined,
-                              PointIndex p) const {
-    const Vec3 own = values[p.value];
+  template <class Values>
+  [[nodiscard]] Vec3 at_point(const Values& values, const Refined& refined, PointIndex p) const {
+    const Vec3 own = values.of(p);
     Vec3 to_neighbors;
     Vec3 along_creases;
     Vec3 to_faces;
     double valence = 0;
     int creases = 0;
-    remodel::Traits all = 0;
+    int branches = 0;
     for (const HalfEdgeIndex h : raw_.outgoing(p)) {
       if (scheme_ == Scheme::catmull_clark && !raw_.is_border(h)) {
         to_faces += refined.at_face[raw_.face(h)] - own;
       }
       if (const remodel::Traits traits = traits_[edge_of(h)]; traits != remodel::kEcho) {
-        const Vec3 step = values[raw_.point(twin(h)).value] - own;
+        const Vec3 step = values.at(raw_.is_border(h) ? twin(h) : raw_.next(h)) - own;
         to_neighbors += step;
         ++valence;
-        all |= traits;
+        branches += (traits & remodel::kBranch) != 0 ? 1 : 0;
         if ((traits & remodel::kCreases) != 0) {
           along_creases += step;
           ++creases;
         }
       }
     }
-    const bool ends_branch = creases == 1 && (all & remodel::kBranch) != 0;
-    if (valence == 0 || creases > 2 || ends_branch || is_pinched_[p.value]) {
+    if (valence == 0 || creases > 2 || branches == 1 || is_pinched_[p.value]) {
       return own;
     }
     if (creases == 2) {
@@ -190,16 +227,17 @@ class Refiner {
     }
   }
 
-  template <class T>
-  void write(const Refined& refined, std::span<T> values) const {
+  /// Calls `set(point, value)` for every point.
+  template <class Set>
+  void write(const Refined& refined, const Set& set) const {
     for (const PointIndex p : old_points_) {
-      values[p.value] = refined.at_point[p].as<T>();
+      set(p, refined.at_point[p]);
     }
     for (const auto& [edge, p] : edge_points_) {
-      values[p.value] = refined.at_edge[edge].template as<T>();
+      set(p, refined.at_edge[edge]);
     }
     for (const auto& [face, p] : face_points_) {
-      values[p.value] = refined.at_face[face].template as<T>();
+      set(p, refined.at_face[face]);
     }
   }
 
@@ -258,31 +296,50 @@ class Refiner {
   std::vector<WeightedRow> sources_;
 };
 
-void refine_once(Mesh& mesh, Scheme scheme, const Context& context) {
+void refine_once(Mesh& mesh, Scheme scheme, bool smooth_uvs, const Context& context) {
+  const RawMesh raw = mesh.raw();
   const MateTable mates(mesh);
   const remodel::EdgeTraits traits = remodel::find_creases(mesh, mates);
   const Rules rules(mesh, mates, traits, scheme);
-  const Refined positions = rules.apply(mesh.raw_positions(), context);
+  const Refined positions = rules.apply(PointValues<Vec3>{raw, mesh.raw_positions()}, context);
   std::vector<std::pair<AttributeColumn*, Refined>> morphs;
   for (AttributeColumn& column : mesh.attributes<Point>().columns()) {
     if (column.type() == ValueType::vec3f && column.rules().meaning == Meaning::offset) {
-      std::vector<Vec3> offsets(mesh.raw().point_slots());
-      std::ranges::transform(column.values<Vec3f>().first(offsets.size()), offsets.begin(),
-                             Vec3::from<Vec3f>);
-      morphs.emplace_back(&column, rules.apply(offsets, context));
+      morphs.emplace_back(&column,
+                          rules.apply(PointValues<Vec3f>{raw, column.values<Vec3f>()}, context));
+    }
+  }
+  std::vector<std::pair<AttributeColumn*, Refined>> uv_sets;
+  for (AttributeColumn& column : mesh.attributes<Corner>().columns()) {
+    if (smooth_uvs && column.type() == ValueType::vec2f &&
+        column.name().starts_with(attributes::kUv.name)) {
+      const CornerUvs uvs{raw, column.values<Vec2f>()};
+      uvs.leave_out_seams(mates, uv_sets.emplace_back(&column, rules.apply(uvs, context)).second);
     }
   }
   Refiner refiner(mesh);
   refiner.split_edges(mates, traits);
   refiner.split_faces(scheme);
-  refiner.write<Vec3>(positions, mesh.raw_positions());
+  refiner.write(positions,
+                [out = mesh.raw_positions()](PointIndex p, Vec3 value) { out[p] = value; });
   for (const auto& [column, offsets] : morphs) {
-    refiner.write(offsets, column->values<Vec3f>());
+    refiner.write(offsets, [out = column->values<Vec3f>()](PointIndex p, Vec3 value) {
+      out[p.value] = value.as<Vec3f>();
+    });
+  }
+  for (const auto& [column, uvs] : uv_sets) {
+    refiner.write(uvs, [raw, out = column->values<Vec2f>()](PointIndex p, Vec3 value) {
+      for (const CornerIndex c : raw.corners(p)) {
+        out[c.value] = std::isnan(value.x)
+                           ? out[c.value]
+                           : Vec2f{static_cast<float>(value.x), static_cast<float>(value.y)};
+      }
+    });
   }
 }
 
 absl::StatusOr<Report> refine(Mesh& mesh, Scheme scheme, int levels, std::size_t max_faces,
-                              const Context& context) {
+                              bool smooth_uvs, const Context& context) {
   if (levels < 0) {
     return absl::InvalidArgumentError("levels must be at least 0");
   }
@@ -301,7 +358,7 @@ absl::StatusOr<Report> refine(Mesh& mesh, Scheme scheme, int levels, std::size_t
     mesh.reserve(static_cast<std::size_t>(after_all) * (scheme == Scheme::loop ? 1 : 2));
     for (int level = 0; level < levels; ++level) {
       ARRIS_TRY(context.checkpoint(std::pow(4.0, level - levels)));
-      refine_once(mesh, scheme, context);
+      refine_once(mesh, scheme, smooth_uvs, context);
     }
   }
   report.add("points_added", mesh.point_count() - points);
@@ -312,12 +369,13 @@ absl::StatusOr<Report> refine(Mesh& mesh, Scheme scheme, int levels, std::size_t
 }  // namespace
 
 absl::StatusOr<Report> loop(Mesh& mesh, const LoopOptions& options, const Context& context) {
-  return refine(mesh, Scheme::loop, options.levels, options.max_faces, context);
+  return refine(mesh, Scheme::loop, options.levels, options.max_faces, options.smooth_uvs, context);
 }
 
 absl::StatusOr<Report> catmull_clark(Mesh& mesh, const CatmullClarkOptions& options,
                                      const Context& context) {
-  return refine(mesh, Scheme::catmull_clark, options.levels, options.max_faces, context);
+  return refine(mesh, Scheme::catmull_clark, options.levels, options.max_faces, options.smooth_uvs,
+                context);
 }
 
 }  // namespace arris

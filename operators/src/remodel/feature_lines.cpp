@@ -32,8 +32,9 @@ FeatureLines::FeatureLines(const Mesh& mesh, const EdgeTraits& traits, Traits ke
     }
   }
   const std::vector<bool> is_pinched = find_pinches(mesh);
+  const auto held = mesh.raw_values(attributes::kHeld);
   for (const PointIndex p : raw.points()) {
-    roles_[p] = is_pinched[p.value] ? Role::pinned : roles_[p];
+    roles_[p] = is_pinched[p.value] || (!held.empty() && held[p]) ? Role::pinned : roles_[p];
   }
   for (const EdgeIndex e : edges) {
     const PointIndex a = raw.point(half_edge_of(e, 0));

@@ -311,8 +311,13 @@ absl::StatusOr<Report> fill_holes(Mesh& mesh, const FillHolesOptions& options,
   Report report = detail::warn_if_unwelded(mesh);
   std::vector<Rim> rims;
   std::size_t unclosed = 0;
+  const auto held = mesh.raw_values(attributes::kHeld);
+  const auto is_held = [&](HalfEdge h) {
+    return held[mesh.raw().point(h.index())] && held[mesh.raw().point(twin(h.index()))];
+  };
   for (const std::vector<HalfEdge>& run : open_borders(mesh)) {
-    unclosed += add_rims(mesh, run, rims) ? 0 : 1;
+    unclosed +=
+        (!held.empty() && std::ranges::any_of(run, is_held)) || add_rims(mesh, run, rims) ? 0 : 1;
   }
   const std::size_t faces = mesh.face_count();
   std::size_t filled = 0;

@@ -119,8 +119,8 @@ std::vector<std::vector<std::size_t>> find_inner_rims(RawMesh raw, std::span<con
   std::vector<std::size_t> largest_first = by_x;
   const auto x_of = [&](std::size_t i) { return planes[i].center.x; };
   const auto size_of = [&](std::size_t i) { return squared_length(planes[i].area); };
-  std::ranges::stable_sort(by_x, {}, x_of);
-  std::ranges::stable_sort(largest_first, std::greater{}, size_of);
+  std::ranges::sort(by_x, {}, [&](std::size_t n) { return std::pair(x_of(n), n); });
+  std::ranges::sort(largest_first, {}, [&](std::size_t n) { return std::pair(-size_of(n), n); });
 
   std::vector<std::optional<std::size_t>> around(rims.size());
   std::vector<std::vector<std::size_t>> inner(rims.size());
@@ -155,15 +155,15 @@ Rim bridge_rims(RawMesh raw, const Rim& outer, std::vector<Rim> inner) {
   for (Rim& rim : inner) {
     std::ranges::rotate(rim, std::ranges::max_element(rim, {}, x_of));
   }
-  std::ranges::stable_sort(inner, std::greater{},
-                           [&](const Rim& rim) { return x_of(rim.front()); });
+  std::ranges::sort(inner, {},
+                    [&](const Rim& rim) { return std::pair(-x_of(rim.front()), rim.front()); });
   Rim outline = outer;
   for (Rim& rim : inner) {
     const Vec3 start = plane.place(rim.front());
     std::vector<std::size_t> nearest_first(outline.size());
     std::iota(nearest_first.begin(), nearest_first.end(), 0);
-    std::ranges::stable_sort(nearest_first, {}, [&](std::size_t i) {
-      return squared_length(plane.place(outline[i]) - start);
+    std::ranges::sort(nearest_first, {}, [&](std::size_t i) {
+      return std::pair(squared_length(plane.place(outline[i]) - start), i);
     });
     const auto seen = std::ranges::find_if(nearest_first, [&](std::size_t i) {
       return x_of(outline[i]) > start.x && opens_toward(plane, outline, i, start) &&

@@ -64,7 +64,7 @@ std::vector<Probe> find_probes(RawMesh raw, const Shells& shells, std::vector<Bo
     }
     boxes[shell].add(p);
   }
-  std::ranges::stable_sort(probes, {}, [](const Probe& probe) { return probe.position.y; });
+  std::ranges::sort(probes, {}, [](const Probe& probe) { return probe.position.y; });
   return probes;
 }
 

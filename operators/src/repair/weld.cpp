@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "repair/held_points.h"
 #include "repair/motion.h"
 #include "repair/rounding_seams.h"
 #include "repair/weld_targets.h"
@@ -87,8 +88,11 @@ absl::StatusOr<WeldReport> weld(Mesh& mesh, const WeldOptions& options, const Co
   ARRIS_TRY(context.checkpoint(0.5));
 
   IndexedArray<PointIndex, PointIndex> into(raw.point_slots(), PointIndex{});
+  const std::vector<bool> is_held =
+      detail::points_of_unselected_faces(mesh, options.selection, context);
   for (std::size_t i = 0; i < points.size(); ++i) {
-    into[points[i]] = points[targets.into[i]];
+    const bool stays = is_held[points[i].value] && positions[i] != positions[targets.into[i]];
+    into[points[i]] = points[stays ? i : targets.into[i]];
   }
   WeldReport report;
   if (const std::size_t doomed = count_doomed_faces(raw, into); 20 * doomed > mesh.face_count()) {

@@ -12,19 +12,6 @@ namespace {
 
 constexpr std::string_view kPosition = ".position";
 
-/// Such as "morph0", for each target that moves points.
-std::vector<std::string> morph_targets(const Mesh& mesh) {
-  std::vector<std::string> targets;
-  for (const AttributeColumn& column : mesh.attributes<Point>().columns()) {
-    const std::string& name = column.name();
-    if (name.starts_with("morph") && name.ends_with(kPosition) &&
-        column.type() == ValueType::vec3f) {
-      targets.push_back(name.substr(0, name.size() - kPosition.size()));
-    }
-  }
-  return targets;
-}
-
 /// Empty if the target has none.
 std::span<Vec3f> offsets_of(Mesh& mesh, const std::string& name) {
   const auto attribute = mesh.find_attribute(AttributeKey<Corner, Vec3f>{name});
@@ -71,6 +58,18 @@ class Mannequin {
 };
 
 }  // namespace
+
+std::vector<std::string> morph_targets(const Mesh& mesh) {
+  std::vector<std::string> targets;
+  for (const AttributeColumn& column : mesh.attributes<Point>().columns()) {
+    const std::string& name = column.name();
+    if (name.starts_with("morph") && name.ends_with(kPosition) &&
+        column.type() == ValueType::vec3f) {
+      targets.push_back(name.substr(0, name.size() - kPosition.size()));
+    }
+  }
+  return targets;
+}
 
 void renew_morph_shading(Mesh& mesh, const MorphRenewal& renewal, const Context& context) {
   const auto normals = std::as_const(mesh).raw_values(attributes::kNormal);

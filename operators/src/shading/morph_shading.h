@@ -4,8 +4,13 @@
 #include <arris/mesh.h>
 
 #include <span>
+#include <string>
+#include <vector>
 
 namespace arris::detail {
+
+/// Such as "morph0", for each target that moves points.
+std::vector<std::string> morph_targets(const Mesh& mesh);
 
 struct MorphRenewal {
   /// Otherwise only the tangents' offsets are renewed.

@@ -150,6 +150,10 @@ class Declaration {
     parameter.default_value.clear();
     return *this;
   }
+  /// It is a number of faces to aim for, which the meshes of a scene share.
+  Declaration& face_budget() { return counts_faces(detail::FaceCount::budget); }
+  /// It is the most faces to make, which holds for a scene as a whole.
+  Declaration& face_limit() { return counts_faces(detail::FaceCount::limit); }
   /// @}
 
   /// @name The operator as a whole
@@ -208,6 +212,49 @@ class Declaration {
     return *this;
   }
 
+  /// The same, but where `reads(options)` is true they are `used`.
+  template <class Predicate>
+  Declaration& old_normals(OldNormals use, Predicate reads) {
+    operator_->reads_old_normals = [reads](const void* options) {
+      return reads(*static_cast<const Options*>(options));
+    };
+    return old_normals(use);
+  }
+
+  /// The operator keeps to a selection by itself. The field is a pointer to a constant
+  /// `SurfaceSelection` of `<arris/operators/select.h>`, and stays null if all is selected. It
+  /// counts for mesh operators only.
+  template <class Field>
+  Declaration& selection(Field field) {
+    operator_->descriptor.knows_selections = operator_->descriptor.kind == OperatorKind::mesh;
+    operator_->take_selection = [field](void* options, const void* selection) {
+      std::invoke(field, *static_cast<Options*>(options)) = static_cast<TypeOf<Field>>(selection);
+    };
+    return *this;
+  }
+
+  /// A `std::optional<double>` that gets the length which percentages are of, where that is not the
+  /// diagonal of the mesh that the operator sees.
+  template <class Field>
+  Declaration& diagonal(Field field) {
+    operator_->take_diagonal = [field](void* options, double length) {
+      std::invoke(field, *static_cast<Options*>(options)) = length;
+    };
+    return *this;
+  }
+
+  /// It always runs as if `scene` came before it.
+  Declaration& in_scene_space() {
+    operator_->descriptor.in_scene_space = true;
+    return *this;
+  }
+
+  /// For a mesh operator: called once when every mesh has had its turn, in the same space.
+  Declaration& conclude(std::function<absl::StatusOr<Report>(Asset&, const Context&)> function) {
+    operator_->conclude = std::move(function);
+    return *this;
+  }
+
   /// A few sentences for the help and the reference.
   Declaration& details(std::string sentences) {
     operator_->descriptor.details = std::move(sentences);
@@ -225,6 +272,12 @@ class Declaration {
  private:
   friend class Registry;
   explicit Declaration(detail::Operator& declared) : operator_(&declared) {}
+
+  Declaration& counts_faces(detail::FaceCount meaning) {
+    detail::last_parameter(*operator_);  // It throws if there is none.
+    operator_->bindings.back().faces = meaning;
+    return *this;
+  }
 
   template <class Field>
   Declaration& bind(Parameter parameter, Field field) {

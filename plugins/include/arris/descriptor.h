@@ -126,6 +126,10 @@ struct Descriptor {
   /// Whether it took its name from a built-in: see `Registry::add`.
   bool hides_builtin = false;
   NormalsAfter normals_after = NormalsAfter::turned;
+  /// Whether it reads a selection itself. Otherwise a pipeline keeps it to one.
+  bool knows_selections = false;
+  /// Whether it runs as if `scene` came before it.
+  bool in_scene_space = false;
 };
 
 }  // namespace arris

@@ -36,6 +36,8 @@ struct RunOptions {
   bool keep_normals = false;
   /// Called as each step starts, with its position from 0.
   std::function<void(std::size_t position, std::string_view name)> on_step = {};
+  /// Leaves the weights of the last `select` in the corner attribute "selection", to look at.
+  bool leave_selection = false;
 };
 
 /// Steps that have been checked and are ready to run, any number of times and from any threads.
@@ -50,10 +52,10 @@ class Pipeline {
   static absl::StatusOr<Pipeline> create(const Registry& registry,
                                          std::initializer_list<std::string_view> steps);
 
-  /// Applies each step to each mesh, in the mesh's own space, and logs what it did. An error, an
-  /// exception, a position that is not finite or cancellation fails the whole run, and leaves the
-  /// asset and its handles as they were. On success, handles survive as each operator's contract
-  /// says.
+  /// Applies each step to each mesh, in the mesh's own space unless `scene` came before, and logs
+  /// what it did. An error, an exception, a position that is not finite or cancellation fails the
+  /// whole run, and leaves the asset and its handles as they were. On success, handles survive as
+  /// each operator's contract says, but for a change of topology under `select`.
   absl::StatusOr<std::vector<StepReport>> run(Asset& asset, const RunOptions& options = {},
                                               const Context& context = {}) const;
   /// The same for an asset of one mesh. If the mesh is empty, a shape may take its place; the run

@@ -1,3 +1,4 @@
+#include <absl/strings/str_cat.h>
 #include <arris/io/flatten.h>
 #include <arris/testing/matchers.h>
 
@@ -23,8 +24,8 @@ TEST(Dialects, NanInAnyLibrarysSpellingCostsOnlyThatValue) {
     EXPECT_EQ(done.mesh.face_count(), 12U);
     EXPECT_NEAR(volume(done.mesh), 24, 1e-9);
     EXPECT_THAT(done.warnings, HasSubstr("NaN or infinite UV"));
-    const JobResult flat =
-        shop.run(shop.write("n.obj", kSquare + "vn 0 " + nan + " 0\nf 1//1 2//1 3//1\n"), "obj");
+    const JobResult flat = shop.run(
+        shop.write("n.obj", absl::StrCat(kSquare, "vn 0 ", nan, " 0\nf 1//1 2//1 3//1\n")), "obj");
     EXPECT_THAT(values_of(flat.mesh, attributes::kNormal), Each(Vec3f{0, 0, 1}));
   }
   const JobResult white = shop.run(
@@ -50,7 +51,8 @@ TEST(Dialects, TextMayEndInAMarkAndSpellItsEndsApart) {
   EXPECT_GT(must(read_mesh(fault_file("text_ends_in_nul.stl"))).face_count(), 0U);
   const ScratchDir folder;
   for (const std::string& mark : {std::string(1, '\0'), std::string("\x1A")}) {
-    EXPECT_EQ(area(must(read_mesh(folder.write("a.obj", kSquare + "f 1 2 3 4" + mark)))), 1);
+    EXPECT_EQ(
+        area(must(read_mesh(folder.write("a.obj", absl::StrCat(kSquare, "f 1 2 3 4", mark))))), 1);
     EXPECT_EQ(area(must(read_mesh(
                   folder.write("a.off", "OFF\n3 1 0\n0 0 0\n2 0 0\n0 1 0\n3 0 1 2\n" + mark)))),
               1);

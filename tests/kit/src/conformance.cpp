@@ -5,6 +5,7 @@
 #include <arris/io/files.h>
 #include <arris/loader.h>
 #include <arris/measure.h>
+#include <arris/operators/part_edit.h>
 #include <arris/pipeline.h>
 #include <arris/testing/conformance.h>
 #include <arris/testing/matchers.h>
@@ -18,13 +19,14 @@
 #include <utility>
 
 #include "faults.h"
+#include "selection_faults.h"
 
 namespace arris::testing {
 namespace {
 
 std::string name_of(Check check) {
-  constexpr std::array kNames = {"runs",       "valid",         "closed",     "declared",
-                                 "attributes", "deterministic", "cancellable"};
+  constexpr std::array kNames = {"runs",       "valid",         "closed",      "declared",
+                                 "attributes", "deterministic", "cancellable", "selection"};
   return kNames.at(static_cast<std::size_t>(check));
 }
 
@@ -171,15 +173,18 @@ class Trial {
   }
 
  private:
-  [[nodiscard]] Result run(const Mesh& input, const Context& context) const {
+  [[nodiscard]] Result run(const Mesh& input, const Context& context,
+                           const SurfaceSelection* selection = nullptr) const {
+    detail::BoundStep step = step_;
+    step.selection = selection;
     Result result;
     Mesh& mesh = result.asset.meshes.emplace_back(NamedMesh{"mesh", input}).mesh;
     if (step_.descriptor().kind == OperatorKind::asset) {
       const auto materials = input.raw_values(attributes::kMaterial);
       result.asset.materials.resize(materials.empty() ? 0 : std::ranges::max(materials) + 1);
-      result.report = detail::call(step_, result.asset, context);
+      result.report = detail::call(step, result.asset, context);
     } else {
-      result.report = detail::call(step_, mesh, context);
+      result.report = detail::call(step, mesh, context);
     }
     if (result.asset.meshes.empty()) {
       result.asset.meshes.emplace_back();
@@ -225,6 +230,10 @@ class Trial {
         passes(fault, input, result.mesh());
       }
     }
+    if (!is_large && step_.descriptor().kind != OperatorKind::shape &&
+        findings_.wants(Check::selection) && findings_.wants(Check::declared)) {
+      check_selection(input);
+    }
     const Result again = run(input, {.threads = 4});
     if (const std::string other = difference(result, again); !other.empty()) {
       passes(Fault{Check::deterministic, "after a run on 1 thread, one on 4 gave " + other}, input,
@@ -232,6 +241,29 @@ class Trial {
     }
     if (is_large || input.face_count() > (largest_taken_ ? largest_taken_->mesh.face_count() : 0)) {
       largest_taken_ = {name, std::move(input)};
+    }
+  }
+
+  /// An operator that knows nothing of selections is kept to one as a pipeline would. It may be
+  /// refused.
+  void check_selection(Mesh input) {
+    const SurfaceSelection half = select_half(input);
+    const Change declared = step_.descriptor().changes;
+    Result result;
+    if (step_.descriptor().knows_selections) {
+      result = run(input, {}, &half);
+    } else {
+      Mesh part = input;
+      PartEdit edit(part, half,
+                    {has(declared, Change::topology), has(declared, Change::positions),
+                     has(declared, Change::borders)});
+      result = run(part, {});
+      if (find_invalidity(result.mesh()) || !edit.finish(result.asset.meshes.front().mesh).ok()) {
+        return;
+      }
+    }
+    if (result.report.ok()) {
+      passes(find_trespass(input, result.mesh(), declared), input, result.mesh());
     }
   }
 

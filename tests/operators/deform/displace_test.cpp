@@ -5,6 +5,7 @@
 #include <map>
 #include <numbers>
 
+#include "operators/jobs_on_meshes.h"
 #include "support/inspect.h"
 #include "support/jobs.h"
 
@@ -100,6 +101,7 @@ TEST(Displace, AMapDoesNotBleedRoundTheUnitSquare) {
       by_x[strip.position(point).x] = strip.position(point).z;
     }
     std::vector<double> row;
+    row.reserve(by_x.size());
     for (const auto& [x, z] : by_x) {
       row.push_back(z);
     }
@@ -118,6 +120,18 @@ TEST(Displace, ItsAdviceToWeldHelps) {
               ::testing::HasSubstr("weld again just before this step"));
   EXPECT_EQ(shop.run(floor, "glb", {"weld", "subdivide:max-edge=2%", "weld", displace}).warnings,
             "");
+}
+
+TEST(Displace, ASixteenBitTerrainHasNoCliffAtItsRim) {
+  Image ramp{256, 1, 1};
+  for (std::uint16_t column = 0; column < 256; ++column) {
+    ramp.samples.push_back(static_cast<std::uint16_t>(column * 257));
+  }
+  Mesh terrain = quad_grid(16);
+  ASSERT_OK(displace(terrain, HeightMap{ramp}, {.amount = 1}));
+  for (const Point point : terrain.points()) {
+    EXPECT_NEAR(terrain.position(point).z, terrain.position(point).x, 0.003);
+  }
 }
 
 }  // namespace

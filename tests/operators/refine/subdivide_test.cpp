@@ -8,6 +8,7 @@
 
 #include <random>
 
+#include "operators/jobs_on_meshes.h"
 #include "support/inspect.h"
 
 namespace arris::testing {
@@ -153,6 +154,47 @@ TEST(Subdivide, RefusesWhatCannotBeDone) {
   const auto always = [](const Mesh& /*mesh*/, Face /*face*/) { return true; };
   EXPECT_THAT(subdivide(cube, {.max_faces = 50, .should_split = always}), HasError("max-faces"));
   EXPECT_THAT(cube, IsClosed());
+}
+
+TEST(Subdivide, ACurveRoundsASphereAndLeavesACube) {
+  const auto worst_error = [](const Mesh& mesh) {
+    double worst = 0;
+    for (const Point point : mesh.points()) {
+      worst = std::max(worst, std::abs(length(mesh.position(point)) - 1));
+    }
+    return worst;
+  };
+  EXPECT_GT(worst_error(after({}, {"icosphere:level=1", "subdivide:max-edge=3%"})), 0.06);
+  EXPECT_LT(worst_error(after({}, {"icosphere:level=1", "subdivide:max-edge=3%:curve=1"})), 0.01);
+  EXPECT_LT(furthest_from(after({}, {"cube"}),
+                          after({}, {"cube", "subdivide:max-edge=10%:curve=1"}), anywhere),
+            1e-12);
+}
+
+TEST(Subdivide, ACurveOpensNoHardEdgeOrSeamEvenIfUnwelded) {
+  Workshop shop;
+  const Mesh can =
+      after(shop.run(shop.run(Asset{}, "glb", {"cylinder:segments=8:radius=1:height=1"}).file,
+                     "obj", {"subdivide:max-edge=3%:curve=1"})
+                .mesh,
+            {"weld"});
+  EXPECT_THAT(can, IsClosed());
+  EXPECT_NEAR(volume(can), degrees(180).radians(), 0.05);
+}
+
+TEST(Subdivide, MorphTargetsCurveToo) {
+  Mesh sphere = after({}, {"icosphere:level=1"});
+  const auto offsets = sphere.add_attribute(
+      AttributeKey<Point, Vec3f>{"morph0.position", {Interpolation::linear, Meaning::offset}});
+  sphere.add_attribute(AttributeKey<Corner, Vec3f>{
+      "morph0.normal", {Interpolation::linear, Meaning::normal_offset}});
+  for (const Point point : sphere.points()) {
+    sphere.value(offsets, point) = Vec3f::from(sphere.position(point));
+  }
+  sphere = after(sphere, {"subdivide:max-edge=5%:curve=1"});
+  for (const Point point : sphere.points()) {
+    ASSERT_NEAR(length(sphere.position(point) + Vec3::from(sphere.value(offsets, point))), 2, 0.02);
+  }
 }
 
 }  // namespace

@@ -54,8 +54,9 @@ bool is_working_data(const Mesh& mesh, const AttributeColumn& column) {
       return groups[face] == 0;
     });
   }
-  return name == attributes::kDisplacementNormal.name || name == attributes::kFlatByDefault.name ||
-         name == attributes::kTangentUvSet.name || name == "gltf_primitive";
+  return name.starts_with("arris.") || name == attributes::kDisplacementNormal.name ||
+         name == attributes::kFlatByDefault.name || name == attributes::kTangentUvSet.name ||
+         name == "gltf_primitive";
 }
 
 }  // namespace

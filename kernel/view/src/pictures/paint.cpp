@@ -160,7 +160,9 @@ absl::StatusOr<Palette> Palette::create(std::span<const Cell> cells, const Image
         break;
       }
       if (const auto scalars = Scalars::find(*model.mesh, cell.surface.attribute)) {
-        widen(palette.scales_[cell.surface.attribute], model.mesh->raw(), *scalars);
+        ColorScale& scale = palette.scales_[cell.surface.attribute];
+        widen(scale, model.mesh->raw(), *scalars);
+        scale = cell.surface.attribute == "selection" ? ColorScale{0, 1} : scale;
       }
     }
   }

@@ -213,7 +213,7 @@ void Raster::draw_large(std::vector<Large>& triangles, Rows band, const Context&
   if (triangles.empty()) {
     return;
   }
-  std::ranges::stable_sort(triangles, std::greater{}, [](const Large& t) {
+  std::ranges::sort(triangles, std::greater{}, [](const Large& t) {
     return t.corners[0].z + t.corners[1].z + t.corners[2].z;
   });
   const int across = (columns_ / kTile) + 1;

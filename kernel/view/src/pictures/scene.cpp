@@ -33,6 +33,9 @@ absl::StatusOr<Mode> parse_mode(std::string_view text) {
   if (text.starts_with(kPrefix) && text != kPrefix) {
     return Mode::of_attribute(std::string(text.substr(kPrefix.size())));
   }
+  if (text == "selection") {
+    return Mode::of_attribute("selection");
+  }
   if (text == kPrefix || text == "attribute") {
     return absl::InvalidArgumentError("name the attribute to show, as in attribute=material");
   }

@@ -13,6 +13,9 @@ struct CatmullClarkOptions {
   int levels = 1;
   /// A larger result is refused before any change.
   std::size_t max_faces = 50'000'000;
+  /// Moves UVs by the same rules as points, so that textures do not slide; those on seams stay
+  /// linear.
+  bool smooth_uvs = false;
 };
 
 /// Applies Catmull and Clark's subdivision (1978) to any polygons. Open borders, sharp edges and

@@ -13,6 +13,8 @@
 
 namespace arris {
 
+class SurfaceSelection;
+
 enum class MapProjection : std::uint8_t {
   uv,         ///< The mean of the samples at a point's distinct UVs.
   triplanar,  ///< Three look-ups along the axes, blended by the normal. It needs no UVs.
@@ -32,6 +34,8 @@ struct HeightMap {
   /// Triplanar repeats per unit. Unset, it is 4 per bounding-box diagonal.
   std::optional<double> frequency = {};
   MapEdges edges = MapEdges::automatic;
+  /// As `Fbm::period`, for the triplanar projection.
+  Vec3 period = {};
 };
 
 /// A height from a position and its displacement normal. It is called from several threads at once.
@@ -44,13 +48,21 @@ struct Band {
 };
 
 /// What becomes of the normals and tangents once points have moved.
-enum class StaleNormals : std::uint8_t { recompute, keep };
+enum class StaleNormals : std::uint8_t {
+  recompute,
+  keep,
+  tilt,  ///< Each turns by as much as the surface under it, so that the artist's shading lives on.
+};
 
 struct DisplaceOptions {
   Length amount = 0;
   Length bias = 0;
   std::optional<Band> band = {};
   StaleNormals normals = StaleNormals::recompute;
+  /// In place of the displacement normals. Its length does not matter.
+  std::optional<Vec3> direction = {};
+  /// Scales each move. Where its weight is 0, the shading stays too.
+  const SurfaceSelection* selection = nullptr;
 };
 
 /// Moves each point along its displacement normal, which is computed if missing, by

@@ -13,12 +13,16 @@ struct LoopOptions {
   int levels = 1;
   /// A larger result is refused before any change.
   std::size_t max_faces = 50'000'000;
+  /// Moves UVs by the same rules as points, so that textures do not slide; those on seams stay
+  /// linear.
+  bool smooth_uvs = false;
 };
 
 /// Triangulates, then applies Loop's subdivision (1987). Open borders, sharp edges and edges where
-/// the surface branches become cubic B-splines, and a point where three meet stays. Morph offsets
-/// follow the same rules; other attributes are interpolated within each face, so seams stay.
-/// Points, vertices and faces stay live; edges go stale. Counts "points_added" and "faces_added".
+/// the surface branches become cubic B-splines, and a point where three meet, or where a branching
+/// ends, stays. Morph offsets follow the same rules; other attributes are interpolated within each
+/// face, so seams stay. Points, vertices and faces stay live; edges go stale. Counts "points_added"
+/// and "faces_added".
 absl::StatusOr<Report> loop(Mesh& mesh, const LoopOptions& options = {},
                             const Context& context = {});
 

@@ -22,6 +22,9 @@ struct Fbm {
   /// Each octave's amplitude over the last one's.
   double gain = 0.5;
   std::uint32_t seed = 0;
+  /// The lengths along x, y and z after which it repeats; 0 is never. Along such an axis, each
+  /// octave's frequency is rounded to a whole number of cycles.
+  Vec3 period = {};
 
   [[nodiscard]] double operator()(Vec3 position) const;
 };

@@ -6,6 +6,8 @@
 
 namespace arris {
 
+struct Transform;
+
 /// Applied in this order, about the origin.
 struct TransformOptions {
   /// No component may be 0.
@@ -13,6 +15,8 @@ struct TransformOptions {
   /// Degrees about x, then y, then z.
   Vec3 rotate = {};
   Vec3 translate = {};
+
+  [[nodiscard]] Transform as_transform() const;
 };
 
 /// Moves the mesh with its normals, tangents and morph offsets. A mirror keeps outside outside;

@@ -9,9 +9,13 @@
 
 namespace arris {
 
+class SurfaceSelection;
+
 struct WeldOptions {
   /// 0 merges equal positions only. The default closes the rounding gaps of CAD exports.
   Length distance = percent(0.0001);
+  /// The points of unselected faces then join only those at the very same place.
+  const SurfaceSelection* selection = nullptr;
 };
 
 /// Counts "points_merged", "points_kept_apart" and "faces_dropped".

@@ -19,6 +19,10 @@
 /// @file
 /// Not API: how an operator and the fields of its options are held once their types are erased.
 
+namespace arris {
+struct Asset;
+}
+
 namespace arris::detail {
 
 /// A parameter's value, of any type. A choice is its position among the choices, and an image has
@@ -30,10 +34,14 @@ struct Value {
   std::shared_ptr<const Image> image = {};
 };
 
+/// What a number of faces means in a scene.
+enum class FaceCount : std::uint8_t { no, budget, limit };
+
 struct Binding {
   std::function<void(void* options, const Value&)> assign;
   /// Whether the field is a `Length`. For any other, a percentage is resolved first.
   bool holds_percent = false;
+  FaceCount faces = FaceCount::no;
 };
 
 struct ConditionalNeed {
@@ -50,6 +58,11 @@ struct Operator {
   std::shared_ptr<void> (*make_options)() = nullptr;
   /// The target is an `Asset` for an asset operator, and otherwise a `Mesh`.
   std::function<absl::StatusOr<Report>(void* target, const void* options, Context&)> run;
+  /// These are empty unless it has declared them.
+  std::function<void(void* options, const void* selection)> take_selection;
+  std::function<void(void* options, double diagonal)> take_diagonal;
+  std::function<bool(const void* options)> reads_old_normals;
+  std::function<absl::StatusOr<Report>(Asset&, const Context&)> conclude;
 };
 
 /// These two throw `std::invalid_argument` on a mistake in a declaration.

@@ -4,6 +4,7 @@
 #include <arris/registry.h>
 #include <arris/steps.h>
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -22,11 +23,19 @@ struct BoundStep {
   /// With those that depend on the values.
   Need needs = Need::none;
   std::string text;
+  OldNormals old_normals = OldNormals::used;
+  /// For one call: the `SurfaceSelection` of an operator that knows of them, and what percentages
+  /// are of if not the target's own diagonal.
+  const void* selection = nullptr;
+  std::optional<double> diagonal = {};
 
   [[nodiscard]] const Descriptor& descriptor() const { return target->descriptor; }
 };
 
 absl::StatusOr<BoundStep> bind_step(const Registry& registry, const Step& step);
+
+/// The step's options, with percentages in plain numbers taken of `diagonal()`.
+std::shared_ptr<void> options_of(const BoundStep& step, const std::function<double()>& diagonal);
 
 /// Gives the mesh what the step needs, or says what it lacks.
 absl::Status meet_needs(const BoundStep& step, Mesh& mesh, const Context& context);

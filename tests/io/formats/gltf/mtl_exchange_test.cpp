@@ -16,7 +16,7 @@ class MtlExchange : public ::testing::Test {
     return shop.run(
         shop.write("a.obj", "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"), "glb");
   }
-  void paint(const std::string& name, std::vector<std::uint16_t> pixel) const {
+  void paint(const std::string& name, const std::vector<std::uint16_t>& pixel) const {
     ASSERT_OK(write_png({1, 1, pixel.size(), pixel}, shop / name));
   }
   static std::string library_of(const JobResult& obj) {

@@ -51,11 +51,11 @@ TEST(SceneEditing, AChildStaysWhenItsParentMovesAndASkinMovesByItsJoints) {
 TEST(SceneEditing, MeshesMaterialsAndTexturesCanBeRemoved) {
   for (const bool has_unknown_extension : {false, true}) {
     Workshop shop;
-    const std::string image = json_at(fault_file("leaf.gltf"), "/images/0");
+    const std::string images = json_at(fault_file("leaf.gltf"), "/images");
     Asset asset = must(read_text(GltfText().square().with(
         std::string(has_unknown_extension ? R"("extensionsUsed":["ACME_lists"],)" : "") +
-        R"("images":[)" + image + "," + image +
-        R"(],"textures":[{"source":0},{"source":1}],"materials":[{"name":"old"},{"name":"kept","occlusionTexture":{"index":0},"normalTexture":{"index":1}}],
+        R"("images":)" + images +
+        R"(,"textures":[{"source":0},{"source":1}],"materials":[{"name":"old"},{"name":"kept","occlusionTexture":{"index":0},"normalTexture":{"index":1}}],
         "meshes":[{"primitives":[{"attributes":{"POSITION":0},"indices":1,"material":0}]},{"extras":7,"primitives":[{"attributes":{"POSITION":0},"indices":1,"material":1}]}],
         "nodes":[{"mesh":0},{"mesh":1,"extras":8}])")));
     asset.meshes.erase(asset.meshes.begin());
@@ -145,6 +145,24 @@ TEST(AsShown, QuantisedUvsAreDecodedAndWrittenBackAsTheyWere) {
                 ::testing::Each(
                     ::testing::Field(&MtlStatement::arguments, ::testing::Not(HasSubstr("-s")))));
   }
+}
+
+TEST(SceneEditing, AScaledCharacterStillWalks) {
+  SKIP_WITHOUT_MESHES();
+  const std::filesystem::path man = scene_file("CesiumMan/CesiumMan.gltf");
+  Workshop shop;
+  const JobResult plain = shop.run(man, "glb");
+  const JobResult small = shop.run(man, "glb", {"scene", "transform:scale=0.5"});
+  // Only the node at the top changes, which no channel animates, so every frame is scaled alike.
+  for (const char* part : {"/animations", "/skins", "/accessors", "/scenes/0/nodes"}) {
+    EXPECT_EQ(json_at(small.file, part), json_at(plain.file, part));
+  }
+  for (std::size_t node = 1; node < count_at(plain.file, "/nodes"); ++node) {
+    EXPECT_EQ(json_at(small.file, "/nodes/" + std::to_string(node)),
+              json_at(plain.file, "/nodes/" + std::to_string(node)));
+  }
+  EXPECT_EQ(json_at(small.file, "/nodes/0/scale"), "[0.5,0.5,0.5]");
+  EXPECT_THAT(json_at(small.file, "/animations"), ::testing::Not(HasSubstr(R"("node":0,)")));
 }
 
 }  // namespace

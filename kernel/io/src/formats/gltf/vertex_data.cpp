@@ -109,7 +109,8 @@ VertexColumns find_vertex_columns(const Mesh& mesh) {
   for (const Element kind : {Element::corner, Element::point}) {
     for (const AttributeColumn& column : mesh.attributes(kind).columns()) {
       const bool has_rows = kind == Element::point || mesh.face_count() > 0;
-      if (has_rows && column.name() != attributes::kDisplacementNormal.name) {
+      if (has_rows && column.name() != attributes::kDisplacementNormal.name &&
+          !column.name().starts_with("arris.")) {
         columns.try_emplace(Semantic::of_column(column), &column, kind == Element::point);
       }
     }

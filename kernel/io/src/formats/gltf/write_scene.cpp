@@ -243,6 +243,7 @@ std::vector<bool> find_shiftable_meshes(const Draft& draft) {
     }
   }
   std::vector<bool> can_shift;
+  can_shift.reserve(draft.asset.meshes.size());
   for (const std::size_t number : draft.pairing.meshes.number_of) {
     can_shift.push_back(
         number >= is_held.size() ||

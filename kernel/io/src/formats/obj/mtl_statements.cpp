@@ -250,8 +250,11 @@ Statements statements_for(const Material& material) {
       std::ranges::all_of(statements, [](const MtlStatement& s) { return s.texture.has_value(); });
   set_maps(material, statements);
   set_numbers(material, is_fresh, statements);
-  std::ranges::stable_partition(statements,
-                                [&](const MtlStatement& s) { return !is_fresh || !s.texture; });
+  if (is_fresh) {  // Numbers come before maps, by custom.
+    std::ranges::rotate(statements, std::ranges::find_if(statements, [](const MtlStatement& s) {
+                          return !s.texture;
+                        }));
+  }
   return statements;
 }
 

@@ -58,6 +58,7 @@ struct Mode {
 };
 
 /// Reads a mode as the command line spells it, such as "abs-normals" or "attribute=height".
+/// "selection" is the attribute that `RunOptions::leave_selection` leaves.
 absl::StatusOr<Mode> parse_mode(std::string_view text);
 /// The spelling that `parse_mode` reads.
 [[nodiscard]] std::string to_string(const Mode& mode);

@@ -32,6 +32,8 @@ enum class Check : std::uint8_t {
   deterministic,
   /// It returns `kCancelled` when asked to stop, and leaves a valid mesh.
   cancellable,
+  /// Under a selection, it leaves the unselected faces as they were and opens no crack.
+  selection,
 };
 
 struct ConformanceOptions {

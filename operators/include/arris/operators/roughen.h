@@ -1,0 +1,49 @@
+#pragma once
+
+#include <arris/context.h>
+#include <arris/image.h>
+#include <arris/mesh.h>
+#include <arris/operators/displace.h>
+#include <arris/report.h>
+#include <arris/units.h>
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace arris {
+
+struct RoughenOptions {
+  /// How far a value of 1 moves a point.
+  Length amount = percent(1);
+  /// The longest edge to leave.
+  Length edge = percent(1);
+  /// See `SubdivideOptions::curve`.
+  double curve = 0;
+  /// Where the values come from, unless there is a map. With neither, they are all 1.
+  std::optional<Fbm> noise = Fbm{};
+  std::optional<HeightMap> map = {};
+  /// See `DisplaceOptions`.
+  Length bias = 0;
+  std::optional<Band> band = {};
+  std::optional<Vec3> direction = {};
+  std::size_t max_faces = 50'000'000;
+  /// Null for the whole mesh.
+  const SurfaceSelection* selection = nullptr;
+  /// Leaves a note of each move on the mesh in place of a warning, for `check_roughened_layers`.
+  bool is_one_of_several = false;
+};
+
+/// Welds, stitches, subdivides and displaces. The mesh's own hard edges and smoothness stay; if it
+/// has no normals, edges that bend by over 30 degrees are hard. Tangents are renewed if there are
+/// any. It warns if layers of the surface that lay close together now cross. Every element handle
+/// goes stale. It has the counts of its steps.
+absl::StatusOr<Report> roughen(Mesh& mesh, const RoughenOptions& options = {},
+                               const Context& context = {});
+
+/// Gives that warning for meshes in one space that were roughened as `is_one_of_several`, and
+/// removes their notes. There is a report for each.
+std::vector<Report> check_roughened_layers(std::span<Mesh* const> meshes);
+
+}  // namespace arris

@@ -1,0 +1,278 @@
+#include "stage/selection_term.h"
+
+#include <arris/surface_bounds.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <limits>
+
+#include "map_lookup.h"
+
+namespace arris::detail {
+namespace {
+
+constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
+
+/// Several selections may be on one mesh.
+std::string unique_name(const char* purpose) {
+  static std::atomic<std::uint64_t> serial = 0;
+  return std::string("arris.") + purpose + std::to_string(++serial);
+}
+
+/// Tests faces by a name that one of their attributes stands for.
+class NameTest {
+ public:
+  NameTest(const Mesh& mesh, const AttributeKey<Face, std::int32_t>& key,
+           const std::vector<std::string>& names, const std::string& pattern, bool fits_unnamed)
+      : labels_(mesh.raw_values(key)), is_open_(pattern.empty()), fits_unnamed_(fits_unnamed) {
+    for (const std::string& name : names) {
+      fits_.push_back(fits_pattern(name, pattern));
+    }
+  }
+
+  [[nodiscard]] bool passes(FaceIndex face) const {
+    const auto label = static_cast<std::size_t>(labels_.empty() ? -1 : labels_[face]);
+    return is_open_ || (label < fits_.size() ? fits_[label] : fits_unnamed_);
+  }
+
+ private:
+  Column<FaceIndex, const std::int32_t> labels_;
+  std::vector<bool> fits_;
+  bool is_open_;
+  bool fits_unnamed_;
+};
+
+}  // namespace
+
+bool fits_pattern(std::string_view name, std::string_view pattern) {
+  std::size_t star = pattern.find('*');
+  if (star == std::string_view::npos || !name.starts_with(pattern.substr(0, star))) {
+    return name == pattern;
+  }
+  name.remove_prefix(star);
+  for (pattern.remove_prefix(star + 1); (star = pattern.find('*')) != std::string_view::npos;
+       pattern.remove_prefix(star + 1)) {
+    const std::size_t at = name.find(pattern.substr(0, star));
+    if (at == std::string_view::npos) {
+      return false;
+    }
+    name.remove_prefix(at + star);
+  }
+  return name.ends_with(pattern);
+}
+
+absl::StatusOr<std::shared_ptr<const SelectionTerm>> SelectionTerm::make(
+    Mesh& mesh, const SelectOptions& options, const SelectSurroundings& surroundings,
+    const Context& context) {
+  auto term = std::make_shared<SelectionTerm>();
+  term->options_ = options;
+  term->bounds_ = surroundings.bounds ? *surroundings.bounds : surface_bounds(mesh);
+  term->falloff_ = options.falloff.resolve(term->bounds_.diagonal());
+  term->tolerance_ = on_line_tolerance(term->bounds_);
+  if (options.away_from == SelectAwayFrom::borders || options.away_from == SelectAwayFrom::sharp) {
+    ARRIS_ASSIGN(std::vector<SegmentSearch::Ends> edges,
+                 edges_to_avoid(mesh, options.away_from, context));
+    term->avoided_ = SegmentSearch(std::move(edges));
+  }
+  if (options.box) {
+    // Without the slack, a box that ends on a row of points would miss half of them.
+    const Vec3 slack = 0.1 * term->tolerance_ * Vec3{1, 1, 1};
+    Bounds box;
+    box.add(Vec3::from(*options.box));
+    box.add(Vec3::from(options.box->data() + 3));
+    term->box_.emplace(Bounds{box.min - slack, box.max + slack});
+  }
+  if (const auto uvs = mesh.raw_values(attributes::kUv); options.map && !uvs.empty()) {
+    term->map_.emplace(options.map, MaskRange{options.range}, lie_in_unit_square(mesh.raw(), uvs));
+  }
+  if (options.facing ||
+      !(options.material + options.group + options.object + options.mesh).empty()) {
+    term->chosen_name_ = unique_name("chosen");
+    term->choose_faces(mesh, surroundings);
+  }
+  if (term->falloff_ > 0) {
+    term->trace_outline(mesh);
+  }
+  if (options.box || options.away_from != SelectAwayFrom::nothing ||
+      !term->outline_.segments().empty()) {
+    term->places_name_ = unique_name("place");
+    std::ranges::copy(mesh.raw_positions(),
+                      mesh.raw_values(mesh.add_attribute(AttributeKey<Point, Vec3>{
+                                          term->places_name_, {}, {kUnknown, 0, 0}}))
+                          .begin());
+  }
+  return term;
+}
+
+void SelectionTerm::choose_faces(Mesh& mesh, const SelectSurroundings& surroundings) const {
+  const auto fits_mesh = [&](const std::string& pattern) {
+    return std::ranges::any_of(
+        surroundings.names, [&](const std::string& name) { return fits_pattern(name, pattern); });
+  };
+  const NameTest material(mesh, attributes::kMaterial, surroundings.materials, options_.material,
+                          false);
+  const NameTest group(mesh, attributes::kGroup, surroundings.groups, options_.group, false);
+  const NameTest object(mesh, attributes::kObject, surroundings.objects, options_.object,
+                        fits_mesh(options_.object));
+  const bool is_named = options_.mesh.empty() || fits_mesh(options_.mesh);
+  // The slack treats alike all the faces that lean by just the angle.
+  const double least_cosine = std::cos(options_.within.radians()) - 1e-6;
+  const auto chosen = mesh.raw_values(
+      mesh.add_attribute(AttributeKey<Face, bool>{chosen_name_, {Interpolation::copy}}));
+  for (const FaceIndex face : mesh.raw().faces()) {
+    chosen[face] = is_named && material.passes(face) && group.passes(face) && object.passes(face) &&
+                   (!options_.facing || dot(normalized(vector_area(mesh.raw(), face)),
+                                            normalized(*options_.facing)) >= least_cosine);
+  }
+}
+
+void SelectionTerm::trace_outline(const Mesh& mesh) {
+  std::vector<SegmentSearch::Ends> outline;
+  if (!chosen_name_.empty()) {
+    outline = outline_of_faces(mesh, mesh.raw_values(AttributeKey<Face, bool>{chosen_name_}));
+  }
+  const RawMesh raw = mesh.raw();
+  std::vector<Vec3> polygon;
+  for (FaceIndex face{0}; box_ && face.value < raw.face_slots(); ++face.value) {
+    if (raw.is_live(face) && !std::ranges::all_of(raw.points(face), [&](PointIndex p) {
+          return box_->contains(raw.position(p));
+        })) {
+      polygon.clear();
+      std::ranges::transform(raw.points(face), std::back_inserter(polygon),
+                             [&](PointIndex p) { return raw.position(p); });
+      box_->clip(polygon, &outline);
+    }
+  }
+  outline_ = SegmentSearch(std::move(outline));
+}
+
+void SelectionTerm::remove_from(Mesh& mesh) const {
+  mesh.attributes<Point>().remove(places_name_);
+  mesh.attributes<Face>().remove(chosen_name_);
+}
+
+float SelectionTerm::ramp(double distance) const {
+  if (distance <= tolerance_ || distance >= falloff_) {
+    return distance <= tolerance_ ? 0 : 1;
+  }
+  const double t = distance / falloff_;
+  return static_cast<float>(t * t * (3 - (2 * t)));
+}
+
+double SelectionTerm::depth_in_bounds(Vec3 place) const {
+  double depth = Bounds::kInfinity;
+  for (const char letter : options_.axes) {
+    // A flat mesh lies on two of its box's sides, and would be left with nothing.
+    if (const int axis = (letter | ' ') - 'x'; bounds_.size()[axis] > tolerance_) {
+      depth = std::min({depth, place[axis] - bounds_.min[axis], bounds_.max[axis] - place[axis]});
+    }
+  }
+  return depth;
+}
+
+SelectionTerm::Reading::Reading(const SelectionTerm& term, const Mesh& mesh)
+    : term_(&term),
+      raw_(mesh.raw()),
+      places_(mesh.raw_values(AttributeKey<Point, Vec3>{term.places_name_})),
+      chosen_(mesh.raw_values(AttributeKey<Face, bool>{term.chosen_name_})),
+      uvs_(mesh.raw_values(attributes::kUv)) {
+  if (const auto mask = AttributeMask::find(mesh, term.options_.attribute); mask.ok()) {
+    attribute_ = *mask;
+  }
+  is_void_ = (!term.options_.attribute.empty() && !attribute_) ||
+             (term.options_.map && (!term.map_ || uvs_.empty())) ||
+             (!term.chosen_name_.empty() && chosen_.empty());
+}
+
+Vec3 SelectionTerm::Reading::place_of(PointIndex point) const {
+  // A point that was made from nothing is judged where it is.
+  return places_.empty() || std::isnan(places_[point].x) ? raw_.position(point) : places_[point];
+}
+
+float SelectionTerm::Reading::by_place(PointIndex point) const {
+  const Vec3 place = place_of(point);
+  if (is_void_ || (term_->box_ && !term_->box_->contains(place))) {
+    return 0;
+  }
+  float weight = term_->options_.away_from == SelectAwayFrom::bounds
+                     ? term_->ramp(term_->depth_in_bounds(place))
+                     : 1;
+  for (const SegmentSearch* lines : {&term_->outline_, &term_->avoided_}) {
+    if (!lines->segments().empty()) {
+      weight *=
+          term_->ramp(lines->distance(place, std::max(term_->falloff_, 2 * term_->tolerance_)));
+    }
+  }
+  return weight;
+}
+
+float SelectionTerm::Reading::by_corner(PointIndex point, CornerIndex corner) const {
+  if (is_void_ || (!corner && (!chosen_.empty() || term_->map_)) ||
+      (!chosen_.empty() && !chosen_[raw_.face(corner)])) {
+    return 0;
+  }
+  return (attribute_
+              ? MaskRange{term_->options_.range}.weight_of(attribute_->at(raw_, point, corner))
+              : 1) *
+         (term_->map_ ? term_->map_->at(uvs_[corner]) : 1);
+}
+
+bool SelectionTerm::Reading::reaches(Extent extent, FaceIndex face) const {
+  return !is_void_ && (chosen_.empty() || chosen_[face]) && reaches_by_masks(extent, face) &&
+         (term_->places_name_.empty() || reaches_by_place(extent, face));
+}
+
+bool SelectionTerm::Reading::reaches_by_masks(Extent extent, FaceIndex face) const {
+  const auto weight = [&](CornerIndex c) {
+    return MaskRange{term_->options_.range}.weight_of(attribute_->at(raw_, raw_.point(c), c));
+  };
+  if (attribute_ &&
+      (extent == Extent::some
+           ? std::ranges::none_of(
+                 raw_.corners(face), [](float w) { return w > 0; }, weight)
+           : std::ranges::any_of(raw_.corners(face), [](float w) { return w < 1; }, weight))) {
+    return false;
+  }
+  if (!term_->map_) {
+    return true;
+  }
+  Bounds box;
+  for (const CornerIndex c : raw_.corners(face)) {
+    box.add({uvs_[c].x, uvs_[c].y, 0});
+  }
+  const Vec3f low = Vec3f::from(box.min);
+  const Vec3f high = Vec3f::from(box.max);
+  return !box.empty() && term_->map_->reaches(extent, {low.x, low.y}, {high.x, high.y});
+}
+
+bool SelectionTerm::Reading::reaches_by_place(Extent extent, FaceIndex face) const {
+  const SelectionTerm& term = *term_;
+  Bounds own;
+  for (const PointIndex point : raw_.points(face)) {
+    own.add(place_of(point));
+  }
+  const bool is_inside =
+      !term.box_ || (term.box_->contains(own.min) && term.box_->contains(own.max));
+  const bool avoids_bounds = term.options_.away_from == SelectAwayFrom::bounds;
+  if (extent == Extent::all) {
+    const double reach = std::max(term.falloff_, term.tolerance_) + (own.diagonal() / 2);
+    return is_inside &&
+           (!avoids_bounds || term.ramp(std::min(term.depth_in_bounds(own.min),
+                                                 term.depth_in_bounds(own.max))) == 1) &&
+           term.outline_.distance(own.center(), reach) == reach &&
+           term.avoided_.distance(own.center(), reach) == reach;
+  }
+  if (avoids_bounds && term.depth_in_bounds(own.center()) <= term.tolerance_) {
+    return false;
+  }
+  if (is_inside || !term.box_->overlaps(own)) {
+    return is_inside;
+  }
+  std::vector<Vec3> polygon;
+  std::ranges::transform(raw_.points(face), std::back_inserter(polygon),
+                         [&](PointIndex p) { return place_of(p); });
+  return term.box_->clip(polygon);
+}
+
+}  // namespace arris::detail

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <arris/operators/select.h>
+#include <arris/segment_search.h>
+
+#include <optional>
+#include <string>
+
+#include "stage/masks.h"
+#include "stage/outlines.h"
+
+namespace arris::detail {
+
+/// What one call of `select` chose, fixed in the space that the mesh then had.
+class SelectionTerm {
+ public:
+  static absl::StatusOr<std::shared_ptr<const SelectionTerm>> make(
+      Mesh& mesh, const SelectOptions& options, const SelectSurroundings& surroundings,
+      const Context& context);
+
+  [[nodiscard]] const SelectOptions& options() const { return options_; }
+  void remove_from(Mesh& mesh) const;
+
+  /// The term on the mesh as it now is, before any inversion. Valid until the next edit.
+  class Reading {
+   public:
+    Reading(const SelectionTerm& term, const Mesh& mesh);
+
+    /// The weight is the product of these two. The corner is null for a point that no face uses.
+    [[nodiscard]] float by_place(PointIndex point) const;
+    [[nodiscard]] float by_corner(PointIndex point, CornerIndex corner) const;
+    [[nodiscard]] bool depends_on_corner() const {
+      return !chosen_.empty() || attribute_ || term_->map_;
+    }
+    [[nodiscard]] bool reaches(Extent extent, FaceIndex face) const;
+
+   private:
+    [[nodiscard]] Vec3 place_of(PointIndex point) const;
+    [[nodiscard]] bool reaches_by_masks(Extent extent, FaceIndex face) const;
+    [[nodiscard]] bool reaches_by_place(Extent extent, FaceIndex face) const;
+
+    const SelectionTerm* term_;
+    RawMesh raw_;
+    Column<PointIndex, const Vec3> places_;
+    Column<FaceIndex, const bool> chosen_;
+    Column<CornerIndex, const Vec2f> uvs_;
+    std::optional<AttributeMask> attribute_;
+    /// The mesh lacks something that the term needs.
+    bool is_void_;
+  };
+
+ private:
+  void choose_faces(Mesh& mesh, const SelectSurroundings& surroundings) const;
+  void trace_outline(const Mesh& mesh);
+  [[nodiscard]] float ramp(double distance) const;
+  [[nodiscard]] double depth_in_bounds(Vec3 place) const;
+
+  SelectOptions options_;
+  /// The working attributes, where they are needed: each point's place, and a flag on faces.
+  std::string places_name_;
+  std::string chosen_name_;
+  Bounds bounds_;
+  double falloff_ = 0;
+  double tolerance_ = 0;
+  std::optional<BoxClipper> box_;
+  std::optional<ImageMask> map_;
+  /// The edge of what is chosen, if there is a falloff; the edges to keep away from.
+  SegmentSearch outline_;
+  SegmentSearch avoided_;
+};
+
+/// Whether a name fits a pattern in which `*` stands for any text.
+[[nodiscard]] bool fits_pattern(std::string_view name, std::string_view pattern);
+
+}  // namespace arris::detail

@@ -1,0 +1,125 @@
+#include "mesh_turn.h"
+
+#include <arris/operators/authored_normals.h>
+#include <arris/operators/normals.h>
+#include <arris/operators/triangulate.h>
+#include <arris/parallel.h>
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+
+namespace arris::detail {
+namespace {
+
+NormalsAfter way_to_renew(const Descriptor& descriptor, const Mesh& mesh) {
+  // There is nothing to keep of normals that the step sets itself, or that are just the faces' own.
+  const bool may_keep = has(descriptor.changes, Change::positions) &&
+                        !has(descriptor.changes, Change::normals) && !is_flat_shaded(mesh);
+  return may_keep ? descriptor.normals_after : NormalsAfter::recomputed;
+}
+
+}  // namespace
+
+absl::StatusOr<std::uint64_t> fingerprint(const Mesh& mesh, const Context& context) {
+  const auto mix = [](std::uint64_t hash, double coordinate) {
+    constexpr std::uint64_t kOdd = 0x9E37'79B9'7F4A'7C15;
+    return std::rotl((hash ^ std::bit_cast<std::uint64_t>(coordinate)) * kOdd, 29);
+  };
+  const RawMesh raw = mesh.raw();
+  std::atomic<std::uint64_t> total = 0;
+  std::atomic<bool> finite = true;
+  parallel_for(context, raw.point_slots(), [&](std::size_t begin, std::size_t end) {
+    std::uint64_t hash = 0;
+    for (PointIndex point{static_cast<std::uint32_t>(begin)}; point.value < end; ++point.value) {
+      if (raw.is_live(point)) {
+        const Vec3& position = raw.position(point);
+        hash += mix(mix(mix(point.value, position.x), position.y), position.z);
+        if (!is_finite(position)) [[unlikely]] {
+          finite = false;
+        }
+      }
+    }
+    total += hash;
+  });
+  if (!finite) {
+    const PointIndex point = *std::ranges::find_if_not(
+        raw.points(), [&](PointIndex each) { return is_finite(raw.position(each)); });
+    return absl::OutOfRangeError("the position of " + to_string(Element::point, point.value) +
+                                 " is not finite");
+  }
+  return total.load();
+}
+
+absl::Status MeshTurn::begin(Mesh& mesh, const Context& context) {
+  ARRIS_TRY(selection_.is_everything() ? meet_needs(step_, mesh, context) : narrow(mesh, context));
+  const bool is_shaded =
+      mesh.find_attribute(attributes::kNormal) || mesh.find_attribute(attributes::kTangent);
+  if (is_shaded && !keep_normals_ && !step_.descriptor().manages_shading) {
+    ARRIS_ASSIGN(positions_, fingerprint(mesh, context));
+    normals_ = way_to_renew(step_.descriptor(), mesh);
+    if (normals_ == NormalsAfter::turned) {
+      note_facing(mesh, context);
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status MeshTurn::narrow(Mesh& mesh, const Context& context) {
+  if (has(step_.needs, Need::triangles)) {
+    ARRIS_TRY(PartEdit::run(
+        mesh, selection_,
+        [&](Mesh& part) { return triangulate(part, {}, {.cancel = context.cancel}); },
+        {.moves_points = false}, context));
+  }
+  BoundStep other_needs = step_;
+  other_needs.needs =
+      Need{static_cast<std::uint32_t>(step_.needs) & ~static_cast<std::uint32_t>(Need::triangles)};
+  ARRIS_TRY(meet_needs(other_needs, mesh, context));
+  if (step_.descriptor().knows_selections) {
+    return absl::OkStatus();
+  }
+  const Change changes = step_.descriptor().changes;
+  // An operator that needs triangles must not meet the unselected polygons.
+  const bool sees_part = has(changes, Change::topology) ||
+                         (has(step_.needs, Need::triangles) &&
+                          !std::ranges::all_of(mesh.raw().faces(), [&](FaceIndex face) {
+                            return mesh.raw().is_triangle(face);
+                          }));
+  part_.emplace(mesh, selection_,
+                PartEditOptions{sees_part, has(changes, Change::positions),
+                                has(changes, Change::borders), keep_normals_},
+                context);
+  if (has(step_.needs, Need::closed) && !is_closed(mesh)) {
+    ARRIS_TRY(part_->finish(mesh));
+    return absl::FailedPreconditionError(
+        "it needs a closed mesh, and the selected part is open at its rim; select whole parts, or "
+        "everything");
+  }
+  return absl::OkStatus();
+}
+
+absl::Status MeshTurn::end(Mesh& mesh, const Context& context) {
+  ARRIS_TRY(renew_shading(mesh, context));
+  return part_ ? part_->finish(mesh) : absl::OkStatus();
+}
+
+absl::Status MeshTurn::renew_shading(Mesh& mesh, const Context& context) const {
+  const Change changes = step_.descriptor().changes;
+  ARRIS_ASSIGN(const std::uint64_t positions, fingerprint(mesh, context));
+  // An edit of topology changes the hash even where the shape stays, and a flipped edge changes the
+  // shape but not the hash: there, only the declaration can tell.
+  const bool moved =
+      has(changes, Change::topology) ? has(changes, Change::positions) : positions != positions_;
+  if (!positions_ || !moved) {
+    forget_facing(mesh);
+    return absl::OkStatus();
+  }
+  if (normals_ == NormalsAfter::carried) {
+    renew_facets(mesh, context);
+    return absl::OkStatus();
+  }
+  return tilt_shading(mesh, context.part(1, 1));
+}
+
+}  // namespace arris::detail

@@ -1,0 +1,166 @@
+#include <arris/edit.h>
+#include <arris/operators/displace.h>
+#include <arris/operators/part_edit.h>
+#include <arris/operators/smooth.h>
+#include <arris/testing/conformance.h>
+#include <arris/testing/matchers.h>
+
+#include <cmath>
+
+#include "operators/jobs_on_meshes.h"
+#include "support/program.h"
+
+namespace arris::testing {
+namespace {
+
+using ::testing::HasSubstr;
+
+/// Each point of a unit square, raised by its weight, must be where `expected(x, y)` says.
+template <class Expected>
+void expect_weights(const Mesh& square, std::initializer_list<std::string_view> steps,
+                    const Expected& expected) {
+  SCOPED_TRACE(*steps.begin());
+  const Mesh raised = after(square, steps);
+  for (const Point point : raised.points()) {
+    const auto [x, y, z] = raised.position(point);
+    ASSERT_NEAR(z, expected(x, y), 1e-4) << x << ", " << y;
+  }
+}
+
+constexpr std::string_view kRaise = "displace:amount=1:direction=0,0,1";
+
+double smoothstep(double t) {
+  t = std::clamp(t, 0.0, 1.0);
+  return t * t * (3 - (2 * t));
+}
+
+TEST(Select, IsAFieldThatNewPointsTakeTheirOwnValuesFrom) {
+  constexpr std::string_view kFine = "subdivide:max-edge=0.05";
+  const Mesh square = quad_grid(1);
+  const auto from_sides = [](double x) { return std::min(x, 1 - x); };
+  expect_weights(square, {"select:away-from=bounds:axes=x:falloff=0.25", kFine, kRaise},
+                 [&](double x, double /*y*/) { return smoothstep(4 * from_sides(x)); });
+  expect_weights(
+      square, {"select:away-from=borders:falloff=0.25", kFine, kRaise},
+      [&](double x, double y) { return smoothstep(4 * std::min(from_sides(x), from_sides(y))); });
+  expect_weights(square, {"select:box=0.5,-1,-0.01,2,2,0.01:falloff=0.25", kFine, kRaise},
+                 [](double x, double /*y*/) { return smoothstep(4 * (x - 0.5)); });
+  expect_weights(square, {"select:attribute=uv.x:range=0.75,0.25", kFine, kRaise},
+                 [](double x, double /*y*/) { return std::clamp(1.5 - (2 * x), 0.0, 1.0); });
+  const ScratchDir folder;
+  ASSERT_OK(write_png({2, 1, 1, {0, 65535}}, folder / "mask.png"));
+  expect_weights(square, {"select:map=" + (folder / "mask.png").string(), kFine, kRaise},
+                 [](double x, double /*y*/) { return std::clamp((2 * x) - 0.5, 0.0, 1.0); });
+}
+
+TEST(Select, JoinsTheSelectionSoFar) {
+  const Mesh grid = quad_grid(5);
+  constexpr std::string_view kLeft = "select:box=0,0,0,0.5,1,0";
+  const std::string low = "select:box=0,0,0,1,0.5,0:mode=";
+  expect_weights(grid, {kLeft, low + "add", kRaise},
+                 [](double x, double y) { return x < 0.5 || y < 0.5; });
+  expect_weights(grid, {kLeft, low + "subtract", kRaise},
+                 [](double x, double y) { return x < 0.5 && y > 0.5; });
+  expect_weights(grid, {kLeft, low + "intersect:invert=true", "select:invert=true", kRaise},
+                 [](double x, double y) { return x > 0.5 || y < 0.5; });
+  expect_weights(grid, {kLeft, "select", kRaise}, [](double /*x*/, double /*y*/) { return 1; });
+  // It stays with the points that it has moved out of the box.
+  expect_weights(grid, {kLeft, kRaise, kRaise},
+                 [](double x, double /*y*/) { return x < 0.5 ? 2 : 0; });
+}
+
+TEST(Select, RefinesLittleMoreThanASmallMask) {
+  const Mesh spot =
+      after(quad_grid(1), {"select:box=0.4,0.4,0,0.5,0.5,0", "subdivide:max-edge=0.005"});
+  EXPECT_LT(spot.face_count(), after(quad_grid(1), {"subdivide:max-edge=0.005"}).face_count() / 20);
+  EXPECT_GT(spot.face_count(), 1000U);
+  EXPECT_NEAR(area(spot), 1, 1e-12);
+  EXPECT_EQ(open_borders(spot).size(), 1U);
+}
+
+TEST(Select, ChoosesByNameAndCracksNoUnweldedNeighbour) {
+  Workshop shop;
+  const auto file =
+      shop.write("a.obj",
+                 "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 1 0 0\nv 2 0 0\nv 2 1 0\nv 1 1 0\no "
+                 "left\ng a\nusemtl old_stone\nf 1 2 3 4\no right\ng b\nusemtl wood\nf 5 6 7 8\n");
+  for (const char* step : {"select:material=*st*e", "select:group=a", "select:object=l*:mesh=a"}) {
+    const JobResult done = shop.run(file, "ply", {step, "subdivide:max-edge=0.3", kRaise});
+    EXPECT_THAT(done.warnings, ::testing::Not(HasSubstr("arris.")));
+    for (const Point point : done.mesh.points()) {
+      EXPECT_EQ(done.mesh.position(point).z, done.mesh.position(point).x < 1 ? 1 : 0) << step;
+    }
+  }
+}
+
+TEST(Select, KeepsAwayFromSharpEdgesAndToAFacing) {
+  const Mesh cube = after(
+      seamed_cube(), {"select:facing=0,0,1", "select:away-from=sharp:falloff=10%:mode=intersect",
+                      "subdivide:max-edge=5%", "displace:amount=10%"});
+  EXPECT_THAT(cube, IsClosed());
+  const Bounds box = bounds(seamed_cube());
+  EXPECT_EQ(bounds(cube).min, box.min);
+  EXPECT_EQ(bounds(cube).max.x, box.max.x);
+  EXPECT_GT(bounds(cube).max.z, box.max.z + (0.09 * box.diagonal()));
+}
+
+TEST(Select, SaysWhatIsWrong) {
+  Asset asset{.meshes = {{"cube", after(seamed_cube(), {"mark-sharp"})}, {"bare", bare_cube()}},
+              .materials = {{.name = "oak"}, {.name = "iron"}}};
+  EXPECT_THAT(status_of_steps(asset, {"select:material=ash"}),
+              HasError("no material is called 'ash'; there is 'iron', 'oak'"));
+  EXPECT_THAT(status_of_steps(asset, {"select:attribute=heat"}),
+              HasError("no attribute is called 'heat'"));
+  EXPECT_THAT(status_of_steps(asset, {"select:attribute=uv"}), HasError("name one, as in uv.x"));
+  EXPECT_THAT(status_of_steps(asset, {"select:attribute=sharp"}), HasError("cannot be a mask"));
+  EXPECT_THAT(status_of_steps(asset, {"select:away-from=bounds:axes=w"}),
+              HasError("letters x, y and z"));
+  const JobResult done = Workshop().run(asset, "obj", {"select:box=7,7,7,8,8,8", "loop"});
+  EXPECT_THAT(done.warnings, HasSubstr("nothing is selected"));
+  EXPECT_EQ(done.mesh.face_count(), 12U);
+}
+
+TEST(Select, HoldsOperatorsThatKnowNothingOfIt) {
+  const Mesh sphere = ball(3);
+  const Registry registry = with_plugin(plugin_file("spike"));
+  for (const char* step : {"simplify:ratio=0.2", "remesh:edge=2%", "loop", "catmull-clark", "spike",
+                           "smooth", "transform:scale=1.2", "split-seams", "fill-holes"}) {
+    const Mesh mesh = after(sphere, {"select:facing=0,1,0:within=60", step}, registry);
+    EXPECT_THAT(mesh, IsClosed()) << step;
+    EXPECT_LT(furthest_from(sphere, mesh, [](Vec3 p) { return p.y < 0.4; }), 1e-12) << step;
+    EXPECT_EQ(mesh.face_count() == sphere.face_count() && volume(mesh) == volume(sphere),
+              step[0] == 'f' || step == std::string("split-seams"))
+        << step;
+    EXPECT_TRUE(mesh.attributes<Point>().empty() && mesh.attributes<Face>().empty()) << step;
+  }
+}
+
+TEST(Select, FailsAStepThatCannotKeepTheRim) {
+  struct None {};
+  Registry registry = builtin_registry();
+  registry
+      .add("clear", "Remove all",
+           [](Mesh& mesh, const None& /*none*/, const Context& /*context*/) {
+             mesh = tetrahedron();
+             return absl::OkStatus();
+           })
+      .changes(Change::topology);
+  EXPECT_THAT(
+      status_of_steps({.meshes = {{"", ball(1)}}}, {"select:facing=0,1,0", "clear"}, registry),
+      HasError("removes or redraws the rim"));
+}
+
+TEST(Select, WorksInPlainCalls) {
+  Mesh mesh = ball(3);
+  SurfaceSelection top;
+  ASSERT_OK(top.select(mesh, {.facing = Vec3{0, 1, 0}, .falloff = 0.2}));
+  ASSERT_OK(displace(mesh, Fbm{}, {.amount = 0.1, .selection = &top}));
+  ASSERT_OK(PartEdit::run(mesh, top, [](Mesh& part) { return smooth(part); }));
+  top.reset(mesh);
+  EXPECT_THAT(mesh, IsClosed());
+  EXPECT_LT(furthest_from(ball(3), mesh, [](Vec3 p) { return p.y < 0.6; }), 1e-12);
+  EXPECT_GT(furthest_from(ball(3), mesh, anywhere), 0.005);
+}
+
+}  // namespace
+}  // namespace arris::testing
