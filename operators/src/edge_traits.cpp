@@ -126,6 +126,15 @@ std::vector<bool> find_pinches(const Mesh& mesh) {
   return is_pinched;
 }
 
+std::vector<bool> find_fixed_points(const Mesh& mesh) {
+  std::vector<bool> is_fixed = find_pinches(mesh);
+  const auto held = mesh.raw_values(attributes::kHeld);
+  for (PointIndex p{0}; p.value < held.size(); ++p.value) {
+    is_fixed[p.value] = is_fixed[p.value] || held[p];
+  }
+  return is_fixed;
+}
+
 void add_folds(const Mesh& mesh, const MateTable& mates, Angle angle, double scale,
                EdgeTraits& traits) {
   constexpr double kLeastLength = 3;

@@ -47,6 +47,8 @@ void add_folds(const Mesh& mesh, const MateTable& mates, Angle angle, double sca
 
 /// `pinched_points` as a flag for each slot. It is nearly free where no point has two vertices.
 [[nodiscard]] std::vector<bool> find_pinches(const Mesh& mesh);
+/// Those, and the points that are `attributes::kHeld`.
+[[nodiscard]] std::vector<bool> find_fixed_points(const Mesh& mesh);
 
 /// A side of the edge that has a face.
 inline HalfEdgeIndex inner_side(RawMesh raw, EdgeIndex e) {

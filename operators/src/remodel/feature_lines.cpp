@@ -31,10 +31,9 @@ FeatureLines::FeatureLines(const Mesh& mesh, const EdgeTraits& traits, Traits ke
       roles_[raw.point(half_edge_of(e, (traits[e] & kDartAt0) != 0 ? 0 : 1))] = Role::pinned;
     }
   }
-  const std::vector<bool> is_pinched = find_pinches(mesh);
-  const auto held = mesh.raw_values(attributes::kHeld);
+  const std::vector<bool> is_fixed = find_fixed_points(mesh);
   for (const PointIndex p : raw.points()) {
-    roles_[p] = is_pinched[p.value] || (!held.empty() && held[p]) ? Role::pinned : roles_[p];
+    roles_[p] = is_fixed[p.value] ? Role::pinned : roles_[p];
   }
   for (const EdgeIndex e : edges) {
     const PointIndex a = raw.point(half_edge_of(e, 0));

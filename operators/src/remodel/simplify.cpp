@@ -156,9 +156,9 @@ class Simplifier {
       return;
     }
     slack_.assign(raw_.point_slots(), slack);
-    const std::vector<bool> is_pinched = remodel::find_pinches(mesh_);
+    const std::vector<bool> is_pinned = remodel::find_fixed_points(mesh_);
     for (const HalfEdgeIndex h : raw_.half_edges()) {
-      if ((traits[edge_of(h)] & remodel::kCreases) != 0 || is_pinched[raw_.point(h).value]) {
+      if ((traits[edge_of(h)] & remodel::kCreases) != 0 || is_pinned[raw_.point(h).value]) {
         slack_[raw_.point(h)] = 0;
       }
     }

@@ -20,6 +20,7 @@ NewPoints number_sheets(const Mesh& mesh) {
   const MateTable mates(mesh, MateTable::Scope::borders);
   NewPoints points{std::vector(raw.vertex_slots(), PointIndex::kNull), {}};
   std::vector<VertexIndex> pending;
+  const auto held = mesh.raw_values(attributes::kHeld);
   const auto reach = [&](VertexIndex vertex) {
     if (points.of_vertex[vertex.value] == PointIndex::kNull) {
       points.of_vertex[vertex.value] = static_cast<std::uint32_t>(points.sources.size() - 1);
@@ -34,7 +35,10 @@ NewPoints number_sheets(const Mesh& mesh) {
       if (points.of_vertex[first.value] != PointIndex::kNull) {
         continue;
       }
-      points.sources.push_back(point);
+      // The sheets at a held point may hang together by faces that are not here.
+      if (held.empty() || !held[point] || first == *raw.vertices(point).begin()) {
+        points.sources.push_back(point);
+      }
       for (reach(first); !pending.empty();) {
         const VertexIndex vertex = pending.back();
         pending.pop_back();

@@ -104,6 +104,16 @@ class FaceCopier {
   std::vector<AttributeTransfer> transfers_;
 };
 
+std::size_t faces_between(RawMesh raw, PointIndex a, PointIndex b) {
+  std::vector<HalfEdgeIndex> sides;
+  find_half_edges(raw, a, b, sides);
+  std::size_t faces = 0;
+  for (const HalfEdgeIndex h : sides) {
+    faces += raw.is_border(edge_of(h)) ? 1 : 2;
+  }
+  return faces;
+}
+
 absl::Status broken_rim(const std::string& how) {
   return absl::FailedPreconditionError(
       "it cannot keep to the selection, as it " + how +
@@ -155,7 +165,8 @@ void Parting::list_rim_edges(const Mesh& part) {
           std::ranges::none_of(points_[n].edges, is_listed)) {
         points_[n].edges.push_back(edges_.size());
         points_[other].edges.push_back(edges_.size());
-        edges_.push_back({{n, other}, raw.is_border(edge_of(h))});
+        edges_.push_back(
+            {{n, other}, faces_between(raw, points_[n].in_part, points_[other].in_part) == 1});
       }
     }
   }
@@ -184,7 +195,7 @@ void Parting::place_on_rim(const Mesh& part, PointIndex point, RimPoint& near) {
     const Vec3 b = place_of(edges_[edge].ends[1]);
     const double share = nearest_share(start, a, b);
     if (share > 0 && share < 1 && length(a + (share * (b - a)) - start) <= kSlack * length(b - a) &&
-        (!edges_[edge].was_border || is_on_border(part.raw(), point))) {
+        (!edges_[edge].was_open || is_on_border(part.raw(), point))) {
       edges_[edge].between.emplace_back(share, point);
       return;
     }
@@ -203,7 +214,7 @@ absl::Status Parting::check_edge(const Mesh& part, const RimEdge& edge) const {
     if (sides.empty()) {
       return broken_rim("removes or redraws");
     }
-    if (edge.was_border && std::ranges::none_of(sides, [&](HalfEdgeIndex h) {
+    if (edge.was_open && std::ranges::none_of(sides, [&](HalfEdgeIndex h) {
           return part.raw().is_border(edge_of(h));
         })) {
       return broken_rim("closes");

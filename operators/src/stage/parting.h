@@ -38,7 +38,8 @@ class Parting {
   };
   struct RimEdge {
     std::array<std::size_t, 2> ends;
-    bool was_border;
+    /// In the part.
+    bool was_open;
     /// The part's new points on it, by their shares of the way along.
     std::vector<std::pair<double, PointIndex>> between = {};
   };

@@ -55,8 +55,7 @@ TEST(Roughen, WithNoAmountLeavesTheShadingAsItWas) {
 
 TEST(Roughen, BumpsShadeAndFacetsDoNot) {
   const Mesh source = after(ball(1), {"normals"});
-  // A move that is the same everywhere must not bring out the 80 faces, whose normals are 15
-  // degrees off.
+  // A move that is the same everywhere must not bring out the 32 faces.
   const Mesh swollen = after(source, {"roughen:noise=none:edge=3%"});
   for (const Corner corner : swollen.corners()) {
     ASSERT_LT(angle_between(Vec3::from(swollen.raw_values(attributes::kNormal)[corner.index()]),

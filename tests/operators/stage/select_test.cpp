@@ -162,5 +162,16 @@ TEST(Select, WorksInPlainCalls) {
   EXPECT_GT(furthest_from(ball(3), mesh, anywhere), 0.005);
 }
 
+TEST(Select, ARimMayTouchItselfOrRunAlongABranch) {
+  SKIP_WITHOUT_MESHES();
+  for (const char* name : {"cycloidal.ply", "flag.glb", "keg_decorated.obj"}) {
+    for (const char* step : {"simplify:ratio=0.5", "split-sheets"}) {
+      EXPECT_OK(status_of_steps(read_asset(meshes_dir() / name).value(),
+                                {"weld", "select:facing=1,1,1:within=80", step}))
+          << name << ' ' << step;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace arris::testing
