@@ -37,11 +37,15 @@ Repeats count_repeats(const Mesh& mesh) {
 std::vector<PointIndex> border_points(RawMesh raw) {
   std::vector<PointIndex> points;
   std::vector<bool> is_listed(raw.point_slots());
-  // Going by half-edges reads memory in order, where going by vertices would not.
-  for (const HalfEdgeIndex h : raw.half_edges()) {
-    if (raw.is_border(h) && !is_listed[raw.point(h).value]) [[unlikely]] {
-      is_listed[raw.point(h).value] = true;
-      points.push_back(raw.point(h));
+  // Going by edges reads memory in order, where going by vertices would not.
+  for (const EdgeIndex e : raw.edges()) {
+    if (raw.is_border(e)) [[unlikely]] {
+      const PointIndex point =
+          raw.point(half_edge_of(e, raw.is_border(half_edge_of(e, 0)) ? 0 : 1));
+      if (!is_listed[point.value]) {
+        is_listed[point.value] = true;
+        points.push_back(point);
+      }
     }
   }
   return points;

@@ -46,7 +46,9 @@ void add_split_fans(Registry& registry) {
       .angle("angle", &SplitFansOptions::angle, "A fan ends where faces bend by more than this")
       .range(0, 180)
       .flag("cut", &SplitFansOptions::cut, "Also make each fan a vertex, on the same point")
-      .changes(Change::normals | Change::topology | Change::attributes)
+      .changes(Change::normals)
+      .changes(Change::topology | Change::attributes,
+               [](const SplitFansOptions& options) { return options.cut; })
       .old_normals(OldNormals::replaced)
       .details("A fan also ends at a sharp flag. The old normals play no part.")
       .example("angle=60:cut=true");

@@ -85,6 +85,11 @@ absl::Status apply_rules(BoundStep& step) {
   for (const auto& [need, applies] : step.target->conditional_needs) {
     step.needs = step.needs | (applies(options.get()) ? need : Need::none);
   }
+  auto changes = static_cast<std::uint32_t>(step.descriptor().changes);
+  for (const auto& [change, applies] : step.target->conditional_changes) {
+    changes &= applies(options.get()) ? changes : ~static_cast<std::uint32_t>(change);
+  }
+  step.changes = Change{changes};
   return absl::OkStatus();
 }
 

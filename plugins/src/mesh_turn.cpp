@@ -12,11 +12,11 @@
 namespace arris::detail {
 namespace {
 
-NormalsAfter way_to_renew(const Descriptor& descriptor, const Mesh& mesh) {
+NormalsAfter way_to_renew(const BoundStep& step, const Mesh& mesh) {
   // There is nothing to keep of normals that the step sets itself, or that are just the faces' own.
-  const bool may_keep = has(descriptor.changes, Change::positions) &&
-                        !has(descriptor.changes, Change::normals) && !is_flat_shaded(mesh);
-  return may_keep ? descriptor.normals_after : NormalsAfter::recomputed;
+  const bool may_keep = has(step.changes, Change::positions) &&
+                        !has(step.changes, Change::normals) && !is_flat_shaded(mesh);
+  return may_keep ? step.descriptor().normals_after : NormalsAfter::recomputed;
 }
 
 }  // namespace
@@ -51,13 +51,22 @@ absl::StatusOr<std::uint64_t> fingerprint(const Mesh& mesh, const Context& conte
   return total.load();
 }
 
+bool sees_only_the_part(const BoundStep& step, const Mesh& mesh) {
+  const auto is_triangle = [&](FaceIndex face) { return mesh.raw().is_triangle(face); };
+  // An operator that needs triangles must not meet the unselected polygons.
+  return !step.descriptor().knows_selections &&
+         (has(step.changes, Change::topology) ||
+          (has(step.needs, Need::triangles) &&
+           !std::ranges::all_of(mesh.raw().faces(), is_triangle)));
+}
+
 absl::Status MeshTurn::begin(Mesh& mesh, const Context& context) {
   ARRIS_TRY(selection_.is_everything() ? meet_needs(step_, mesh, context) : narrow(mesh, context));
   const bool is_shaded =
       mesh.find_attribute(attributes::kNormal) || mesh.find_attribute(attributes::kTangent);
   if (is_shaded && !keep_normals_ && !step_.descriptor().manages_shading) {
     ARRIS_ASSIGN(positions_, fingerprint(mesh, context));
-    normals_ = way_to_renew(step_.descriptor(), mesh);
+    normals_ = way_to_renew(step_, mesh);
     if (normals_ == NormalsAfter::turned) {
       note_facing(mesh, context);
     }
@@ -79,15 +88,12 @@ absl::Status MeshTurn::narrow(Mesh& mesh, const Context& context) {
   if (step_.descriptor().knows_selections) {
     return absl::OkStatus();
   }
-  const Change changes = step_.descriptor().changes;
-  // An operator that needs triangles must not meet the unselected polygons.
-  const bool sees_part = has(changes, Change::topology) ||
-                         (has(step_.needs, Need::triangles) &&
-                          !std::ranges::all_of(mesh.raw().faces(), [&](FaceIndex face) {
-                            return mesh.raw().is_triangle(face);
-                          }));
+  const Change changes = step_.changes;
+
+  // A plugin may move points without declaring so.
+  const bool may_move = has(changes, Change::positions) || step_.descriptor().family.empty();
   part_.emplace(mesh, selection_,
-                PartEditOptions{sees_part, has(changes, Change::positions),
+                PartEditOptions{sees_only_the_part(step_, mesh), may_move,
                                 has(changes, Change::borders), keep_normals_},
                 context);
   if (has(step_.needs, Need::closed) && !is_closed(mesh)) {
@@ -105,7 +111,7 @@ absl::Status MeshTurn::end(Mesh& mesh, const Context& context) {
 }
 
 absl::Status MeshTurn::renew_shading(Mesh& mesh, const Context& context) const {
-  const Change changes = step_.descriptor().changes;
+  const Change changes = step_.changes;
   ARRIS_ASSIGN(const std::uint64_t positions, fingerprint(mesh, context));
   // An edit of topology changes the hash even where the shape stays, and a flipped edge changes the
   // shape but not the hash: there, only the declaration can tell.

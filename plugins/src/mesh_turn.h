@@ -34,4 +34,7 @@ class MeshTurn {
   NormalsAfter normals_ = NormalsAfter::recomputed;
 };
 
+/// Whether, under a selection, the unselected faces are taken out of the mesh for this step.
+[[nodiscard]] bool sees_only_the_part(const BoundStep& step, const Mesh& mesh);
+
 }  // namespace arris::detail

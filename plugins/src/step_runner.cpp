@@ -140,7 +140,7 @@ absl::StatusOr<Report> StepRunner::edit_each_mesh(const BoundStep& step, const C
   }
   const double diagonal = scene_ ? scene_->bounds(asset_).diagonal() : 0;
   std::optional<SharedBorders> borders;
-  if (scene_ && has(step.descriptor().changes, Change::positions | Change::topology)) {
+  if (scene_ && has(step.changes, Change::positions | Change::topology)) {
     borders.emplace(asset_, *scene_, diagonal);
   }
   FaceShares shares(step, selected);
@@ -183,7 +183,9 @@ absl::StatusOr<Report> StepRunner::edit_mesh(BoundStep step, std::size_t positio
   const SurfaceSelection& selection = selection_.of(position);
   if (!selection.is_everything()) {
     step.selection = &selection;
-    step.diagonal = step.diagonal ? step.diagonal : surface_bounds(mesh).diagonal();
+    if (!step.diagonal && sees_only_the_part(step, mesh)) {
+      step.diagonal = surface_bounds(mesh).diagonal();
+    }
   }
   const std::size_t points = mesh.point_count();
   MeshTurn turn(step, selection, options_.keep_normals);
@@ -224,7 +226,7 @@ absl::StatusOr<Report> StepRunner::edit_asset(BoundStep step, const Context& con
 }
 
 void StepRunner::note_blending(const BoundStep& step, const Mesh& mesh, std::size_t points_before) {
-  const Change changes = step.descriptor().changes;
+  const Change changes = step.changes;
   const std::size_t points = mesh.point_count();
   if (has(changes, Change::uvs)) {
     blended_by_.clear();

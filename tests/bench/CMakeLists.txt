@@ -12,7 +12,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(arris_bench ${sources} ../oracles/blender/blender.cpp)
 arris_set_options(arris_bench)
 target_link_libraries(arris_bench PRIVATE
-  arris::operators arris::io arris_peers absl::strings absl::str_format
+  arris::plugins arris::io arris_peers absl::strings absl::str_format
   meshoptimizer::meshoptimizer nanoflann::nanoflann tinyobjloader::tinyobjloader
   ${OPENMESH_CORE} ${OPENMESH_TOOLS})
 target_compile_definitions(arris_bench PRIVATE

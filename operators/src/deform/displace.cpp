@@ -40,7 +40,8 @@ absl::Status check_period(Vec3 period) {
 detail::SavedRows save_unselected_corners(const Mesh& mesh,
                                           const IndexedArray<PointIndex, float>& weights) {
   std::vector<std::uint32_t> rows;
-  for (PointIndex p{0}; p.value < weights.size(); ++p.value) {
+  const bool has_values = !mesh.attributes<Corner>().columns().empty();
+  for (PointIndex p{0}; has_values && p.value < weights.size(); ++p.value) {
     if (weights[p] == 0 && mesh.raw().is_live(p)) {
       std::ranges::transform(mesh.raw().corners(p), std::back_inserter(rows), &CornerIndex::value);
     }

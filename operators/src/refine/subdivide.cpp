@@ -28,6 +28,15 @@ void take_blended_normals(Mesh& mesh, const Context& context) {
   mesh.attributes<Corner>().remove(kBlendedNormal.name);
 }
 
+double longest_edge(RawMesh raw) {
+  double squared = 0;
+  for (const EdgeIndex e : raw.edges()) {
+    squared = std::max(squared, squared_length(raw.position(half_edge_of(e, 0)) -
+                                               raw.position(half_edge_of(e, 1))));
+  }
+  return std::sqrt(squared);
+}
+
 /// A face counts as selected if any of it is. Coarse rounds first narrow that down, so that a small
 /// mask on a large face refines little more than itself.
 absl::StatusOr<Report> bisect_selected(Mesh& mesh, SubdivideOptions options,
@@ -39,7 +48,8 @@ absl::StatusOr<Report> bisect_selected(Mesh& mesh, SubdivideOptions options,
   if (options.max_edge && options.max_edge->value() > 0) {
     double edge = options.max_edge->resolve(diagonal);
     rounds[0].max_edge = edge;
-    for (edge *= kRoundFactor; edge > 0 && edge < diagonal / 2 && rounds.size() < 3;
+    const double coarsest = std::min(diagonal, longest_edge(mesh.raw())) / 2;
+    for (edge *= kRoundFactor; edge > 0 && edge < coarsest && rounds.size() < 3;
          edge *= kRoundFactor) {
       rounds.insert(rounds.begin(), {.max_edge = edge, .normals = options.normals});
     }

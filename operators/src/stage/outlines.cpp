@@ -11,11 +11,6 @@
 
 namespace arris::detail {
 
-bool BoxClipper::contains(Vec3 place) const {
-  return place.x >= box_.min.x && place.x <= box_.max.x && place.y >= box_.min.y &&
-         place.y <= box_.max.y && place.z >= box_.min.z && place.z <= box_.max.z;
-}
-
 bool BoxClipper::overlaps(const Bounds& other) const {
   return BoxClipper({box_.min - other.size(), box_.max}).contains(other.min);
 }

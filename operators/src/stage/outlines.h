@@ -13,7 +13,10 @@ class BoxClipper {
  public:
   explicit BoxClipper(const Bounds& box) : box_(box) {}
 
-  [[nodiscard]] bool contains(Vec3 place) const;
+  [[nodiscard]] bool contains(Vec3 place) const {
+    return place.x >= box_.min.x && place.x <= box_.max.x && place.y >= box_.min.y &&
+           place.y <= box_.max.y && place.z >= box_.min.z && place.z <= box_.max.z;
+  }
   [[nodiscard]] bool overlaps(const Bounds& other) const;
   /// Says whether any of it is inside. The sides that the box cut go to `cuts`, if that is given.
   bool clip(std::vector<Vec3>& polygon, std::vector<SegmentSearch::Ends>* cuts = nullptr) const;

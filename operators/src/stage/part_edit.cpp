@@ -4,12 +4,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <optional>
+#include <span>
 
 #include "shading/face_weights.h"
 #include "stage/outlines.h"
 #include "stage/parting.h"
 #include "stage/saved_rows.h"
+#include "stage/unflagged_faces.h"
 #include "unwelded.h"
 
 namespace arris {
@@ -22,7 +25,7 @@ std::array<std::size_t, 4> counts_of(const Mesh& mesh) {
 }
 
 /// Faces that an edit did not see have zeros in a column that it added.
-void fill_in_shading(Mesh& mesh) {
+void fill_in_shading(Mesh& mesh, std::span<const FaceIndex> faces) {
   const RawMesh raw = mesh.raw();
   const auto normal = mesh.find_attribute(attributes::kNormal);
   const auto tangent = mesh.find_attribute(attributes::kTangent);
@@ -31,7 +34,7 @@ void fill_in_shading(Mesh& mesh) {
   }
   const auto normals = mesh.raw_values(normal);
   const auto tangents = tangent ? mesh.raw_values(tangent) : Column<CornerIndex, Vec4f>{};
-  for (const FaceIndex face : raw.faces()) {
+  for (const FaceIndex face : faces) {
     const CornerIndex first = raw.half_edge(face);
     if (normals[first] == Vec3f{}) {
       const Vec3f flat = normalized(detail::unit_normal(raw, face), detail::kFallbackNormal);
@@ -58,14 +61,13 @@ class PartEdit::State {
         had_directions_(mesh.find_attribute(attributes::kDisplacementNormal)),
         corner_columns_(mesh.attributes<Corner>().columns().size()) {
     const auto is_selected = selection.faces(mesh, context_);
-    const bool is_partial = std::ranges::any_of(
-        mesh.raw().faces(), [&](FaceIndex face) { return is_selected[face] == 0; });
-    if (options.moves_points || !options.changes_topology || is_partial) {
+    unselected_ = detail::unflagged_faces(mesh.raw(), is_selected);
+    if (options.moves_points) {
       std::ranges::copy(mesh.raw_positions(), mesh.raw_values(mesh.add_attribute(kStart)).begin());
     }
     if (!options.changes_topology) {
-      save_unselected(mesh, is_selected);
-    } else if (is_partial) {
+      save_unselected(mesh);
+    } else if (!unselected_.empty()) {
       take_part(mesh, is_selected);
     }
   }
@@ -84,66 +86,69 @@ class PartEdit::State {
       }
     }
     mesh.attributes<Point>().remove(kStart.name);
-    if (mesh.attributes<Corner>().columns().size() > corner_columns_) {
-      fill_in_shading(mesh);
-    }
     return status;
   }
 
  private:
-  using FaceFlags = IndexedArray<FaceIndex, std::uint8_t>;
+  [[nodiscard]] bool has_new_corner_values(const Mesh& mesh) const {
+    return mesh.attributes<Corner>().columns().size() > corner_columns_;
+  }
 
-  void save_unselected(const Mesh& mesh, const FaceFlags& is_selected) {
+  [[nodiscard]] std::vector<PointIndex> unselected_loose_points(const Mesh& mesh) const {
+    std::vector<PointIndex> points;
+    std::ranges::copy_if(mesh.raw().points(), std::back_inserter(points),
+                         [&](PointIndex p) { return !mesh.raw().vertex(p); });
+    if (!points.empty()) {
+      const auto weights = selection_.weights(mesh, context_);
+      std::erase_if(points, [&](PointIndex p) { return weights[p] > 0; });
+    }
+    return points;
+  }
+
+  void save_unselected(const Mesh& mesh) {
     const RawMesh raw = mesh.raw();
     counts_ = counts_of(mesh);
     any_edge_ = mesh.edge_count() > 0 ? *mesh.edges().begin() : Edge{};
-    weights_ = selection_.weights(mesh, context_);
-    const auto save = [&](Element kind, auto elements, const auto& is_left_out) {
-      std::vector<std::uint32_t> rows;
-      for (const auto element : elements) {
-        if (is_left_out(element)) {
-          rows.push_back(element.value);
-        }
-      }
-      saved_.emplace_back(mesh, kind, std::move(rows));
-    };
-    const auto is_out = [&](HalfEdgeIndex h) {
-      return raw.is_border(h) || is_selected[raw.face(h)] == 0;
-    };
-    save(Element::point, raw.points(), [&](PointIndex p) {
-      return weights_[p] == 0 && std::ranges::all_of(raw.outgoing(p), is_out);
-    });
-    save(Element::vertex, raw.vertices(),
-         [&](VertexIndex v) { return std::ranges::all_of(raw.outgoing(v), is_out); });
-    save(Element::edge, raw.edges(),
-         [&](EdgeIndex e) { return is_out(half_edge_of(e, 0)) && is_out(half_edge_of(e, 1)); });
-    save(Element::half_edge, raw.half_edges(), is_out);
-    save(Element::corner, raw.corners(), is_out);
-    save(Element::face, raw.faces(), [&](FaceIndex face) { return is_selected[face] == 0; });
+    point_slots_ = raw.point_slots();
+
+    if (options_.moves_points) {
+      weights_ = selection_.weights(mesh, context_);
+    }
+    saved_ = detail::save_rows_of_faces(mesh, unselected_, unselected_loose_points(mesh));
   }
 
   absl::Status finish_in_place(Mesh& mesh) const {
     if (counts_of(mesh) != counts_ || (any_edge_ && !mesh.contains(any_edge_)) ||
-        mesh.raw().point_slots() != weights_.size() || !mesh.find_attribute(kStart)) {
+        mesh.raw().point_slots() != point_slots_ ||
+        (options_.moves_points && !mesh.find_attribute(kStart))) {
       return absl::FailedPreconditionError(
           "it cannot keep to the selection, as it changes the topology without declaring so");
     }
-    ARRIS_TRY(scale_moves(mesh, weights_));
+    if (options_.moves_points) {
+      ARRIS_TRY(scale_moves(mesh, weights_));
+    }
     // Displacement normals belong to the whole surface, and no file shows them.
-    const auto directions = std::as_const(mesh).raw_values(attributes::kDisplacementNormal);
-    const std::vector<Vec3f> fresh(directions.begin(), directions.end());
+    const auto direction = mesh.find_attribute(attributes::kDisplacementNormal);
+    std::vector<std::pair<PointIndex, Vec3f>> fresh;
+    for (const FaceIndex face : direction ? std::span(unselected_) : std::span<const FaceIndex>{}) {
+      for (const PointIndex point : mesh.raw().points(face)) {
+        fresh.emplace_back(point, mesh.raw_values(direction)[point]);
+      }
+    }
 
     for (const detail::SavedRows& rows : saved_) {
       rows.clear_and_restore(mesh);
     }
-    if (!fresh.empty()) {
-      std::ranges::copy(
-          fresh, mesh.raw_values(mesh.find_attribute(attributes::kDisplacementNormal)).begin());
+    for (const auto& [point, normal] : fresh) {
+      mesh.raw_values(direction)[point] = normal;
+    }
+    if (has_new_corner_values(mesh)) {
+      fill_in_shading(mesh, unselected_);
     }
     return absl::OkStatus();
   }
 
-  void take_part(Mesh& mesh, const FaceFlags& is_selected) {
+  void take_part(Mesh& mesh, const IndexedArray<FaceIndex, std::uint8_t>& is_selected) {
     had_held_ = bool{mesh.find_attribute(attributes::kHeld)};
     neighbors_ = detail::borders_of(mesh, [&](FaceIndex face) { return is_selected[face] == 0; });
     tolerance_ = detail::on_line_tolerance(surface_bounds(mesh));
@@ -208,6 +213,9 @@ class PartEdit::State {
 
   void rejoin(Mesh& mesh) {
     parting_->rejoin(mesh);
+    if (has_new_corner_values(mesh)) {
+      fill_in_shading(mesh, snapshot(mesh.raw().faces()));
+    }
     if (!had_held_) {
       mesh.attributes<Point>().remove(attributes::kHeld.name);
     }
@@ -223,7 +231,10 @@ class PartEdit::State {
   bool had_directions_;
   std::size_t corner_columns_;
 
+  std::vector<FaceIndex> unselected_;
+
   std::array<std::size_t, 4> counts_{};
+  std::size_t point_slots_ = 0;
   Edge any_edge_;
   IndexedArray<PointIndex, float> weights_;
   std::vector<detail::SavedRows> saved_;

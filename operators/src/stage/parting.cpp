@@ -14,6 +14,9 @@ namespace {
 /// A point's position among the rim's. New points copy it from a neighbour.
 constexpr AttributeKey<Point, std::int32_t> kRimNumber{"arris.rim", {Interpolation::copy}, -1};
 
+/// How far off the rim a point on it may be, as a share of the edge.
+constexpr double kSlack = 1e-6;
+
 using PointMap = IndexedArray<PointIndex, PointIndex>;
 
 bool is_on_border(RawMesh raw, PointIndex point) {
@@ -172,21 +175,16 @@ void Parting::list_rim_edges(const Mesh& part) {
   }
 }
 
-void Parting::place_on_rim(const Mesh& part, PointIndex point, RimPoint& near) {
-  const Vec3 start = part.raw_values(kStart)[point];
+void Parting::place_on_rim(const Mesh& part, PointIndex point, Vec3 start, RimPoint& near) {
   const auto place_of = [&](std::size_t n) { return rest_.raw().position(points_[n].in_rest); };
   // An edit may lift a copy off the rim, which starts at the same place.
   const auto rank = [&](PointIndex p) {
     return std::pair(!is_on_border(part.raw(), p), squared_length(part.raw().position(p) - start));
   };
-  constexpr double kSlack = 1e-6;
+
   const Vec3 own = rest_.raw().position(near.in_rest);
-  double shortest = near.edges.empty() ? 0 : Bounds::kInfinity;
-  for (const std::size_t edge : near.edges) {
-    shortest =
-        std::min(shortest, length(place_of(edges_[edge].ends[0]) - place_of(edges_[edge].ends[1])));
-  }
-  if (length(start - own) <= (kSlack * shortest) + (1e-14 * length(own))) {
+
+  if (length(start - own) <= near.slack) {
     near.in_part = !near.in_part || rank(point) < rank(near.in_part) ? point : near.in_part;
     return;
   }
@@ -226,13 +224,21 @@ absl::Status Parting::check_edge(const Mesh& part, const RimEdge& edge) const {
 
 absl::Status Parting::find_rim(const Mesh& part, bool may_open) {
   for (RimPoint& point : points_) {
+    const auto place_of = [&](std::size_t n) { return rest_.raw().position(points_[n].in_rest); };
+    double shortest = point.edges.empty() ? 0 : Bounds::kInfinity;
+    for (const std::size_t edge : point.edges) {
+      shortest = std::min(shortest,
+                          length(place_of(edges_[edge].ends[0]) - place_of(edges_[edge].ends[1])));
+    }
+    point.slack = (kSlack * shortest) + (1e-14 * length(rest_.raw().position(point.in_rest)));
     point.in_part = {};
   }
   const auto numbers = part.raw_values(kRimNumber);
-  if (!numbers.empty() && part.find_attribute(kStart)) {
+  const auto starts = part.find_attribute(kStart) ? part.raw_values(kStart) : part.raw_positions();
+  if (!numbers.empty()) {
     for (const PointIndex point : part.raw().points()) {
       if (const auto number = static_cast<std::size_t>(numbers[point]); number < points_.size()) {
-        place_on_rim(part, point, points_[number]);
+        place_on_rim(part, point, starts[point], points_[number]);
       }
     }
   }

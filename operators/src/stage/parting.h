@@ -20,7 +20,8 @@ inline constexpr AttributeKey<Point, Vec3> kStart{
 /// Each way, it copies the smaller side.
 class Parting {
  public:
-  /// Leaves the selected faces in `mesh`, which must have `kStart`, with `kHeld` on their rim.
+  /// Leaves the selected faces in `mesh`, with `kHeld` on their rim. It must have `kStart` if the
+  /// edit moves points.
   Parting(Mesh& mesh, const IndexedArray<FaceIndex, std::uint8_t>& is_selected);
 
   /// Finds the rim again in what the edit made of the part, and lists its points, new ones too. It
@@ -35,6 +36,8 @@ class Parting {
     PointIndex in_rest;
     PointIndex in_part = {};
     std::vector<std::size_t> edges = {};
+    /// How near a point of the part must be, to be this one.
+    double slack = 0;
   };
   struct RimEdge {
     std::array<std::size_t, 2> ends;
@@ -45,7 +48,7 @@ class Parting {
   };
 
   void list_rim_edges(const Mesh& part);
-  void place_on_rim(const Mesh& part, PointIndex point, RimPoint& near);
+  void place_on_rim(const Mesh& part, PointIndex point, Vec3 start, RimPoint& near);
   [[nodiscard]] absl::Status check_edge(const Mesh& part, const RimEdge& edge) const;
 
   Mesh rest_;

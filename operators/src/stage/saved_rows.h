@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -31,5 +32,10 @@ class SavedRows {
   std::vector<std::uint32_t> rows_;
   std::vector<SavedColumn> columns_;
 };
+
+/// The rows of these faces and unused points, and of every element that no other face touches.
+[[nodiscard]] std::vector<SavedRows> save_rows_of_faces(const Mesh& mesh,
+                                                        std::span<const FaceIndex> faces,
+                                                        std::span<const PointIndex> unused_points);
 
 }  // namespace arris::detail

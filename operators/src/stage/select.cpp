@@ -1,99 +1,16 @@
 #include <absl/strings/str_join.h>
 #include <arris/operators/select.h>
-#include <arris/parallel.h>
 #include <arris/surface_bounds.h>
 
 #include <algorithm>
 #include <cmath>
 #include <set>
 
-#include "stage/selection_term.h"
+#include "stage/selection_field.h"
 #include "unwelded.h"
 
 namespace arris {
 namespace {
-
-using detail::Extent;
-using Terms = std::vector<std::shared_ptr<const detail::SelectionTerm>>;
-
-/// The terms of a selection, joined, on a mesh as it now is.
-class Field {
- public:
-  Field(const Terms& terms, const Mesh& mesh) {
-    for (const auto& term : terms) {
-      levels_.push_back(
-          {{*term, mesh},
-           term->options().mode,
-           term->options().invert,
-           !term->options().has_criterion() && term->options().mode == SelectMode::set});
-    }
-  }
-
-  [[nodiscard]] bool reaches(Extent extent, FaceIndex face) const {
-    return reaches(extent, face, levels_.size());
-  }
-
-  /// Calls `visit(corner, weight)` round the point, or just once if all would be alike and `each`
-  /// is false. `scratch` saves an allocation.
-  template <class Visit>
-  void weigh(RawMesh raw, PointIndex point, bool each, std::vector<float>& scratch,
-             const Visit& visit) const {
-    scratch.clear();
-    for (const Level& level : levels_) {
-      scratch.push_back(level.reading.by_place(point));
-      each = each || level.reading.depends_on_corner();
-    }
-    if (!each || !raw.vertex(point)) {
-      visit(CornerIndex{}, joined(scratch, point, {}));
-      return;
-    }
-    for (const CornerIndex corner : raw.corners(point)) {
-      visit(corner, joined(scratch, point, corner));
-    }
-  }
-
- private:
-  struct Level {
-    detail::SelectionTerm::Reading reading;
-    SelectMode mode;
-    bool inverts;
-    bool inverts_the_rest;
-  };
-
-  [[nodiscard]] float joined(const std::vector<float>& by_place, PointIndex point,
-                             CornerIndex corner) const {
-    float sum = 1;
-    for (std::size_t n = 0; n < levels_.size(); ++n) {
-      const Level& level = levels_[n];
-      const float own =
-          level.inverts_the_rest ? sum : by_place[n] * level.reading.by_corner(point, corner);
-      const float weight = level.inverts ? 1 - own : own;
-      sum = level.mode == SelectMode::set ? weight
-            : level.mode == SelectMode::add
-                ? std::max(sum, weight)
-                : sum * (level.mode == SelectMode::subtract ? 1 - weight : weight);
-    }
-    return sum;
-  }
-
-  /// Of the first `count` levels.
-  [[nodiscard]] bool reaches(Extent extent, FaceIndex face, std::size_t count) const {
-    if (count == 0) {
-      return true;
-    }
-    const Level& level = levels_[count - 1];
-    const bool negates = level.inverts != (level.mode == SelectMode::subtract);
-    const Extent asked = negates == (extent == Extent::some) ? Extent::all : Extent::some;
-    const bool own = negates != (level.inverts_the_rest ? reaches(asked, face, count - 1)
-                                                        : level.reading.reaches(asked, face));
-    if (level.mode == SelectMode::set || own == (level.mode == SelectMode::add)) {
-      return own;
-    }
-    return reaches(extent, face, count - 1);
-  }
-
-  std::vector<Level> levels_;
-};
 
 absl::Status check_name(const std::string& kind, const std::string& pattern,
                         const std::vector<std::string>& names) {
@@ -191,35 +108,21 @@ void SurfaceSelection::reset(Mesh& mesh) {
 
 IndexedArray<FaceIndex, std::uint8_t> SurfaceSelection::faces(const Mesh& mesh,
                                                               const Context& context) const {
-  const Field field(terms_, mesh);
-  IndexedArray<FaceIndex, std::uint8_t> is_selected(mesh.raw().face_slots(), 0);
-  parallel_for_each<FaceIndex>(context, mesh.raw(), [&](FaceIndex face) {
-    is_selected[face] = field.reaches(Extent::some, face) ? 1 : 0;
-  });
-  return is_selected;
+  return detail::SelectionField(terms_, mesh).faces(context);
 }
 
 IndexedArray<PointIndex, float> SurfaceSelection::weights(const Mesh& mesh,
                                                           const Context& context) const {
   const RawMesh raw = mesh.raw();
-  const Field field(terms_, mesh);
-  IndexedArray<PointIndex, float> least(raw.point_slots(), 1);
-  parallel_for(context, least.size(), [&](std::size_t begin, std::size_t end) {
-    std::vector<float> scratch;
-    for (PointIndex p{static_cast<std::uint32_t>(begin)}; p.value < end; ++p.value) {
-      if (raw.is_live(p)) {
-        field.weigh(raw, p, false, scratch, [&](CornerIndex /*corner*/, float weight) {
-          least[p] = std::min(least[p], weight);
-        });
-      }
-    }
-  });
+  const detail::SelectionField field(terms_, mesh);
+  IndexedArray<PointIndex, float> least = field.point_weights(context);
   const std::vector<PointIndex> points = detail::border_points(raw);
   if (points.empty()) {
     return least;
   }
+  const detail::FaceFlags is_selected = field.faces(context);
   const SegmentSearch left_out =
-      detail::borders_of(mesh, [&](FaceIndex face) { return !field.reaches(Extent::some, face); });
+      detail::borders_of(mesh, [&](FaceIndex face) { return is_selected[face] == 0; });
   const double tolerance =
       left_out.segments().empty() ? 0 : detail::on_line_tolerance(surface_bounds(mesh));
   const Array<std::uint32_t> first = detail::first_at_each_place(raw, points);
@@ -236,16 +139,7 @@ IndexedArray<PointIndex, float> SurfaceSelection::weights(const Mesh& mesh,
 }
 
 IndexedArray<CornerIndex, float> SurfaceSelection::corner_weights(const Mesh& mesh) const {
-  const Field field(terms_, mesh);
-  IndexedArray<CornerIndex, float> all(mesh.raw().half_edge_slots(), 0);
-  std::vector<float> scratch;
-  for (const PointIndex point : mesh.raw().points()) {
-    if (mesh.raw().vertex(point)) {
-      field.weigh(mesh.raw(), point, true, scratch,
-                  [&](CornerIndex corner, float weight) { all[corner] = weight; });
-    }
-  }
-  return all;
+  return detail::SelectionField(terms_, mesh).corner_weights();
 }
 
 }  // namespace arris

@@ -1,13 +1,16 @@
 #include "stage/selection_term.h"
 
+#include <arris/parallel.h>
 #include <arris/surface_bounds.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <functional>
 #include <limits>
 
 #include "map_lookup.h"
+#include "stage/unflagged_faces.h"
 
 namespace arris::detail {
 namespace {
@@ -43,6 +46,20 @@ class NameTest {
   bool fits_unnamed_;
 };
 
+/// The box without the sides that do not count, which go to infinity.
+Bounds sides_to_avoid(const Bounds& bounds, const SelectOptions& options) {
+  Bounds sides{Bounds{}.max, Bounds{}.min};
+  for (const char letter : options.axes) {
+    // A flat mesh lies on two of its box's sides, and would be left with nothing.
+    if (const int axis = (letter | ' ') - 'x'; options.away_from == SelectAwayFrom::bounds &&
+                                               bounds.size()[axis] > on_line_tolerance(bounds)) {
+      sides.min[axis] = bounds.min[axis];
+      sides.max[axis] = bounds.max[axis];
+    }
+  }
+  return sides;
+}
+
 }  // namespace
 
 bool fits_pattern(std::string_view name, std::string_view pattern) {
@@ -67,9 +84,10 @@ absl::StatusOr<std::shared_ptr<const SelectionTerm>> SelectionTerm::make(
     const Context& context) {
   auto term = std::make_shared<SelectionTerm>();
   term->options_ = options;
-  term->bounds_ = surroundings.bounds ? *surroundings.bounds : surface_bounds(mesh);
-  term->falloff_ = options.falloff.resolve(term->bounds_.diagonal());
-  term->tolerance_ = on_line_tolerance(term->bounds_);
+  const Bounds bounds = surroundings.bounds ? *surroundings.bounds : surface_bounds(mesh);
+  term->falloff_ = options.falloff.resolve(bounds.diagonal());
+  term->tolerance_ = on_line_tolerance(bounds);
+  term->sides_ = sides_to_avoid(bounds, options);
   if (options.away_from == SelectAwayFrom::borders || options.away_from == SelectAwayFrom::sharp) {
     ARRIS_ASSIGN(std::vector<SegmentSearch::Ends> edges,
                  edges_to_avoid(mesh, options.away_from, context));
@@ -116,14 +134,15 @@ void SelectionTerm::choose_faces(Mesh& mesh, const SelectSurroundings& surroundi
   const NameTest object(mesh, attributes::kObject, surroundings.objects, options_.object,
                         fits_mesh(options_.object));
   const bool is_named = options_.mesh.empty() || fits_mesh(options_.mesh);
+  const Vec3 facing = normalized(options_.facing.value_or(Vec3{}));
   // The slack treats alike all the faces that lean by just the angle.
   const double least_cosine = std::cos(options_.within.radians()) - 1e-6;
   const auto chosen = mesh.raw_values(
       mesh.add_attribute(AttributeKey<Face, bool>{chosen_name_, {Interpolation::copy}}));
   for (const FaceIndex face : mesh.raw().faces()) {
     chosen[face] = is_named && material.passes(face) && group.passes(face) && object.passes(face) &&
-                   (!options_.facing || dot(normalized(vector_area(mesh.raw(), face)),
-                                            normalized(*options_.facing)) >= least_cosine);
+                   (!options_.facing ||
+                    dot(normalized(vector_area(mesh.raw(), face)), facing) >= least_cosine);
   }
 }
 
@@ -160,17 +179,6 @@ float SelectionTerm::ramp(double distance) const {
   return static_cast<float>(t * t * (3 - (2 * t)));
 }
 
-double SelectionTerm::depth_in_bounds(Vec3 place) const {
-  double depth = Bounds::kInfinity;
-  for (const char letter : options_.axes) {
-    // A flat mesh lies on two of its box's sides, and would be left with nothing.
-    if (const int axis = (letter | ' ') - 'x'; bounds_.size()[axis] > tolerance_) {
-      depth = std::min({depth, place[axis] - bounds_.min[axis], bounds_.max[axis] - place[axis]});
-    }
-  }
-  return depth;
-}
-
 SelectionTerm::Reading::Reading(const SelectionTerm& term, const Mesh& mesh)
     : term_(&term),
       raw_(mesh.raw()),
@@ -190,21 +198,24 @@ Vec3 SelectionTerm::Reading::place_of(PointIndex point) const {
   return places_.empty() || std::isnan(places_[point].x) ? raw_.position(point) : places_[point];
 }
 
-float SelectionTerm::Reading::by_place(PointIndex point) const {
-  const Vec3 place = place_of(point);
-  if (is_void_ || (term_->box_ && !term_->box_->contains(place))) {
-    return 0;
+void SelectionTerm::Reading::by_place(PointIndex first, std::span<float> weights) const {
+  const SelectionTerm& term = *term_;
+  if (is_void_ || term.places_name_.empty()) {
+    std::ranges::fill(weights, is_void_ ? 0 : 1);
+    return;
   }
-  float weight = term_->options_.away_from == SelectAwayFrom::bounds
-                     ? term_->ramp(term_->depth_in_bounds(place))
-                     : 1;
-  for (const SegmentSearch* lines : {&term_->outline_, &term_->avoided_}) {
-    if (!lines->segments().empty()) {
-      weight *=
-          term_->ramp(lines->distance(place, std::max(term_->falloff_, 2 * term_->tolerance_)));
+  for (PointIndex p = first; float& weight : weights) {
+    if (raw_.is_live(p)) {
+      const Vec3 place = place_of(p);
+      weight = term.is_in_box(place) ? term.ramp(term.depth_in_bounds(place)) : 0;
+      for (const SegmentSearch* lines : {&term.outline_, &term.avoided_}) {
+        if (weight > 0 && !lines->segments().empty()) {
+          weight *= term.ramp(lines->distance(place, std::max(term.falloff_, 2 * term.tolerance_)));
+        }
+      }
     }
+    ++p.value;
   }
-  return weight;
 }
 
 float SelectionTerm::Reading::by_corner(PointIndex point, CornerIndex corner) const {
@@ -218,9 +229,46 @@ float SelectionTerm::Reading::by_corner(PointIndex point, CornerIndex corner) co
          (term_->map_ ? term_->map_->at(uvs_[corner]) : 1);
 }
 
-bool SelectionTerm::Reading::reaches(Extent extent, FaceIndex face) const {
-  return !is_void_ && (chosen_.empty() || chosen_[face]) && reaches_by_masks(extent, face) &&
-         (term_->places_name_.empty() || reaches_by_place(extent, face));
+void SelectionTerm::Reading::mark_lowered(PointFlags& is_lowered) const {
+  if (has_masks()) {
+    std::ranges::fill(is_lowered, 1);
+    return;
+  }
+  for (const FaceIndex face : unflagged_faces(raw_, chosen_)) {
+    std::ranges::for_each(raw_.points(face), [&](PointIndex p) { is_lowered[p] = 1; });
+  }
+}
+
+FaceFlags SelectionTerm::Reading::reaches(Extent extent, const FaceFlags& is_asked,
+                                          const Context& context) const {
+  FaceFlags reached = is_void_ ? FaceFlags(is_asked.size(), 0) : is_asked;
+  const auto keep_if = [&](const auto& holds) {
+    parallel_for_each<FaceIndex>(context, raw_, [&](FaceIndex face) {
+      if (reached[face] != 0 && !holds(face)) {
+        reached[face] = 0;
+      }
+    });
+  };
+  std::transform(chosen_.begin(), chosen_.end(), reached.begin(), reached.begin(),
+                 std::bit_and<std::uint8_t>());
+  if (has_masks()) {
+    keep_if([&](FaceIndex face) { return reaches_by_masks(extent, face); });
+  }
+  if (!term_->places_name_.empty()) {
+    // One point that is well inside answers for all its faces.
+    PointFlags is_inside(raw_.point_slots(), 0);
+    parallel_for_each<PointIndex>(context, raw_, [&](PointIndex p) {
+      const Vec3 place = place_of(p);
+      is_inside[p] = extent == Extent::some && term_->is_in_box(place) &&
+                             term_->depth_in_bounds(place) > term_->tolerance_
+                         ? 1
+                         : 0;
+    });
+    keep_if([&](FaceIndex face) {
+      return is_inside[raw_.point(raw_.half_edge(face))] != 0 || reaches_by_place(extent, face);
+    });
+  }
+  return reached;
 }
 
 bool SelectionTerm::Reading::reaches_by_masks(Extent extent, FaceIndex face) const {
@@ -252,18 +300,16 @@ bool SelectionTerm::Reading::reaches_by_place(Extent extent, FaceIndex face) con
   for (const PointIndex point : raw_.points(face)) {
     own.add(place_of(point));
   }
-  const bool is_inside =
-      !term.box_ || (term.box_->contains(own.min) && term.box_->contains(own.max));
-  const bool avoids_bounds = term.options_.away_from == SelectAwayFrom::bounds;
+  const bool is_inside = term.is_in_box(own.min) && term.is_in_box(own.max);
+
   if (extent == Extent::all) {
     const double reach = std::max(term.falloff_, term.tolerance_) + (own.diagonal() / 2);
     return is_inside &&
-           (!avoids_bounds || term.ramp(std::min(term.depth_in_bounds(own.min),
-                                                 term.depth_in_bounds(own.max))) == 1) &&
+           term.ramp(std::min(term.depth_in_bounds(own.min), term.depth_in_bounds(own.max))) == 1 &&
            term.outline_.distance(own.center(), reach) == reach &&
            term.avoided_.distance(own.center(), reach) == reach;
   }
-  if (avoids_bounds && term.depth_in_bounds(own.center()) <= term.tolerance_) {
+  if (term.depth_in_bounds(own.center()) <= term.tolerance_) {
     return false;
   }
   if (is_inside || !term.box_->overlaps(own)) {

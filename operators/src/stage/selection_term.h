@@ -3,13 +3,18 @@
 #include <arris/operators/select.h>
 #include <arris/segment_search.h>
 
+#include <algorithm>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "stage/masks.h"
 #include "stage/outlines.h"
 
 namespace arris::detail {
+
+using PointFlags = IndexedArray<PointIndex, std::uint8_t>;
+using FaceFlags = IndexedArray<FaceIndex, std::uint8_t>;
 
 /// What one call of `select` chose, fixed in the space that the mesh then had.
 class SelectionTerm {
@@ -26,15 +31,18 @@ class SelectionTerm {
    public:
     Reading(const SelectionTerm& term, const Mesh& mesh);
 
-    /// The weight is the product of these two. The corner is null for a point that no face uses.
-    [[nodiscard]] float by_place(PointIndex point) const;
+    /// The weight is the product of these two. The first fills in the live ones of a run of point
+    /// slots. The corner is null for a point that no face uses.
+    void by_place(PointIndex first, std::span<float> weights) const;
     [[nodiscard]] float by_corner(PointIndex point, CornerIndex corner) const;
-    [[nodiscard]] bool depends_on_corner() const {
-      return !chosen_.empty() || attribute_ || term_->map_;
-    }
-    [[nodiscard]] bool reaches(Extent extent, FaceIndex face) const;
+    /// Flags the points at which `by_corner` may be below 1, of those that faces use.
+    void mark_lowered(PointFlags& is_lowered) const;
+    /// Per live face, 1 if it is asked about and the weight reaches that extent of it.
+    [[nodiscard]] FaceFlags reaches(Extent extent, const FaceFlags& is_asked,
+                                    const Context& context) const;
 
    private:
+    [[nodiscard]] bool has_masks() const { return attribute_ || term_->map_; }
     [[nodiscard]] Vec3 place_of(PointIndex point) const;
     [[nodiscard]] bool reaches_by_masks(Extent extent, FaceIndex face) const;
     [[nodiscard]] bool reaches_by_place(Extent extent, FaceIndex face) const;
@@ -53,13 +61,20 @@ class SelectionTerm {
   void choose_faces(Mesh& mesh, const SelectSurroundings& surroundings) const;
   void trace_outline(const Mesh& mesh);
   [[nodiscard]] float ramp(double distance) const;
-  [[nodiscard]] double depth_in_bounds(Vec3 place) const;
+  [[nodiscard]] bool is_in_box(Vec3 place) const { return !box_ || box_->contains(place); }
+  [[nodiscard]] double depth_in_bounds(Vec3 place) const {
+    const Vec3 low = place - sides_.min;
+    const Vec3 high = sides_.max - place;
+    return std::min(std::min(std::min(low.x, high.x), std::min(low.y, high.y)),
+                    std::min(low.z, high.z));
+  }
 
   SelectOptions options_;
   /// The working attributes, where they are needed: each point's place, and a flag on faces.
   std::string places_name_;
   std::string chosen_name_;
-  Bounds bounds_;
+  /// What `away_from` keeps away from; infinite where no side counts.
+  Bounds sides_;
   double falloff_ = 0;
   double tolerance_ = 0;
   std::optional<BoxClipper> box_;

@@ -192,6 +192,17 @@ class Declaration {
     return *this;
   }
 
+  /// Only where `applies(options)` is true. Under a selection, a step that leaves the topology
+  /// alone costs less, and sees the faces round the part.
+  template <class Predicate>
+  Declaration& changes(Change change, Predicate applies) {
+    operator_->conditional_changes.push_back({change, [applies](const void* options) {
+                                                return applies(
+                                                    *static_cast<const Options*>(options));
+                                              }});
+    return changes(change);
+  }
+
   /// The operator itself brings normals and tangents up to date when it moves points, or leaves
   /// them on purpose. Otherwise a pipeline renews them after it.
   Declaration& manages_shading() {

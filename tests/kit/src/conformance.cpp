@@ -221,7 +221,7 @@ class Trial {
       last_refusal_ = std::string(status.message());
       return;
     }
-    const Change declared = step_.descriptor().changes;
+    const Change declared = step_.changes;
     if (step_.descriptor().kind != OperatorKind::shape) {
       passes(find_opening(input, result.mesh(), declared), input, result.mesh());
     }
@@ -248,7 +248,7 @@ class Trial {
   /// refused.
   void check_selection(Mesh input) {
     const SurfaceSelection half = select_half(input);
-    const Change declared = step_.descriptor().changes;
+    const Change declared = step_.changes;
     Result result;
     if (step_.descriptor().knows_selections) {
       result = run(input, {}, &half);

@@ -6,6 +6,8 @@
 #include <arris/testing/matchers.h>
 
 #include <cmath>
+#include <functional>
+#include <random>
 
 #include "operators/jobs_on_meshes.h"
 #include "support/program.h"
@@ -67,6 +69,70 @@ TEST(Select, JoinsTheSelectionSoFar) {
   // It stays with the points that it has moved out of the box.
   expect_weights(grid, {kLeft, kRaise, kRaise},
                  [](double x, double /*y*/) { return x < 0.5 ? 2 : 0; });
+}
+
+TEST(Select, AnyChainOfModesChoosesWhatLogicDoes) {
+  std::mt19937 random(3);
+  for (int trial = 0; trial < 200; ++trial) {
+    Mesh grid = quad_grid(4);
+    SurfaceSelection selection;
+    // Each box ends between rows of points, so that the faces it cuts are selected either way.
+    std::function<bool(Vec3)> holds = [](Vec3 /*place*/) { return true; };
+    for (int term = 0; term < 4; ++term) {
+      const double x = 0.1 + (0.25 * static_cast<double>(random() % 4));
+      const double y = 0.1 + (0.25 * static_cast<double>(random() % 4));
+      SelectOptions options{.invert = true};
+      if (term == 0 || random() % 4 != 0) {
+        options = {
+            .box = std::array{-1.0, -1.0, -1.0, x, y, 1.0},
+            .invert = random() % 2 == 0,
+            .mode = term == 0 ? SelectMode::set : static_cast<SelectMode>(1 + (random() % 3))};
+      }
+      ASSERT_OK(selection.select(grid, options));
+      holds = [=](Vec3 p) {
+        const bool own = options.invert != (options.box ? p.x < x && p.y < y : holds(p));
+        return options.mode == SelectMode::set ? own
+               : options.mode == SelectMode::add
+                   ? own || holds(p)
+                   : own == (options.mode == SelectMode::intersect) && holds(p);
+      };
+    }
+    const auto weights = selection.weights(grid);
+    const auto faces = selection.faces(grid);
+    for (const CornerIndex c : grid.raw().corners()) {
+      const bool is_in = holds(grid.raw().position(c));
+      ASSERT_EQ(weights[grid.raw().point(c)], is_in ? 1 : 0) << trial;
+      ASSERT_TRUE(!is_in || faces[grid.raw().face(c)] == 1) << trial;
+    }
+  }
+}
+
+TEST(Select, ReshadingAPartLeavesNoCreaseAtItsRim) {
+  const Mesh smooth = after(ball(3), {"split-fans"});
+  const Mesh again = after(smooth, {"select:facing=0,1,0", "split-fans"});
+  EXPECT_TRUE(std::ranges::equal(again.raw_values(attributes::kNormal),
+                                 smooth.raw_values(attributes::kNormal)));
+}
+
+TEST(Select, ScalesAMoveThatAPluginDidNotDeclare) {
+  struct None {};
+  const auto raise = [](Mesh& mesh, const None& /*none*/, const Context& /*context*/) {
+    for (const Point point : mesh.points()) {
+      mesh.position(point).z += 1;
+    }
+    return absl::OkStatus();
+  };
+  Registry registry = builtin_registry();
+  registry.add("raise", "Raise", raise);
+  registry.add("raise-part", "Raise", raise).changes(Change::topology);
+  for (const char* step : {"raise", "raise-part"}) {
+    const Mesh mesh =
+        after(quad_grid(8), {"select:box=0.5,-1,-1,2,2,1:falloff=0.5", step}, registry);
+    for (const Point point : mesh.points()) {
+      EXPECT_NEAR(mesh.position(point).z, smoothstep(2 * (mesh.position(point).x - 0.5)), 1e-4)
+          << step;
+    }
+  }
 }
 
 TEST(Select, RefinesLittleMoreThanASmallMask) {

@@ -24,6 +24,9 @@ absl::Status cannot_write(const fs::path& path, int error) {
                                               std::generic_category().message(error)};
 }
 
+/// Returns the error, or 0. Some file systems cannot sync, and say so with EINVAL.
+int sync_to_disk(int descriptor) { return fsync(descriptor) != 0 && errno != EINVAL ? errno : 0; }
+
 fs::path temporary_beside(const fs::path& path) {
   static std::atomic<unsigned> serial = 0;
   return path.parent_path() /
@@ -57,6 +60,9 @@ class FolderLock {
 }  // namespace
 
 OutputFile::~OutputFile() {
+  if (syncing_.valid()) {
+    syncing_.wait();
+  }
   if (stream_ != nullptr) {
     std::fclose(stream_);
   }
@@ -71,13 +77,29 @@ void OutputFile::write(std::string_view bytes) {
       std::fwrite(bytes.data(), 1, bytes.size(), stream_) != bytes.size()) {
     error_ = errno;
   }
+  unsynced_ += bytes.size();
+}
+
+void OutputFile::sync_behind() {
+  constexpr std::size_t kLeastBytes = std::size_t{8} << 20U;
+  if (unsynced_ >= kLeastBytes && (!syncing_.valid() || syncing_.wait_for(std::chrono::seconds(
+                                                            0)) == std::future_status::ready)) {
+    await_sync();
+    unsynced_ = 0;
+    syncing_ = std::async(sync_to_disk, fileno(stream_));
+  }
+}
+
+void OutputFile::await_sync() {
+  if (const int error = syncing_.valid() ? syncing_.get() : 0; error_ == 0) {
+    error_ = error;
+  }
 }
 
 absl::Status OutputFile::finish() {
-  // Some file systems cannot sync, and say so with EINVAL.
-  if (stream_ != nullptr && error_ == 0 &&
-      (std::fflush(stream_) != 0 || (fsync(fileno(stream_)) != 0 && errno != EINVAL))) {
-    error_ = errno;
+  await_sync();
+  if (stream_ != nullptr && error_ == 0) {
+    error_ = std::fflush(stream_) != 0 ? errno : sync_to_disk(fileno(stream_));
   }
   if (stream_ != nullptr && std::fclose(std::exchange(stream_, nullptr)) != 0 && error_ == 0) {
     error_ = errno;

@@ -6,6 +6,7 @@
 #include <deque>
 #include <filesystem>
 #include <functional>
+#include <future>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -21,16 +22,22 @@ class OutputFile {
   ~OutputFile();
 
   void write(std::string_view bytes);
+  /// Has another thread wait for the disk to take what is written so far, if that is much. It
+  /// leaves less for `commit` to wait for.
+  void sync_behind();
 
  private:
   friend class OutputFiles;
   /// Puts the bytes on the disk, and closes the stream.
   absl::Status finish();
+  void await_sync();
 
   std::filesystem::path path_;
   std::filesystem::path temporary_;
   std::FILE* stream_ = nullptr;
   int error_ = 0;
+  std::size_t unsynced_ = 0;
+  std::future<int> syncing_;
 };
 
 /// Files that appear together or not at all. Until `commit`, each is a temporary file beside its

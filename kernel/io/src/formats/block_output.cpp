@@ -15,7 +15,12 @@ absl::StatusOr<BlockOutput> BlockOutput::open(const Target& target, std::size_t 
   return BlockOutput(*file, target.context, total_rows);
 }
 
-void BlockOutput::write(std::string_view bytes) { file_->write(bytes); }
+void BlockOutput::write(std::string_view bytes) {
+  file_->write(bytes);
+  if (context_->threads != 1) {
+    file_->sync_behind();
+  }
+}
 
 absl::Status BlockOutput::write_rows(std::size_t count, const Format& format) {
   constexpr std::size_t kBlockRows = 4096;
@@ -34,7 +39,7 @@ absl::Status BlockOutput::write_rows(std::size_t count, const Format& format) {
           format(static_cast<std::uint32_t>(first + begin), static_cast<std::uint32_t>(first + end),
                  lanes[lane].block);
         },
-        [&](std::size_t lane) { file_->write(lanes[lane].block.view()); }, kBlockRows);
+        [&](std::size_t lane) { write(lanes[lane].block.view()); }, kBlockRows);
     rows_written_ += rows;
     ARRIS_TRY(context_->checkpoint(static_cast<double>(rows_written_) /
                                    static_cast<double>(std::max(total_rows_, rows_written_))));

@@ -44,8 +44,9 @@ struct Binding {
   FaceCount faces = FaceCount::no;
 };
 
-struct ConditionalNeed {
-  Need need = Need::none;
+template <class Flags>
+struct Conditional {
+  Flags flags = Flags::none;
   std::function<bool(const void* options)> applies;
 };
 
@@ -53,7 +54,9 @@ struct Operator {
   Descriptor descriptor;
   /// One for each of the descriptor's parameters.
   std::vector<Binding> bindings;
-  std::vector<ConditionalNeed> conditional_needs;
+  std::vector<Conditional<Need>> conditional_needs;
+  /// The descriptor has these too.
+  std::vector<Conditional<Change>> conditional_changes;
   std::vector<std::function<absl::Status(const void* options)>> checks;
   std::shared_ptr<void> (*make_options)() = nullptr;
   /// The target is an `Asset` for an asset operator, and otherwise a `Mesh`.

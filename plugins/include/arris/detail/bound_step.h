@@ -24,6 +24,8 @@ struct BoundStep {
   Need needs = Need::none;
   std::string text;
   OldNormals old_normals = OldNormals::used;
+  /// Without those that the values rule out.
+  Change changes = Change::none;
   /// For one call: the `SurfaceSelection` of an operator that knows of them, and what percentages
   /// are of if not the target's own diagonal.
   const void* selection = nullptr;
