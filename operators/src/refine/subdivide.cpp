@@ -49,8 +49,8 @@ absl::StatusOr<Report> bisect_selected(Mesh& mesh, SubdivideOptions options,
     double edge = options.max_edge->resolve(diagonal);
     rounds[0].max_edge = edge;
     const double coarsest = std::min(diagonal, longest_edge(mesh.raw())) / 2;
-    for (edge *= kRoundFactor; edge > 0 && edge < coarsest && rounds.size() < 3;
-         edge *= kRoundFactor) {
+    while (rounds.size() < 3 && edge > 0 && edge * kRoundFactor < coarsest) {
+      edge *= kRoundFactor;
       rounds.insert(rounds.begin(), {.max_edge = edge, .normals = options.normals});
     }
   }

@@ -254,23 +254,18 @@ std::vector<HalfEdgeIndex> sides_along(RawMesh raw, const Rim& rim) {
   return sides;
 }
 
-/// Caps the space between a rim and those inside it. Its UVs all come from the outer rim.
+/// Caps the space between a rim and those inside it, or else adds nothing. Its UVs all come from
+/// the outer rim.
 absl::StatusOr<std::vector<FaceIndex>> fill_ring(Mesh& mesh, const Rim& outer,
                                                  const std::vector<Rim>& inner) {
   const RawMesh raw = mesh.raw();
-  const Rim bridged = detail::bridge_rims(raw, outer, inner);
-  std::vector<Vec3> outline(bridged.size());
-  std::ranges::transform(bridged, outline.begin(), [&](PointIndex p) { return raw.position(p); });
-  std::vector<CornerTriple> triangles;
-  triangulate_polygon(outline, triangles);
   std::vector<FaceIndex> patch;
-  for (const auto& [a, b, c] : triangles) {
-    if (bridged[a] != bridged[b] && bridged[b] != bridged[c] && bridged[c] != bridged[a]) {
-      ARRIS_ASSIGN(const Face face,
-                   add_face(mesh, {mesh.handle(bridged[a]), mesh.handle(bridged[b]),
-                                   mesh.handle(bridged[c])}));
-      patch.push_back(face.index());
-    }
+  for (const auto& [a, b, c] : detail::plan_ring(raw, outer, inner)) {
+    ARRIS_ASSIGN(const Face face, add_face(mesh, {mesh.handle(a), mesh.handle(b), mesh.handle(c)}));
+    patch.push_back(face.index());
+  }
+  if (patch.empty()) {
+    return patch;
   }
 
   AttributeTable& corners = mesh.attributes<Corner>();
@@ -301,6 +296,25 @@ absl::StatusOr<std::vector<FaceIndex>> fill_ring(Mesh& mesh, const Rim& outer,
     }
   }
   return patch;
+}
+
+/// As a ring if that can be done, and otherwise each by itself.
+absl::StatusOr<std::vector<FaceIndex>> fill_with_inner(Mesh& mesh, const Rim& outer,
+                                                       std::vector<Rim> inner) {
+  std::vector<FaceIndex> all;
+  if (!inner.empty()) {
+    ARRIS_ASSIGN(all, fill_ring(mesh, outer, inner));
+    shade_patch(mesh, all);
+  }
+  if (all.empty()) {
+    inner.insert(inner.begin(), outer);
+    for (const Rim& rim : inner) {
+      ARRIS_ASSIGN(const std::vector<FaceIndex> patch, fill(mesh, rim));
+      shade_patch(mesh, patch);
+      all.insert(all.end(), patch.begin(), patch.end());
+    }
+  }
+  return all;
 }
 
 }  // namespace
@@ -337,9 +351,7 @@ absl::StatusOr<Report> fill_holes(Mesh& mesh, const FillHolesOptions& options,
     for (const std::size_t each : inner_of[i]) {
       inner.push_back(rims[each]);
     }
-    ARRIS_ASSIGN(const std::vector<FaceIndex> patch,
-                 inner.empty() ? fill(mesh, rims[i]) : fill_ring(mesh, rims[i], inner));
-    shade_patch(mesh, patch);
+    ARRIS_ASSIGN(const std::vector<FaceIndex> patch, fill_with_inner(mesh, rims[i], inner));
     added.insert(added.end(), patch.begin(), patch.end());
     filled += 1 + inner.size();
   }

@@ -2,10 +2,12 @@
 
 #include <arris/mates.h>
 #include <arris/measure.h>
+#include <arris/polygon.h>
 
 #include <algorithm>
 #include <numeric>
 #include <optional>
+#include <utility>
 
 namespace arris::detail {
 namespace {
@@ -104,6 +106,57 @@ bool opens_toward(const RimPlane& plane, const Rim& outline, std::size_t i, Vec3
   return left_of(before, at, after) > 0 ? first && second : first || second;
 }
 
+/// One outline that runs round the outer rim, and to and round each inner one.
+Rim bridge_rims(RawMesh raw, const Rim& outer, std::vector<Rim> inner) {
+  const RimPlane plane(raw, outer);
+  const auto x_of = [&](PointIndex p) { return plane.place(p).x; };
+  // From its furthest point along x, a rim can see the outline once those beyond it have joined.
+  for (Rim& rim : inner) {
+    std::ranges::rotate(rim, std::ranges::max_element(rim, {}, x_of));
+  }
+  std::ranges::sort(inner, {},
+                    [&](const Rim& rim) { return std::pair(-x_of(rim.front()), rim.front()); });
+  Rim outline = outer;
+  for (Rim& rim : inner) {
+    const Vec3 start = plane.place(rim.front());
+    std::vector<std::size_t> nearest_first(outline.size());
+    std::iota(nearest_first.begin(), nearest_first.end(), 0);
+    std::ranges::sort(nearest_first, {}, [&](std::size_t i) {
+      return std::pair(squared_length(plane.place(outline[i]) - start), i);
+    });
+    const auto seen = std::ranges::find_if(nearest_first, [&](std::size_t i) {
+      return x_of(outline[i]) > start.x && opens_toward(plane, outline, i, start) &&
+             !crosses(plane, outline, outline[i], rim.front());
+    });
+    const std::size_t end = seen != nearest_first.end() ? *seen : nearest_first.front();
+    rim.insert(rim.end(), {rim.front(), outline[end]});
+    outline.insert(outline.begin() + static_cast<std::ptrdiff_t>(end) + 1, rim.begin(), rim.end());
+  }
+  return outline;
+}
+
+using Side = std::pair<PointIndex, PointIndex>;
+
+void add_sides(std::span<const PointIndex> loop, std::vector<Side>& sides) {
+  for (std::size_t i = 0; i < loop.size(); ++i) {
+    sides.emplace_back(loop[i], loop[(i + 1) % loop.size()]);
+  }
+}
+
+/// Whether a patch has each side of the rims once, and its other sides pair up as new edges.
+bool closes_exactly(RawMesh raw, std::vector<Side>& sides, std::vector<Side>& rim_sides) {
+  std::ranges::sort(sides);
+  std::ranges::sort(rim_sides);
+  return std::ranges::adjacent_find(sides) == sides.end() &&
+         std::ranges::includes(sides, rim_sides) &&
+         std::ranges::all_of(sides, [&](const Side& side) {
+           const bool is_paired = std::ranges::binary_search(sides, Side{side.second, side.first});
+           return std::ranges::binary_search(rim_sides, side)
+                      ? !is_paired
+                      : is_paired && !find_half_edge(raw, side.first, side.second);
+         });
+}
+
 }  // namespace
 
 std::vector<std::vector<std::size_t>> find_inner_rims(RawMesh raw, std::span<const Rim> rims) {
@@ -148,32 +201,23 @@ std::vector<std::vector<std::size_t>> find_inner_rims(RawMesh raw, std::span<con
   return inner;
 }
 
-Rim bridge_rims(RawMesh raw, const Rim& outer, std::vector<Rim> inner) {
-  const RimPlane plane(raw, outer);
-  const auto x_of = [&](PointIndex p) { return plane.place(p).x; };
-  // From its furthest point along x, a rim can see the outline once those beyond it have joined.
-  for (Rim& rim : inner) {
-    std::ranges::rotate(rim, std::ranges::max_element(rim, {}, x_of));
+std::vector<PointTriple> plan_ring(RawMesh raw, const Rim& outer, const std::vector<Rim>& inner) {
+  const Rim bridged = bridge_rims(raw, outer, inner);
+  std::vector<Vec3> outline(bridged.size());
+  std::ranges::transform(bridged, outline.begin(), [&](PointIndex p) { return raw.position(p); });
+  std::vector<CornerTriple> corners;
+  triangulate_polygon(outline, corners);
+  std::vector<PointTriple> triangles;
+  std::vector<Side> sides;
+  for (const auto& [a, b, c] : corners) {
+    if (bridged[a] != bridged[b] && bridged[b] != bridged[c] && bridged[c] != bridged[a]) {
+      add_sides(triangles.emplace_back(PointTriple{bridged[a], bridged[b], bridged[c]}), sides);
+    }
   }
-  std::ranges::sort(inner, {},
-                    [&](const Rim& rim) { return std::pair(-x_of(rim.front()), rim.front()); });
-  Rim outline = outer;
-  for (Rim& rim : inner) {
-    const Vec3 start = plane.place(rim.front());
-    std::vector<std::size_t> nearest_first(outline.size());
-    std::iota(nearest_first.begin(), nearest_first.end(), 0);
-    std::ranges::sort(nearest_first, {}, [&](std::size_t i) {
-      return std::pair(squared_length(plane.place(outline[i]) - start), i);
-    });
-    const auto seen = std::ranges::find_if(nearest_first, [&](std::size_t i) {
-      return x_of(outline[i]) > start.x && opens_toward(plane, outline, i, start) &&
-             !crosses(plane, outline, outline[i], rim.front());
-    });
-    const std::size_t end = seen != nearest_first.end() ? *seen : nearest_first.front();
-    rim.insert(rim.end(), {rim.front(), outline[end]});
-    outline.insert(outline.begin() + static_cast<std::ptrdiff_t>(end) + 1, rim.begin(), rim.end());
-  }
-  return outline;
+  std::vector<Side> rim_sides;
+  add_sides(outer, rim_sides);
+  std::ranges::for_each(inner, [&](const Rim& rim) { add_sides(rim, rim_sides); });
+  return closes_exactly(raw, sides, rim_sides) ? triangles : std::vector<PointTriple>{};
 }
 
 }  // namespace arris::detail

@@ -2,6 +2,7 @@
 
 #include <arris/mesh.h>
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -14,7 +15,10 @@ using Rim = std::vector<PointIndex>;
 /// pipe: its cap must leave them open. A hole in a flat sheet is not one of these.
 std::vector<std::vector<std::size_t>> find_inner_rims(RawMesh raw, std::span<const Rim> rims);
 
-/// One outline that goes round the outer rim and, over a bridge to each, round the inner ones.
-Rim bridge_rims(RawMesh raw, const Rim& outer, std::vector<Rim> inner);
+using PointTriple = std::array<PointIndex, 3>;
+
+/// Triangles that cap the space between a rim and those inside it. None if they would leave a side
+/// open or make the surface branch, as where the rims touch or are joined by edges.
+std::vector<PointTriple> plan_ring(RawMesh raw, const Rim& outer, const std::vector<Rim>& inner);
 
 }  // namespace arris::detail

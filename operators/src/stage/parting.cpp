@@ -6,6 +6,8 @@
 #include <arris/nearest.h>
 
 #include <algorithm>
+#include <optional>
+#include <span>
 #include <utility>
 
 namespace arris::detail {
@@ -175,80 +177,91 @@ void Parting::list_rim_edges(const Mesh& part) {
   }
 }
 
-void Parting::place_on_rim(const Mesh& part, PointIndex point, Vec3 start, RimPoint& near) {
-  const auto place_of = [&](std::size_t n) { return rest_.raw().position(points_[n].in_rest); };
-  // An edit may lift a copy off the rim, which starts at the same place.
-  const auto rank = [&](PointIndex p) {
-    return std::pair(!is_on_border(part.raw(), p), squared_length(part.raw().position(p) - start));
-  };
-
-  const Vec3 own = rest_.raw().position(near.in_rest);
-
-  if (length(start - own) <= near.slack) {
-    near.in_part = !near.in_part || rank(point) < rank(near.in_part) ? point : near.in_part;
-    return;
-  }
-  for (const std::size_t edge : near.edges) {
-    const Vec3 a = place_of(edges_[edge].ends[0]);
-    const Vec3 b = place_of(edges_[edge].ends[1]);
-    const double share = nearest_share(start, a, b);
-    if (share > 0 && share < 1 && length(a + (share * (b - a)) - start) <= kSlack * length(b - a) &&
-        (!edges_[edge].was_open || is_on_border(part.raw(), point))) {
-      edges_[edge].between.emplace_back(share, point);
-      return;
-    }
-  }
-}
-
-absl::Status Parting::check_edge(const Mesh& part, const RimEdge& edge) const {
-  PointIndex from = points_[edge.ends[0]].in_part;
-  for (std::size_t n = 0; n <= edge.between.size(); ++n) {
-    const PointIndex to =
-        n < edge.between.size() ? edge.between[n].second : points_[edge.ends[1]].in_part;
-    std::vector<HalfEdgeIndex> sides;
-    if (from && to) {
-      find_half_edges(part.raw(), from, to, sides);
-    }
-    if (sides.empty()) {
-      return broken_rim("removes or redraws");
-    }
-    if (edge.was_open && std::ranges::none_of(sides, [&](HalfEdgeIndex h) {
-          return part.raw().is_border(edge_of(h));
-        })) {
-      return broken_rim("closes");
-    }
-    from = to;
-  }
-  return absl::OkStatus();
-}
-
-absl::Status Parting::find_rim(const Mesh& part, bool may_open) {
+void Parting::find_rim_points(const Mesh& part, Starts starts) {
+  const RawMesh raw = part.raw();
+  std::vector<double> slacks;
   for (RimPoint& point : points_) {
-    const auto place_of = [&](std::size_t n) { return rest_.raw().position(points_[n].in_rest); };
     double shortest = point.edges.empty() ? 0 : Bounds::kInfinity;
     for (const std::size_t edge : point.edges) {
       shortest = std::min(shortest,
                           length(place_of(edges_[edge].ends[0]) - place_of(edges_[edge].ends[1])));
     }
-    point.slack = (kSlack * shortest) + (1e-14 * length(rest_.raw().position(point.in_rest)));
+    slacks.push_back((kSlack * shortest) + (1e-14 * length(rest_.raw().position(point.in_rest))));
     point.in_part = {};
   }
+  // An edit may lift a copy off the rim, which starts at the same place.
+  const auto rank = [&](PointIndex p) {
+    return std::pair(!is_on_border(raw, p), squared_length(raw.position(p) - starts[p]));
+  };
   const auto numbers = part.raw_values(kRimNumber);
-  const auto starts = part.find_attribute(kStart) ? part.raw_values(kStart) : part.raw_positions();
-  if (!numbers.empty()) {
-    for (const PointIndex point : part.raw().points()) {
-      if (const auto number = static_cast<std::size_t>(numbers[point]); number < points_.size()) {
-        place_on_rim(part, point, starts[point], points_[number]);
+  for (PointIndex p{0}; p.value < numbers.size(); ++p.value) {
+    if (const auto n = static_cast<std::size_t>(numbers[p]);
+        n < points_.size() && raw.is_live(p) && length(starts[p] - place_of(n)) <= slacks[n] &&
+        (!points_[n].in_part || rank(p) < rank(points_[n].in_part))) {
+      points_[n].in_part = p;
+    }
+  }
+}
+
+// It follows the part's edges, since place alone cannot tell apart rim edges that overlap, as they
+// do at a T-junction.
+bool Parting::trace(RawMesh part, Starts starts, bool along_borders, std::vector<bool>& is_taken,
+                    RimEdge& edge) const {
+  const PointIndex first = points_[edge.ends[0]].in_part;
+  const PointIndex last = points_[edge.ends[1]].in_part;
+  if (!first || !last) {
+    return false;
+  }
+  const Vec3 a = place_of(edge.ends[0]);
+  const Vec3 b = place_of(edge.ends[1]);
+  struct Stop {
+    PointIndex point;
+    double share;
+    std::size_t before;
+  };
+  std::vector<Stop> stops = {{first, 0, 0}};
+  std::optional<std::size_t> arrival;
+  for (std::size_t n = 0; n < stops.size() && !arrival; ++n) {
+    for (const HalfEdgeIndex h : part.outgoing(stops[n].point)) {
+      if (along_borders && !part.is_border(edge_of(h))) {
+        continue;
+      }
+      const PointIndex p = part.point(twin(h));
+      const double share = nearest_share(starts[p], a, b);
+      if (p == last) {
+        arrival = n;
+      } else if (!is_taken[p.value] && share > stops[n].share && share < 1 &&
+                 length(a + (share * (b - a)) - starts[p]) <= kSlack * length(b - a)) {
+        is_taken[p.value] = true;
+        stops.push_back({p, share, n});
       }
     }
   }
+  for (const Stop& stop : std::span(stops).subspan(1)) {
+    is_taken[stop.point.value] = false;
+  }
+  for (std::size_t n = arrival.value_or(0); n > 0; n = stops[n].before) {
+    edge.between.emplace_back(stops[n].share, stops[n].point);
+    is_taken[stops[n].point.value] = true;
+  }
+  std::ranges::reverse(edge.between);
+  return arrival.has_value();
+}
+
+absl::Status Parting::find_rim(const Mesh& part, bool may_open) {
+  const Starts starts =
+      part.find_attribute(kStart) ? part.raw_values(kStart) : part.raw_positions();
+  find_rim_points(part, starts);
+  std::vector<bool> is_taken(part.raw().point_slots());
+  for (const PointIndex point : rim_points()) {
+    is_taken[point.value] = true;
+  }
   absl::Status status;
   for (RimEdge& edge : edges_) {
-    std::ranges::sort(edge.between);
-    const auto repeats =
-        std::ranges::unique(edge.between, {}, &std::pair<double, PointIndex>::first);
-    edge.between.erase(repeats.begin(), repeats.end());
-    status.Update(may_open ? absl::OkStatus() : check_edge(part, edge));
+    if (!trace(part.raw(), starts, edge.was_open, is_taken, edge) && !may_open) {
+      const bool is_inside = edge.was_open && trace(part.raw(), starts, false, is_taken, edge);
+      status.Update(broken_rim(is_inside ? "closes" : "removes or redraws"));
+    }
   }
   return status;
 }

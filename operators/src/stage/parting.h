@@ -32,12 +32,11 @@ class Parting {
   void rejoin(Mesh& part);
 
  private:
+  using Starts = Column<PointIndex, const Vec3>;
   struct RimPoint {
     PointIndex in_rest;
     PointIndex in_part = {};
     std::vector<std::size_t> edges = {};
-    /// How near a point of the part must be, to be this one.
-    double slack = 0;
   };
   struct RimEdge {
     std::array<std::size_t, 2> ends;
@@ -48,8 +47,13 @@ class Parting {
   };
 
   void list_rim_edges(const Mesh& part);
-  void place_on_rim(const Mesh& part, PointIndex point, Vec3 start, RimPoint& near);
-  [[nodiscard]] absl::Status check_edge(const Mesh& part, const RimEdge& edge) const;
+  void find_rim_points(const Mesh& part, Starts starts);
+  /// Fills in `between`, if a chain of the part's edges still runs from end to end.
+  bool trace(RawMesh part, Starts starts, bool along_borders, std::vector<bool>& is_taken,
+             RimEdge& edge) const;
+  [[nodiscard]] Vec3 place_of(std::size_t rim_point) const {
+    return rest_.raw().position(points_[rim_point].in_rest);
+  }
 
   Mesh rest_;
   std::vector<RimPoint> points_;

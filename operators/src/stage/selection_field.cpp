@@ -3,6 +3,7 @@
 #include <arris/parallel.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace arris::detail {
 namespace {
@@ -49,17 +50,17 @@ FaceFlags SelectionField::faces(const Context& context) const {
   FaceFlags in_doubt = live_faces(raw_);
   Extent extent = Extent::some;
   bool is_inverted = false;
-  for (auto level = levels_.rbegin(); level != levels_.rend(); ++level) {
-    const bool negates = level->inverts != (level->mode == SelectMode::subtract);
+  for (const Level& level : std::views::reverse(levels_)) {
+    const bool negates = level.inverts != (level.mode == SelectMode::subtract);
     const Extent asked = negates == (extent == Extent::some) ? Extent::all : Extent::some;
-    if (level->inverts_the_rest) {
+    if (level.inverts_the_rest) {
       extent = asked;
       is_inverted = is_inverted != negates;
       continue;
     }
-    const FaceFlags reached = level->reading.reaches(asked, in_doubt, context);
+    const FaceFlags reached = level.reading.reaches(asked, in_doubt, context);
     for (const bool own : {false, true}) {
-      if (level->mode == SelectMode::set || own == (level->mode == SelectMode::add)) {
+      if (level.mode == SelectMode::set || own == (level.mode == SelectMode::add)) {
         settle(reached, own != negates, own != is_inverted, in_doubt, is_selected);
       }
     }

@@ -121,5 +121,16 @@ TEST(FillHoles, NestedRimsAreCappedAsARing) {
       144, 1e-9);
 }
 
+TEST(FillHoles, CapsEachRimByItselfWhereARingWouldBranch) {
+  Workshop shop;
+  // A tetrahedron in the pipe's wall has an edge from the outer rim to the inner one.
+  const auto file =
+      shop.altered(fault_file("fill_holes_pipe_ends.obj"), "f 1 2 6 5",
+                   "v 2 1 1\nv 1 2 1\nf 1 9 17\nf 9 1 18\nf 1 17 18\nf 9 18 17\nf 1 2 6 5");
+  const Mesh capped = shop.run(file, "obj", {"fill-holes"}).mesh;
+  EXPECT_THAT(capped, IsClosed());
+  EXPECT_NEAR(area(capped) - area(read_mesh(file).value()), (36 + 4) + (36 - 4), 1e-9);
+}
+
 }  // namespace
 }  // namespace arris::testing

@@ -1,4 +1,5 @@
 #include <arris/edit.h>
+#include <arris/mates.h>
 #include <arris/operators/displace.h>
 #include <arris/operators/part_edit.h>
 #include <arris/operators/smooth.h>
@@ -226,6 +227,28 @@ TEST(Select, WorksInPlainCalls) {
   EXPECT_THAT(mesh, IsClosed());
   EXPECT_LT(furthest_from(ball(3), mesh, [](Vec3 p) { return p.y < 0.6; }), 1e-12);
   EXPECT_GT(furthest_from(ball(3), mesh, anywhere), 0.005);
+}
+
+TEST(Select, TellsApartRimEdgesThatOverlap) {
+  // A selected square and a smaller triangle share a corner, and each lies along the x axis. An
+  // unselected face hangs from each.
+  Workshop shop;
+  const auto file =
+      shop.write("a.obj",
+                 "v 0 0 0\nv 4 0 0\nv 4 4 0\nv 0 4 0\nv 3 0 0\nv 1 -2 0\nv 2 0 -2\nv 1 0 2\n"
+                 "g in\nf 1 2 3 4\nf 5 1 6\ng out\nf 2 1 7\nf 1 5 8\n");
+  for (const char* step : {"subdivide:max-edge=0.3", "catmull-clark:levels=2"}) {
+    const Mesh mesh = shop.run(file, "obj", {"select:group=in", step}).mesh;
+    double open = 0;
+    for (const auto& border : open_borders(mesh)) {
+      for (const HalfEdge h : border) {
+        const Vec3 a = mesh.raw().position(h.index());
+        const Vec3 b = mesh.raw().position(twin(h.index()));
+        open += a.y == 0 && a.z == 0 && b.y == 0 && b.z == 0 ? length(b - a) : 0;
+      }
+    }
+    EXPECT_EQ(open, 0) << step;
+  }
 }
 
 TEST(Select, ARimMayTouchItselfOrRunAlongABranch) {
