@@ -1,7 +1,10 @@
 # Only the parsers steer the fuzzers. The kernel under them has the preset's sanitizers alone.
 target_compile_options(arris_io PRIVATE -fsanitize=fuzzer-no-link)
 
-add_custom_target(fuzzers)
+set(glb_seed ${CMAKE_CURRENT_BINARY_DIR}/seed.glb)
+add_custom_command(OUTPUT ${glb_seed} DEPENDS arris_program VERBATIM
+                   COMMAND arris_program make cube -o ${glb_seed} --quiet)
+add_custom_target(fuzzers ALL DEPENDS ${glb_seed})
 function(arris_add_fuzzer name)
   add_executable(fuzz_${name})
   arris_set_options(fuzz_${name})
@@ -10,8 +13,11 @@ function(arris_add_fuzzer name)
   add_dependencies(fuzzers fuzz_${name})
 
   # A short run that repeats, from the tests' own files of that kind.
-  file(GLOB seeds ../cases/*.${name} ../compat/*.${name} ../oracles/gltf/*.${name}
-                  regressions/*.${name})
+  file(GLOB seeds ../cases/*.${name} ../cases/faults/*.${name} ../compat/*.${name}
+                  ../oracles/gltf/*.${name} regressions/*.${name})
+  if(name STREQUAL "glb")
+    list(APPEND seeds ${glb_seed})
+  endif()
   list(JOIN seeds "," seeds)
   add_test(NAME Fuzz.${name}
            COMMAND fuzz_${name} -seed=1 -runs=5000 -max_len=4096 -seed_inputs=${seeds}

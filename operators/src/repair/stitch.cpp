@@ -178,9 +178,8 @@ class Stitcher {
       from = added.index();
       done = share;
       if (!would_pinch(from, point) &&
-          std::ranges::any_of(std::array{from, ends[0], ends[1]}, [&, point = point](PointIndex p) {
-            return detail::move_alike(mesh_, p, point);
-          })) {
+          std::ranges::any_of(std::array{from, ends[0], ends[1]},
+                              [&](PointIndex p) { return detail::move_alike(mesh_, p, point); })) {
         join(from, point);
       }
     }

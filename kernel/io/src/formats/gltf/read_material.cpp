@@ -193,7 +193,7 @@ void find_uv_decoders(Document& document) {
     std::vector<Field> references = texture_references(material);
     references.insert(references.begin(), material["pbrMetallicRoughness"]["baseColorTexture"]);
     const auto first = std::ranges::find_if(
-        references, [set = set](const Field& each) { return each && uv_set_of(each) == set; });
+        references, [&](const Field& each) { return each && uv_set_of(each) == set; });
     UvTransform decoder = first != references.end() ? transform_of(*first) : UvTransform{};
     if (decoder != UvTransform{} &&
         (*first)["extensions"][kTextureTransform]["rotation"].number_or(0) != 0) {

@@ -99,7 +99,7 @@ class MtlCompleter {
       }
     }
     for (const auto& [name, extension] : source_["extensions"].members()) {
-      const auto is_held = [&, name = name](const auto& member) {
+      const auto is_held = [&](const auto& member) {
         return std::ranges::any_of(kMtlFactors, [&](const MtlFactor& factor) {
           return factor.extension == name && factor.member == member.first;
         });

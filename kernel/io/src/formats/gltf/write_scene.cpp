@@ -111,7 +111,7 @@ class NodeWriter {
   [[nodiscard]] bool is_in_place(std::size_t placement) const {
     const auto& [then, holder] = document_.placements[placement];
     const Transform& now = instances_[matches_[placement]].transform;
-    const auto carries = [&, &then = then](std::size_t node) {
+    const auto carries = [&](std::size_t node) {
       const Transform& old = document_.nodes[node].world;
       // A node that flattens space draws nothing, wherever it stands.
       return !old.is_invertible() ||
