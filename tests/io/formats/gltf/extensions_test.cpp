@@ -23,6 +23,15 @@ TEST(Extensions, AnUnknownOneThatIsRequiredIsNamed) {
   EXPECT_EQ(warnings_with("KHR_materials_sheen"), "");
 }
 
+TEST(Extensions, AnIndexIntoAListOfTheirOwnIsNoTexture) {
+  Workshop shop;
+  const auto file = shop.altered(
+      fault_file("leaf.gltf"), R"("normalTexture":)",
+      R"("extensions": {"ACME_video": {"movieTexture": {"index": 70}}}, "normalTexture":)");
+  EXPECT_THAT(must(read_file(shop.run(file, "gltf").file)), HasSubstr(R"("index": 70)"));
+  EXPECT_GT(shop.run(file, "obj").mesh.face_count(), 0U);
+}
+
 TEST(Extensions, ThoseThatNewFacesWouldBelieGoWithAWarning) {
   Workshop shop;
   for (const auto& [file, name] : {std::pair("manifold.gltf", "EXT_mesh_manifold"),

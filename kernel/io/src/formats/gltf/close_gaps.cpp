@@ -92,7 +92,7 @@ void remove_images(const Slot& root, const std::vector<bool>& is_removed) {
   }
   const Renumbering textures(root["textures"], is_void);
   for (const Slot& material : slots_of(root["materials"])) {
-    for (const Slot& reference : texture_references(material)) {
+    for (const Slot& reference : texture_references(material, is_void.size())) {
       if (!textures.mend(reference["index"])) {
         reference.erase();
       }

@@ -184,16 +184,20 @@ std::vector<Field> Field::items() const {
   return items;
 }
 
+bool Field::is_count() const {
+  // glTF lets a whole number be written as 100.0 or 1e2.
+  const double value = *this && value_->is_number() ? value_->get<double>() : -1;
+  return value >= 0 && value <= 0x1p53 && value == std::floor(value);
+}
+
 std::size_t Field::count() const {
   if (!*this) {
     refuse("is missing");
   }
-  // glTF lets a whole number be written as 100.0 or 1e2.
-  const double value = value_->is_number() ? value_->get<double>() : -1;
-  if (value < 0 || value > 0x1p53 || value != std::floor(value)) {
+  if (!is_count()) {
     refuse("must be a whole number from 0 to 2^53");
   }
-  return static_cast<std::size_t>(value);
+  return static_cast<std::size_t>(value_->get<double>());
 }
 
 std::size_t Field::index(std::size_t list_size) const {

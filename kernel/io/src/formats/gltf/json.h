@@ -39,6 +39,7 @@ class Field {
   [[nodiscard]] bool is_object() const;
   [[nodiscard]] bool is_array() const;
   [[nodiscard]] bool is_text() const;
+  [[nodiscard]] bool is_count() const;
   [[noreturn]] void refuse(const std::string& fault) const;
 
   /// An absent object has no members, and an absent array no items.

@@ -41,7 +41,7 @@ class MaterialCopier {
     }
     for (const Field& material : source_["materials"].items()) {
       const Slot out = append("materials", material);
-      for (const Slot& reference : texture_references(out)) {
+      for (const Slot& reference : texture_references(out, source_["textures"].size())) {
         shift(reference["index"], first_texture_);
       }
       const Slot levels = out["extensions"]["MSFT_lod"]["ids"];

@@ -43,13 +43,19 @@ void read_slot(const Field& reference, const TextureSlot& slot,
   }
 }
 
+bool is_reference(const Field& object, std::size_t textures) {
+  return object["index"].is_count() && object["index"].count() < textures;
+}
+
 // A place is a `Field` or a `Slot`.
 template <class Place>
-void find_references(const Field& object, const Place& place, std::vector<Place>& found) {
+void find_references(const Field& object, const Place& place, std::size_t textures,
+                     std::vector<Place>& found) {
   for (const auto& [name, member] : object.members()) {
     if (member.is_object() && name != "extras") {
-      name.ends_with("Texture") && member["index"] ? found.push_back(place[name])
-                                                   : find_references(member, place[name], found);
+      name.ends_with("Texture") && is_reference(member, textures)
+          ? found.push_back(place[name])
+          : find_references(member, place[name], textures, found);
     }
   }
 }
@@ -141,6 +147,8 @@ Material read_material(const Field& material, std::span<const TextureUse> textur
                   .roughness = static_cast<float>(metal["roughnessFactor"].number_or(1)),
                   .double_sided = material["doubleSided"].flag(),
                   .unlit = bool{material["extensions"][kUnlit]}};
+  // A fault in one of these would otherwise show only on writing.
+  std::ranges::for_each(texture_references(material, textures.size()), uv_set_of);
   for (const TextureSlot& slot : kTextureSlots) {
     Field reference = material[slot.key];
     if (slot.texture == &Material::base_color_texture) {
@@ -151,15 +159,15 @@ Material read_material(const Field& material, std::span<const TextureUse> textur
   return result;
 }
 
-std::vector<Field> texture_references(const Field& material) {
+std::vector<Field> texture_references(const Field& material, std::size_t textures) {
   std::vector<Field> found;
-  find_references(material, material, found);
+  find_references(material, material, textures, found);
   return found;
 }
 
-std::vector<Slot> texture_references(const Slot& material) {
+std::vector<Slot> texture_references(const Slot& material, std::size_t textures) {
   std::vector<Slot> found;
-  find_references(material.field(), material, found);
+  find_references(material.field(), material, textures, found);
   return found;
 }
 
@@ -190,7 +198,8 @@ void find_uv_decoders(Document& document) {
   }
   for (const auto& [number, set] : encoded) {
     const Field material = document.root()["materials"].at(number);
-    std::vector<Field> references = texture_references(material);
+    std::vector<Field> references =
+        texture_references(material, document.root()["textures"].size());
     references.insert(references.begin(), material["pbrMetallicRoughness"]["baseColorTexture"]);
     const auto first = std::ranges::find_if(
         references, [&](const Field& each) { return each && uv_set_of(each) == set; });

@@ -85,9 +85,9 @@ Material read_material(const Field& material, std::span<const TextureUse> textur
                        const UvDecoders& decoders);
 
 /// Each place where a material names a texture. Extensions follow the core's habit of a member
-/// whose name ends in "Texture".
-std::vector<Field> texture_references(const Field& material);
-std::vector<Slot> texture_references(const Slot& material);
+/// whose name ends in "Texture". One whose index names none of the `textures` means something else.
+std::vector<Field> texture_references(const Field& material, std::size_t textures);
+std::vector<Slot> texture_references(const Slot& material, std::size_t textures);
 std::size_t uv_set_of(const Field& reference);
 
 /// The flag in a primitive's extras for UVs that need their decoder, even if they are floats by

@@ -87,7 +87,7 @@ class MtlCompleter {
     if (source_["occlusionTexture"]) {
       losses_.add("occlusion textures");
     }
-    for (const Field& reference : texture_references(source_)) {
+    for (const Field& reference : texture_references(source_, textures_.size())) {
       if (reference["extensions"][kTextureTransform]["rotation"].number_or(0) != 0) {
         losses_.add("texture rotations");
       }

@@ -63,7 +63,7 @@ class MaterialWriter {
       const std::size_t number = draft_.pairing.materials.number_of[position];
       const Slot out = root_["materials"].at(number);
       out.set_copy(draft_.document.root()["materials"].at(number));
-      for (const Slot& reference : texture_references(out)) {
+      for (const Slot& reference : texture_references(out, old_textures_.size())) {
         if (old_textures_[reference["index"].field().index(old_textures_.size())].has_lost_image) {
           reference.erase();
         }
@@ -274,7 +274,7 @@ absl::StatusOr<std::vector<std::size_t>> write_materials(Draft& draft) {
   std::vector<std::size_t> uv_sets;
   for (const Field& material : draft.root["materials"].field().items()) {
     std::size_t& count = uv_sets.emplace_back();
-    for (const Field& reference : texture_references(material)) {
+    for (const Field& reference : texture_references(material, draft.root["textures"].size())) {
       count = std::clamp(uv_set_of(reference) + 1, count, kMaxSets);
     }
   }
