@@ -79,7 +79,7 @@ absl::Status MeshTurn::narrow(Mesh& mesh, const Context& context) {
     ARRIS_TRY(PartEdit::run(
         mesh, selection_,
         [&](Mesh& part) { return triangulate(part, {}, {.cancel = context.cancel}); },
-        {.moves_points = false}, context));
+        {.moves_points = false, .keeps_points = true}, context));
   }
   BoundStep other_needs = step_;
   other_needs.needs =

@@ -17,7 +17,7 @@ namespace {
 
 /// A renderer blends normals, and only then brings them to unit length.
 constexpr AttributeKey<Corner, Vec3f> kBlendedNormal{"arris.blended_normal"};
-constexpr PartEditOptions kOnlyDivides{.moves_points = false};
+constexpr PartEditOptions kOnlyDivides{.moves_points = false, .keeps_points = true};
 
 void take_blended_normals(Mesh& mesh, const Context& context) {
   const auto blends = std::as_const(mesh).raw_values(kBlendedNormal);

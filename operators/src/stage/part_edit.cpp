@@ -152,9 +152,11 @@ class PartEdit::State {
     had_held_ = bool{mesh.find_attribute(attributes::kHeld)};
     neighbors_ = detail::borders_of(mesh, [&](FaceIndex face) { return is_selected[face] == 0; });
     tolerance_ = detail::on_line_tolerance(surface_bounds(mesh));
-    parting_.emplace(mesh, is_selected);
-    for (const PointIndex point : points_beside_neighbors(mesh)) {
-      mesh.raw_values(mesh.find_attribute(attributes::kHeld))[point] = true;
+    parting_.emplace(mesh, is_selected, options_.keeps_points);
+    if (!options_.keeps_points) {
+      for (const PointIndex point : points_beside_neighbors(mesh)) {
+        mesh.raw_values(mesh.find_attribute(attributes::kHeld))[point] = true;
+      }
     }
   }
 

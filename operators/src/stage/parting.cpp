@@ -127,7 +127,9 @@ absl::Status broken_rim(const std::string& how) {
 
 }  // namespace
 
-Parting::Parting(Mesh& mesh, const IndexedArray<FaceIndex, std::uint8_t>& is_selected) {
+Parting::Parting(Mesh& mesh, const IndexedArray<FaceIndex, std::uint8_t>& is_selected,
+                 bool keeps_points)
+    : keeps_points_(keeps_points) {
   const bool copies_part =
       2 * static_cast<std::size_t>(std::ranges::count(is_selected, 1)) <= mesh.face_count();
   std::vector<FaceIndex> faces;
@@ -150,12 +152,16 @@ Parting::Parting(Mesh& mesh, const IndexedArray<FaceIndex, std::uint8_t>& is_sel
     std::swap(mesh, rest_);
   }
   const auto numbers = mesh.raw_values(mesh.add_attribute(kRimNumber));
-  const auto held = mesh.raw_values(mesh.add_attribute(attributes::kHeld));
   for (std::size_t n = 0; n < points_.size(); ++n) {
     numbers[points_[n].in_part] = static_cast<std::int32_t>(n);
-    held[points_[n].in_part] = true;
   }
   list_rim_edges(mesh);
+  if (keeps_points) {
+    mesh.attributes<Point>().remove(kRimNumber.name);
+  } else {
+    const auto held = mesh.raw_values(mesh.add_attribute(attributes::kHeld));
+    std::ranges::for_each(points_, [&](const RimPoint& point) { held[point.in_part] = true; });
+  }
 }
 
 void Parting::list_rim_edges(const Mesh& part) {
@@ -251,7 +257,14 @@ bool Parting::trace(RawMesh part, Starts starts, bool along_borders, std::vector
 absl::Status Parting::find_rim(const Mesh& part, bool may_open) {
   const Starts starts =
       part.find_attribute(kStart) ? part.raw_values(kStart) : part.raw_positions();
-  find_rim_points(part, starts);
+  if (!keeps_points_) {
+    find_rim_points(part, starts);
+  }
+  for (RimPoint& point : points_) {
+    const bool is_there =
+        point.in_part.value < part.raw().point_slots() && part.raw().is_live(point.in_part);
+    point.in_part = is_there ? point.in_part : PointIndex{};
+  }
   std::vector<bool> is_taken(part.raw().point_slots());
   for (const PointIndex point : rim_points()) {
     is_taken[point.value] = true;

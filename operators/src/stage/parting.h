@@ -20,9 +20,9 @@ inline constexpr AttributeKey<Point, Vec3> kStart{
 /// Each way, it copies the smaller side.
 class Parting {
  public:
-  /// Leaves the selected faces in `mesh`, with `kHeld` on their rim. It must have `kStart` if the
-  /// edit moves points.
-  Parting(Mesh& mesh, const IndexedArray<FaceIndex, std::uint8_t>& is_selected);
+  /// Leaves the selected faces in `mesh`, which must have `kStart` if the edit moves points. Their
+  /// rim is marked, and `kHeld`, unless the edit keeps every point as it is numbered.
+  Parting(Mesh& mesh, const IndexedArray<FaceIndex, std::uint8_t>& is_selected, bool keeps_points);
 
   /// Finds the rim again in what the edit made of the part, and lists its points, new ones too. It
   /// fails if the rim is broken, unless `may_open`.
@@ -55,6 +55,7 @@ class Parting {
     return rest_.raw().position(points_[rim_point].in_rest);
   }
 
+  bool keeps_points_;
   Mesh rest_;
   std::vector<RimPoint> points_;
   std::vector<RimEdge> edges_;

@@ -18,6 +18,9 @@ struct PartEditOptions {
   bool may_open = false;
   /// Does not turn the shading normals where a move is scaled down.
   bool keeps_normals = false;
+  /// Every point keeps its handle and its faces, as when they are only divided. The rim then needs
+  /// no marks.
+  bool keeps_points = false;
 };
 
 /// Keeps an edit that knows nothing of selections to one. Each point's move is scaled by its
