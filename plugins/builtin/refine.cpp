@@ -16,6 +16,7 @@ void add_triangulate(Registry& registry) {
 }
 
 void add_subdivide(Registry& registry) {
+  const auto curves = [](const SubdivideOptions& options) { return options.curve != 0; };
   registry.add("subdivide", "Bisect triangles until none is too large", subdivide)
       .length("max-edge", &SubdivideOptions::max_edge, "The longest edge to leave")
       .above(0)
@@ -34,10 +35,10 @@ void add_subdivide(Registry& registry) {
             "Give new corners the very normals that a renderer shows there")
       .any_of({"max-edge", "max-area"})
       .selection(&SubdivideOptions::selection)
-      .changes(Change::topology | Change::positions)
+      .changes(Change::topology)
+      .changes(Change::positions, curves)
       .manages_shading()
-      .old_normals(OldNormals::ignored,
-                   [](const SubdivideOptions& options) { return options.curve != 0; })
+      .old_normals(OldNormals::ignored, curves)
       .details(
           "Polygons are triangulated first. With no curve, the surface keeps its shape. It gains "
           "no crack.")

@@ -4,6 +4,8 @@
 
 #include <vector>
 
+#include "unflagged_faces.h"
+
 namespace arris::detail {
 
 /// Per point slot, whether an unselected face has it. All false for a null selection.
@@ -12,10 +14,10 @@ inline std::vector<bool> points_of_unselected_faces(const Mesh& mesh,
                                                     const Context& context) {
   std::vector<bool> is_held(mesh.raw().point_slots());
   if (selection != nullptr) {
-    const auto is_selected = selection->faces(mesh, context);
-    for (const CornerIndex c : mesh.raw().corners()) {
-      is_held[mesh.raw().point(c).value] =
-          is_held[mesh.raw().point(c).value] || is_selected[mesh.raw().face(c)] == 0;
+    for (const FaceIndex face : unflagged_faces(mesh.raw(), selection->faces(mesh, context))) {
+      for (const PointIndex point : mesh.raw().points(face)) {
+        is_held[point.value] = true;
+      }
     }
   }
   return is_held;

@@ -12,7 +12,7 @@
 #include "stage/outlines.h"
 #include "stage/parting.h"
 #include "stage/saved_rows.h"
-#include "stage/unflagged_faces.h"
+#include "unflagged_faces.h"
 #include "unwelded.h"
 
 namespace arris {
@@ -94,27 +94,20 @@ class PartEdit::State {
     return mesh.attributes<Corner>().columns().size() > corner_columns_;
   }
 
-  [[nodiscard]] std::vector<PointIndex> unselected_loose_points(const Mesh& mesh) const {
-    std::vector<PointIndex> points;
-    std::ranges::copy_if(mesh.raw().points(), std::back_inserter(points),
-                         [&](PointIndex p) { return !mesh.raw().vertex(p); });
-    if (!points.empty()) {
-      const auto weights = selection_.weights(mesh, context_);
-      std::erase_if(points, [&](PointIndex p) { return weights[p] > 0; });
-    }
-    return points;
-  }
-
   void save_unselected(const Mesh& mesh) {
     const RawMesh raw = mesh.raw();
     counts_ = counts_of(mesh);
     any_edge_ = mesh.edge_count() > 0 ? *mesh.edges().begin() : Edge{};
     point_slots_ = raw.point_slots();
 
-    if (options_.moves_points) {
+    std::vector<PointIndex> unused;
+    std::ranges::copy_if(raw.points(), std::back_inserter(unused),
+                         [&](PointIndex p) { return !raw.vertex(p); });
+    if (options_.moves_points || !unused.empty()) {
       weights_ = selection_.weights(mesh, context_);
     }
-    saved_ = detail::save_rows_of_faces(mesh, unselected_, unselected_loose_points(mesh));
+    std::erase_if(unused, [&](PointIndex p) { return weights_[p] > 0; });
+    saved_ = detail::save_rows_of_faces(mesh, unselected_, unused);
   }
 
   absl::Status finish_in_place(Mesh& mesh) const {
@@ -150,8 +143,10 @@ class PartEdit::State {
 
   void take_part(Mesh& mesh, const IndexedArray<FaceIndex, std::uint8_t>& is_selected) {
     had_held_ = bool{mesh.find_attribute(attributes::kHeld)};
-    neighbors_ = detail::borders_of(mesh, [&](FaceIndex face) { return is_selected[face] == 0; });
-    tolerance_ = detail::on_line_tolerance(surface_bounds(mesh));
+    if (options_.moves_points || !options_.keeps_points) {
+      neighbors_ = detail::borders_of(mesh, [&](FaceIndex face) { return is_selected[face] == 0; });
+      tolerance_ = detail::on_line_tolerance(surface_bounds(mesh));
+    }
     parting_.emplace(mesh, is_selected, options_.keeps_points);
     if (!options_.keeps_points) {
       for (const PointIndex point : points_beside_neighbors(mesh)) {

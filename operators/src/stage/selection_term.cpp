@@ -10,7 +10,7 @@
 #include <limits>
 
 #include "map_lookup.h"
-#include "stage/unflagged_faces.h"
+#include "unflagged_faces.h"
 
 namespace arris::detail {
 namespace {
