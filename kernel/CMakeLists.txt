@@ -4,7 +4,8 @@ find_package(spdlog REQUIRED)
 arris_add_library(kernel)
 target_link_libraries(arris_kernel
   PUBLIC absl::status absl::statusor
-  PRIVATE absl::strings absl::inlined_vector spdlog::spdlog $<BUILD_INTERFACE:Boost::headers>)
+  PRIVATE absl::strings absl::inlined_vector absl::flat_hash_map absl::flat_hash_set
+          spdlog::spdlog $<BUILD_INTERFACE:Boost::headers>)
 
 # As one unit, so that the edits inline the storage and the attribute tables.
 get_target_property(sources arris_kernel SOURCES)

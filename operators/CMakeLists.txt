@@ -1,4 +1,5 @@
 find_package(Boost REQUIRED CONFIG)
+find_package(Eigen3 REQUIRED CONFIG)
 find_package(hwy REQUIRED GLOBAL)
 find_package(nanoflann REQUIRED)
 
@@ -10,4 +11,7 @@ target_link_libraries(arris_operators
   PUBLIC arris::kernel
   PRIVATE absl::strings absl::str_format absl::flat_hash_map absl::flat_hash_set
           absl::inlined_vector hwy::hwy
-          $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nanoflann::nanoflann>)
+          $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:Eigen3::Eigen>
+          $<BUILD_INTERFACE:nanoflann::nanoflann>)
+# Eigen's vector code sums in an order that depends on the processor.
+target_compile_definitions(arris_operators PRIVATE EIGEN_DONT_VECTORIZE EIGEN_MPL2_ONLY)

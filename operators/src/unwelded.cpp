@@ -9,7 +9,7 @@
 
 #include "repair/motion.h"
 
-namespace arris::detail {
+namespace arris {
 namespace {
 
 struct Repeats {
@@ -21,12 +21,13 @@ struct Repeats {
 /// The points on borders that repeat the position of another such point.
 Repeats count_repeats(const Mesh& mesh) {
   const RawMesh raw = mesh.raw();
-  const std::vector<PointIndex> points = border_points(raw);
+  const std::vector<PointIndex> points = detail::border_points(raw);
   Repeats repeats;
-  const Array<std::uint32_t> first = first_at_each_place(raw, points);
+  const Array<std::uint32_t> first = detail::first_at_each_place(raw, points);
   for (std::size_t i = 0; i < first.size(); ++i) {
     if (first[i] != i) {
-      ++(move_alike(mesh, points[i], points[first[i]]) ? repeats.unwelded : repeats.moving_apart);
+      ++(detail::move_alike(mesh, points[i], points[first[i]]) ? repeats.unwelded
+                                                               : repeats.moving_apart);
     }
   }
   return repeats;
@@ -34,7 +35,7 @@ Repeats count_repeats(const Mesh& mesh) {
 
 }  // namespace
 
-std::vector<PointIndex> border_points(RawMesh raw) {
+std::vector<PointIndex> detail::border_points(RawMesh raw) {
   std::vector<PointIndex> points;
   std::vector<bool> is_listed(raw.point_slots());
   // Going by edges reads memory in order, where going by vertices would not.
@@ -51,7 +52,7 @@ std::vector<PointIndex> border_points(RawMesh raw) {
   return points;
 }
 
-Array<std::uint32_t> first_at_each_place(RawMesh raw, std::span<const PointIndex> points) {
+Array<std::uint32_t> detail::first_at_each_place(RawMesh raw, std::span<const PointIndex> points) {
   Array<Vec3> positions(points.size());
   std::ranges::transform(points, positions.begin(), [&](PointIndex p) { return raw.position(p); });
   return first_equal_positions(positions);
@@ -60,8 +61,8 @@ Array<std::uint32_t> first_at_each_place(RawMesh raw, std::span<const PointIndex
 IndexedArray<PointIndex, PointIndex> places_of_points(RawMesh raw) {
   IndexedArray<PointIndex, PointIndex> places(raw.point_slots());
   std::ranges::for_each(raw.points(), [&](PointIndex p) { places[p] = p; });
-  const std::vector<PointIndex> points = border_points(raw);
-  const Array<std::uint32_t> first = first_at_each_place(raw, points);
+  const std::vector<PointIndex> points = detail::border_points(raw);
+  const Array<std::uint32_t> first = detail::first_at_each_place(raw, points);
   for (std::size_t n = 0; n < points.size(); ++n) {
     places[points[n]] = points[first[n]];
   }
@@ -84,4 +85,4 @@ Report warn_if_unwelded(const Mesh& mesh, const char* consequence) {
   return report;
 }
 
-}  // namespace arris::detail
+}  // namespace arris

@@ -3,7 +3,9 @@
 #include <arris/detail/mesh_warnings.h>
 #include <arris/io/asset.h>
 #include <arris/operators/displace.h>
+#include <arris/operators/fair.h>
 #include <arris/operators/roughen.h>
+#include <arris/operators/shrinkwrap.h>
 #include <arris/operators/smooth.h>
 #include <arris/operators/tangents.h>
 #include <arris/operators/transform.h>
@@ -257,6 +259,33 @@ void add_transform(Registry& registry) {
       .example("scale=-1,1,1:translate=0,2,0");
 }
 
+void add_shrinkwrap(Registry& registry) {
+  registry.add("shrinkwrap", "Move the points onto another mesh", shrinkwrap)
+      .mesh("onto", &ShrinkwrapOptions::onto, "The surface to end on")
+      .required()
+      .placed()
+      .choice("by", &ShrinkwrapOptions::by,
+              {{"nearest", ShrinkwrapBy::nearest}, {"normal", ShrinkwrapBy::normal}},
+              "To the nearest place, or along each point's normal")
+      .length("offset", &ShrinkwrapOptions::offset, "How far in front of it to stop")
+      .changes(Change::positions)
+      .in_scene_space()
+      .example("onto=cube:scale=1.5")
+      .example("onto=icosphere:by=normal:offset=1%");
+}
+
+void add_fair(Registry& registry) {
+  registry.add("fair", "Make the selection as smooth as the rest allows", fair)
+      .integer("order", &FairOptions::order,
+               "1 is a membrane, 2 a thin plate, and 3 keeps curvature too")
+      .range(1, 3)
+      .selection(&FairOptions::selection)
+      .changes(Change::positions)
+      .normals_after(NormalsAfter::recomputed)
+      .details("Open borders and what is not selected stay where they are.")
+      .example("order=1");
+}
+
 }  // namespace
 }  // namespace arris
 
@@ -265,4 +294,6 @@ ARRIS_PLUGIN(registry) {
   arris::add_roughen(registry);
   arris::add_smooth(registry);
   arris::add_transform(registry);
+  arris::add_shrinkwrap(registry);
+  arris::add_fair(registry);
 }

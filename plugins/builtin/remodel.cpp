@@ -32,11 +32,25 @@ void add_simplify(Registry& registry) {
       .example("faces=100:keep-seams=false");
 }
 
+/// A step may give either length, and neither has a default to show.
+struct RemeshStep : RemeshOptions {
+  std::optional<Length> given_edge;
+  std::optional<Length> given_error;
+  std::optional<double> diagonal;
+};
+
+absl::StatusOr<Report> remesh_step(Mesh& mesh, const RemeshStep& step, const Context& context) {
+  RemeshOptions options = static_cast<const RemeshOptions&>(step);
+  options.edge = step.given_edge.value_or(step.diagonal.value_or(0) / 10);
+  options.error = step.given_error.value_or(0);
+  return remesh(mesh, options, context);
+}
+
 void add_remesh(Registry& registry) {
-  registry.add("remesh", "Cover the surface with even triangles", remesh)
-      .length("edge", &RemeshOptions::edge, "The length to aim for")
+  registry.add("remesh", "Cover the surface with even triangles", remesh_step)
+      .length("edge", &RemeshStep::given_edge,
+              "The length to aim for; with error, the longest (10%)")
       .above(0)
-      .required()
       .integer("iterations", &RemeshOptions::iterations, "More of them make it more even")
       .at_least(1)
       .angle("angle", &RemeshOptions::angle, "Keep folds and corners that bend by more than this")
@@ -45,12 +59,18 @@ void add_remesh(Registry& registry) {
       .integer("max-faces", &RemeshOptions::max_faces, "Refuse to make more faces than this")
       .at_least(1)
       .face_limit()
+      .length("error", &RemeshStep::given_error,
+              "Shorten edges where it curves, to stay about this near")
+      .above(0)
+      .any_of({"edge", "error"})
+      .diagonal(&RemeshStep::diagonal)
       .changes(Change::topology | Change::positions)
       .normals_after(NormalsAfter::carried)
       .details(
           "Every point ends on the original surface and takes its attributes from there. Open "
           "borders, sharp edges and seams stay as lines of edges.")
-      .example("edge=10%");
+      .example("edge=10%")
+      .example("error=1%");
 }
 
 }  // namespace

@@ -63,7 +63,7 @@ void add_split_sheets(Registry& registry) {
   registry
       .add("split-sheets", "Give sheets that meet at non-manifold edges or points their own points",
            split_sheets)
-      .changes(Change::topology)
+      .changes(Change::topology | Change::cuts)
       .details(
           "Nothing moves and no face is lost, but the sheets can then drift apart, so do this "
           "last. A fin is left with an open border.");

@@ -47,7 +47,7 @@ void add_split_fans(Registry& registry) {
       .range(0, 180)
       .flag("cut", &SplitFansOptions::cut, "Also make each fan a vertex, on the same point")
       .changes(Change::normals)
-      .changes(Change::topology | Change::attributes,
+      .changes(Change::topology | Change::attributes | Change::cuts,
                [](const SplitFansOptions& options) { return options.cut; })
       .old_normals(OldNormals::replaced)
       .details("A fan also ends at a sharp flag. The old normals play no part.")

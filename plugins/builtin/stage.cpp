@@ -61,7 +61,7 @@ void add_select(Registry& registry) {
                {"subtract", SelectMode::subtract},
                {"intersect", SelectMode::intersect}},
               "How it joins the selection so far")
-      .check([](const SelectOptions& options) { return options.check(); })
+      .check([](const SelectOptions& options) { return options.validate(); })
       .details(
           "A selection is a weight from 0 to 1 over the surface, which scales every move. Several "
           "criteria multiply. With none, everything is selected again.")

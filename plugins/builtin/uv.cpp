@@ -17,7 +17,7 @@ void add_project_uv(Registry& registry) {
               "The shape to project from, centred on the mesh's bounds")
       .choice("axis", &ProjectUvOptions::axis, {{"x", Axis::x}, {"y", Axis::y}, {"z", Axis::z}},
               "Which way is up; a plane is seen from there")
-      .changes(Change::topology | Change::uvs | Change::normals)
+      .changes(Change::topology | Change::cuts | Change::uvs | Change::normals)
       .details(
           "A sphere or a cylinder has its seam and poles repaired, so u may pass 1 and the texture "
           "must repeat. Tangents are recomputed if there are some.")
@@ -44,7 +44,7 @@ void add_split_seams(Registry& registry) {
       .check(check_poles)
       .needs(Need::unblended_uvs,
              [](const SplitSeamsOptions& options) { return options.wrap != Wrap::none; })
-      .changes(Change::topology | Change::uvs)
+      .changes(Change::topology | Change::cuts | Change::uvs)
       .details(
           "The copies of a vertex share its point. Wrapping is wrong for an atlas, and must come "
           "before any step that interpolates UVs.")

@@ -39,6 +39,7 @@ class CommandLine {
     add_make();
     add_info();
     add_check();
+    add_diff();
     add_ops();
     add_view();
     add_new_plugin();
@@ -105,6 +106,18 @@ class CommandLine {
     check.add_flag("--json", arguments->json, "Print JSON");
     add_reading(check);
     add_running(check);
+  }
+
+  void add_diff() {
+    const auto arguments = std::make_shared<DiffArguments>();
+    CLI::App& diff = add("diff", "Measure how far apart two surfaces are", diff_command, arguments);
+    diff.add_option("A", arguments->first, "One file")->required();
+    diff.add_option("B", arguments->second, "The other")->required();
+    diff.add_option("-o,--output", arguments->output, "Draw where they differ")
+        ->type_name("FILE.png");
+    diff.add_flag("--json", arguments->json, "Print JSON");
+    add_reading(diff);
+    add_running(diff);
   }
 
   void add_ops() {

@@ -49,6 +49,15 @@ struct CheckArguments {
 /// Fails with an empty message, of which nothing is shown, once it has listed any defects.
 absl::Status check_command(const CheckArguments& arguments, const Session& session);
 
+struct DiffArguments {
+  std::string first;
+  std::string second;
+  std::string output;
+  bool json = false;
+};
+
+absl::Status diff_command(const DiffArguments& arguments, const Session& session);
+
 struct OpsArguments {
   std::string name;
   bool json = false;

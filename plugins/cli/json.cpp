@@ -151,4 +151,18 @@ std::string to_json(const std::string& file, const Checkup& checkup) {
                {"findings", findings}});
 }
 
+std::string to_json(const Difference& difference) {
+  const auto one_way = [](const SurfaceDistance& way) {
+    const auto [x, y, z] = way.furthest;
+    return Json{{"max", way.largest}, {"rms", way.rms}, {"mean", way.mean}, {"max_at", {x, y, z}}};
+  };
+  return dump({{"a", difference.files[0]},
+               {"b", difference.files[1]},
+               {"max", difference.largest()},
+               {"rms", difference.rms()},
+               {"diagonal", difference.diagonal},
+               {"a_to_b", one_way(difference.ways[0])},
+               {"b_to_a", one_way(difference.ways[1])}});
+}
+
 }  // namespace arris::cli

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "checkup.h"
+#include "difference.h"
 #include "job.h"
 #include "summary.h"
 
@@ -16,5 +17,6 @@ std::string to_json(const JobReport& report);
 std::string to_json(const std::vector<JobReport>& batch);
 std::string to_json(const std::string& file, const Asset& asset, const AssetSummary& summary);
 std::string to_json(const std::string& file, const Checkup& checkup);
+std::string to_json(const Difference& difference);
 
 }  // namespace arris::cli

@@ -131,7 +131,8 @@ absl::Status run_command(const RunArguments& arguments, const Session& session) 
   if (request.inputs.empty()) {
     return wrong_usage("give an input: a file such as crate.glb, or a folder");
   }
-  const absl::StatusOr<Pipeline> pipeline = Pipeline::create(registry, request.steps);
+  const absl::StatusOr<Pipeline> pipeline =
+      Pipeline::create(registry, request.steps, {.read = session.arguments.read});
   ARRIS_TRY(blame_steps(pipeline.status()));
   const JobSettings settings{*pipeline, arguments, session};
   ARRIS_ASSIGN(const std::vector<Input> inputs, list_inputs(request.inputs, arguments.output));
@@ -149,7 +150,8 @@ absl::Status make_command(const RunArguments& arguments, const Session& session)
   ARRIS_ASSIGN(const Registry registry, session.registry());
   ARRIS_ASSIGN(const Request request, sort_words(arguments.words, registry, session));
   ARRIS_TRY(check_first_is_shape(request, registry));
-  const absl::StatusOr<Pipeline> pipeline = Pipeline::create(registry, request.steps);
+  const absl::StatusOr<Pipeline> pipeline =
+      Pipeline::create(registry, request.steps, {.read = session.arguments.read});
   ARRIS_TRY(blame_steps(pipeline.status()));
   return run_one({.output = arguments.output}, {*pipeline, arguments, session});
 }

@@ -177,7 +177,8 @@ class Stages {
     files_ = std::move(request.inputs);
     steps_ = std::move(request.steps);
     keeps_inputs_ = keeps_inputs;
-    const absl::StatusOr<Pipeline> whole = Pipeline::create(registry_, steps_);
+    const absl::StatusOr<Pipeline> whole =
+        Pipeline::create(registry_, steps_, {.read = session_.arguments.read});
     ARRIS_TRY(blame_steps(whole.status()));
     ARRIS_TRY(check_spares(arguments_.output, whole->files()));
     while (files_.empty() && !steps_.empty() &&
@@ -227,7 +228,8 @@ class Stages {
     if (shows_selection_ && !shows_edges_) {
       all.push_back({.name = "subdivide", .arguments = {{"max-edge", "1%"}}});
     }
-    ARRIS_ASSIGN(const Pipeline pipeline, Pipeline::create(registry_, all));
+    ARRIS_ASSIGN(const Pipeline pipeline,
+                 Pipeline::create(registry_, all, {.read = session_.arguments.read}));
     std::string activity;
     Context context = session_.context;
     context.on_progress = [&](double share) { session_.console.show_progress(activity, share); };

@@ -9,6 +9,7 @@
 #include <algorithm>
 
 #include "registry_access.h"
+#include "step_files.h"
 #include "value_text.h"
 
 namespace arris::detail {
@@ -40,7 +41,7 @@ absl::Status read_arguments(const Step& step, BoundStep& bound) {
     if (bound.values[position]) {
       return absl::InvalidArgumentError(key + " is given twice");
     }
-    absl::StatusOr<Value> value = parse_value(descriptor.parameters[position], text, step.folder);
+    absl::StatusOr<Value> value = parse_value(descriptor.parameters[position], text);
     ARRIS_TRY(located(key, value.status()));
     if (value->is_percent && descriptor.kind == OperatorKind::shape) {
       return absl::InvalidArgumentError(key + ": a shape has no mesh to take a percentage of");
@@ -102,7 +103,7 @@ std::shared_ptr<void> options_of(const BoundStep& step, const std::function<doub
     if (const Parameter& parameter = step.descriptor().parameters[i];
         !value && step.diagonal && parameter.type == ParameterType::length &&
         parameter.default_value.ends_with('%')) {
-      value = parse_value(parameter, parameter.default_value, {}).value();
+      value = parse_value(parameter, parameter.default_value).value();
     }
     const Binding& binding = step.target->bindings[i];
     if (value && value->is_percent && (step.diagonal || !binding.holds_percent)) {
@@ -117,13 +118,17 @@ std::shared_ptr<void> options_of(const BoundStep& step, const std::function<doub
   if (step.selection != nullptr && step.target->take_selection) {
     step.target->take_selection(options.get(), step.selection);
   }
+  if (static const MeshSetting kAlone; step.target->take_setting) {
+    step.target->take_setting(options.get(), step.setting != nullptr ? step.setting : &kAlone);
+  }
   if (step.diagonal && step.target->take_diagonal) {
     step.target->take_diagonal(options.get(), *step.diagonal);
   }
   return options;
 }
 
-absl::StatusOr<BoundStep> bind_step(const Registry& registry, const Step& step) {
+absl::StatusOr<BoundStep> bind_step(const Registry& registry, const Step& step,
+                                    const Pipeline::Inputs& inputs) {
   const auto found = RegistryAccess::find(registry, step.name);
   if (!found.ok()) {
     return absl::InvalidArgumentError(found.status().message());
@@ -131,6 +136,7 @@ absl::StatusOr<BoundStep> bind_step(const Registry& registry, const Step& step) 
   BoundStep bound{.target = *found, .values = {}, .text = to_string(step)};
   ARRIS_TRY(contain([&] { return read_arguments(step, bound); }));
   ARRIS_TRY(check_given(bound));
+  ARRIS_TRY(contain([&] { return load_step_files(registry, step.folder, inputs, bound); }));
   ARRIS_TRY(contain([&] { return apply_rules(bound); }));
   return bound;
 }
@@ -144,8 +150,7 @@ absl::Status meet_needs(const BoundStep& step, Mesh& mesh, const Context& contex
     return absl::FailedPreconditionError(
         "it needs a closed mesh, and this one has open borders; try weld or fill-holes");
   }
-  Context quiet = context;
-  quiet.on_progress = nullptr;
+  const Context quiet = context.without_progress();
   if (has(step.needs, Need::triangles)) {
     ARRIS_TRY(triangulate(mesh, {}, quiet));
   }

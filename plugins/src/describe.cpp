@@ -80,8 +80,8 @@ std::string word_for(OperatorKind kind) {
 }
 
 std::string word_for(ParameterType type) {
-  constexpr std::array kWords = {"flag",   "integer", "number", "length", "angle",
-                                 "choice", "vector",  "list",   "text",   "image"};
+  constexpr std::array kWords = {"flag",   "integer", "number", "length", "angle", "choice",
+                                 "vector", "list",    "text",   "image",  "mesh",  "path"};
   return kWords.at(static_cast<std::size_t>(type));
 }
 
@@ -91,8 +91,8 @@ std::vector<std::string> words_for(Need needs) {
 }
 
 std::vector<std::string> words_for(Change changes) {
-  return words_of_bits(changes,
-                       {"positions", "topology", "borders", "normals", "uvs", "attributes"});
+  return words_of_bits(
+      changes, {"positions", "topology", "borders", "normals", "uvs", "attributes", "cuts"});
 }
 
 std::string to_json(const Descriptor& descriptor) { return text_of(json_of(descriptor)); }

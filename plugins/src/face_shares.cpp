@@ -30,10 +30,9 @@ void FaceShares::assign(std::size_t mesh, BoundStep& step) const {
     if (meaning == FaceCount::no || (!step_.values[i] && parameter.default_value.empty())) {
       continue;
     }
-    const double total =
-        (step_.values[i] ? *step_.values[i]
-                         : parse_value(parameter, parameter.default_value, {}).value())
-            .numbers.at(0);
+    const double total = (step_.values[i] ? *step_.values[i]
+                                          : parse_value(parameter, parameter.default_value).value())
+                             .numbers.at(0);
     const double share = meaning == FaceCount::budget
                              ? static_cast<double>(selected_[mesh]) / std::max(waiting_, 1.0)
                              : 1;

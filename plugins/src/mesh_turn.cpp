@@ -78,7 +78,7 @@ absl::Status MeshTurn::narrow(Mesh& mesh, const Context& context) {
   if (has(step_.needs, Need::triangles)) {
     ARRIS_TRY(PartEdit::run(
         mesh, selection_,
-        [&](Mesh& part) { return triangulate(part, {}, {.cancel = context.cancel}); },
+        [&](Mesh& part) { return triangulate(part, {}, context.without_progress()); },
         {.moves_points = false, .keeps_points = true}, context));
   }
   BoundStep other_needs = step_;

@@ -109,9 +109,19 @@ StepReports with_rollback(Subject& subject, bool wanted, const Edit& edit) {
 }  // namespace
 
 absl::StatusOr<Pipeline> Pipeline::create(const Registry& registry, std::span<const Step> steps) {
+  return create(registry, steps, {});
+}
+
+absl::StatusOr<Pipeline> Pipeline::create(const Registry& registry,
+                                          std::initializer_list<std::string_view> steps) {
+  return create(registry, steps, {});
+}
+
+absl::StatusOr<Pipeline> Pipeline::create(const Registry& registry, std::span<const Step> steps,
+                                          const Inputs& inputs) {
   Pipeline pipeline;
   for (const Step& step : steps) {
-    absl::StatusOr<detail::BoundStep> bound = detail::bind_step(registry, step);
+    absl::StatusOr<detail::BoundStep> bound = detail::bind_step(registry, step, inputs);
     ARRIS_TRY(detail::located(
         step.origin.empty() ? label_of(pipeline.size(), step.name) : step.origin + ": " + step.name,
         bound.status()));
@@ -121,24 +131,21 @@ absl::StatusOr<Pipeline> Pipeline::create(const Registry& registry, std::span<co
 }
 
 absl::StatusOr<Pipeline> Pipeline::create(const Registry& registry,
-                                          std::initializer_list<std::string_view> steps) {
+                                          std::initializer_list<std::string_view> steps,
+                                          const Inputs& inputs) {
   std::vector<Step> parsed;
   for (const std::string_view text : steps) {
     absl::StatusOr<Step> step = parse_step(text);
     ARRIS_TRY(detail::located("step " + std::to_string(parsed.size() + 1), step.status()));
     parsed.push_back(*std::move(step));
   }
-  return create(registry, parsed);
+  return create(registry, parsed, inputs);
 }
 
 std::vector<std::filesystem::path> Pipeline::files() const {
   std::vector<std::filesystem::path> files;
   for (const auto& step : steps_) {
-    for (const std::optional<detail::Value>& value : step->values) {
-      if (value && value->image) {
-        files.emplace_back(value->text);
-      }
-    }
+    files.insert(files.end(), step->files.begin(), step->files.end());
   }
   return files;
 }

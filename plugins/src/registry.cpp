@@ -37,9 +37,8 @@ bool has_parameter(const Descriptor& descriptor, const std::string& name) {
 absl::Status check_complete(const Descriptor& descriptor) {
   for (const Parameter& parameter : descriptor.parameters) {
     if (!parameter.default_value.empty()) {
-      ARRIS_TRY(
-          detail::located("the default of '" + parameter.name + "'",
-                          detail::parse_value(parameter, parameter.default_value, {}).status()));
+      ARRIS_TRY(detail::located("the default of '" + parameter.name + "'",
+                                detail::parse_value(parameter, parameter.default_value).status()));
     }
   }
   for (const auto& group : descriptor.alternatives) {
@@ -72,6 +71,26 @@ Parameter& detail::last_parameter(Operator& of) {
     throw BadDeclaration("'" + of.descriptor.name + "' sets a limit before it has a parameter");
   }
   return of.descriptor.parameters.back();
+}
+
+detail::Binding& detail::last_mesh(Operator& of) {
+  if (last_parameter(of).type != ParameterType::mesh) {
+    throw BadDeclaration("'" + of.descriptor.name + "' treats '" + last_parameter(of).name +
+                         "' as a mesh, which it is not");
+  }
+  return of.bindings.back();
+}
+
+void detail::add_placement(Operator& to) {
+  last_mesh(to).is_placed = true;
+  const std::string mesh = last_parameter(to).name;
+  const auto add = [&](const char* name, const std::string& help, double initial) {
+    add_parameter(to, {name, help, ParameterType::vector}, {.numbers = {initial, initial, initial}},
+                  {[](void* /*options*/, const Value& /*value*/) {}});
+  };
+  add("scale", "First scales the mesh of '" + mesh + "'", 1);
+  add("rotate", "Then turns it, in degrees about x, y and z", 0);
+  add("translate", "Then moves it", 0);
 }
 
 void detail::RegistryAccess::add_family(Registry& registry, Module module,

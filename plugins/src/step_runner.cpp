@@ -11,6 +11,7 @@
 #include "face_shares.h"
 #include "mesh_turn.h"
 #include "shared_borders.h"
+#include "step_files.h"
 
 namespace arris::detail {
 namespace {
@@ -36,6 +37,29 @@ absl::Status check_instances(const Asset& asset) {
   return absl::OkStatus();
 }
 
+/// What each mesh of an asset is told of itself.
+class MeshSettings {
+ public:
+  MeshSettings(const Asset& asset, const std::optional<SceneSpace>& scene)
+      : materials_(asset.materials.size()) {
+    std::ranges::transform(asset.materials, materials_.begin(), &Material::name);
+    for (const NamedMesh& named : asset.meshes) {
+      settings_.push_back({named.name, materials_, asset.groups, asset.objects,
+                           scene ? scene->copies_of(settings_.size())
+                                 : std::vector<Transform>(asset.instances.empty() ? 1 : 0)});
+    }
+    for (const Instance& instance : scene ? std::span<const Instance>() : asset.instances) {
+      settings_.at(instance.mesh).placements.push_back(instance.transform);
+    }
+  }
+
+  [[nodiscard]] const MeshSetting& of(std::size_t mesh) const { return settings_[mesh]; }
+
+ private:
+  std::vector<std::string> materials_;
+  std::vector<MeshSetting> settings_;
+};
+
 /// A plugin may have taken the name.
 bool is_builtin(const BoundStep& step, std::string_view name) {
   return step.descriptor().name == name && !step.descriptor().family.empty();
@@ -50,7 +74,8 @@ Options plain_options(const BoundStep& step) {
 
 absl::StatusOr<Report> StepRunner::run(const BoundStep& step, const Context& context) {
   const std::string blended_earlier = blended_by_;
-  ARRIS_ASSIGN(Report report, dispatch(step, context));
+  ARRIS_ASSIGN(Report report, dispatch(with_meshes_brought_into(asset_, step), context));
+  report.merge(step.of_reading);
   if (has(step.needs, Need::unblended_uvs) && !blended_earlier.empty()) {
     report.warn("this should come before " + blended_earlier +
                 ", which has already interpolated the UVs");
@@ -143,6 +168,10 @@ absl::StatusOr<Report> StepRunner::edit_each_mesh(const BoundStep& step, const C
   if (scene_ && has(step.changes, Change::positions | Change::topology)) {
     borders.emplace(asset_, *scene_, diagonal);
   }
+  std::optional<MeshSettings> settings;
+  if (step.target->take_setting) {
+    settings.emplace(asset_, scene_);
+  }
   FaceShares shares(step, selected);
   Report total;
   MeshWarnings warnings(asset_);
@@ -156,6 +185,7 @@ absl::StatusOr<Report> StepRunner::edit_each_mesh(const BoundStep& step, const C
       continue;
     }
     BoundStep own = step;
+    own.setting = settings ? &settings->of(i) : nullptr;
     if (scene_ && !scene_->copies_of(i).empty()) {
       own.diagonal = diagonal;
       shares.assign(i, own);

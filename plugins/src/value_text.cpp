@@ -3,7 +3,6 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
 #include <arris/detail/names.h>
-#include <arris/io/files.h>
 
 #include <algorithm>
 #include <array>
@@ -58,6 +57,10 @@ std::string noun_of(const Parameter& parameter) {
                                       : std::to_string(parameter.list_size) + " numbers";
     case ParameterType::text:
       return "text";
+    case ParameterType::mesh:
+      return "a mesh file or a shape";
+    case ParameterType::path:
+      return "a path";
     case ParameterType::image:
       break;
   }
@@ -151,8 +154,8 @@ std::string accepted_values(const Parameter& parameter) {
          limits_of(parameter, is_notable(parameter.low), is_notable(parameter.high));
 }
 
-absl::StatusOr<detail::Value> detail::parse_value(const Parameter& parameter, std::string_view text,
-                                                  const std::filesystem::path& folder) {
+absl::StatusOr<detail::Value> detail::parse_value(const Parameter& parameter,
+                                                  std::string_view text) {
   switch (parameter.type) {
     case ParameterType::flag:
       return parse_word(parameter,
@@ -164,17 +167,13 @@ absl::StatusOr<detail::Value> detail::parse_value(const Parameter& parameter, st
       return parse_word(parameter, text, parameter.choices);
     case ParameterType::text:
       return Value{.text = std::string(text)};
-    case ParameterType::image: {
+    case ParameterType::image:
+    case ParameterType::mesh:
+    case ParameterType::path:
       if (text.empty()) {
         return refusal(accepted_values(parameter), text);
       }
-      absl::StatusOr<Image> image = read_image(folder / text);
-      if (!image.ok()) {
-        return absl::FailedPreconditionError(image.status().message());
-      }
-      return Value{.text = (folder / text).string(),
-                   .image = std::make_shared<const Image>(*std::move(image))};
-    }
+      return Value{.text = std::string(text)};
     default:
       return parse_numbers(parameter, text);
   }

@@ -3,16 +3,14 @@
 #include <arris/descriptor.h>
 #include <arris/detail/binding.h>
 
-#include <filesystem>
 #include <string>
 #include <string_view>
 
 namespace arris::detail {
 
-/// Reads a value of the parameter's type and within its limits. An image's path is relative to
-/// `folder`. The error does not name the parameter.
-absl::StatusOr<Value> parse_value(const Parameter& parameter, std::string_view text,
-                                  const std::filesystem::path& folder);
+/// Reads a value of the parameter's type and within its limits. The name of a file stays as
+/// written. The error does not name the parameter.
+absl::StatusOr<Value> parse_value(const Parameter& parameter, std::string_view text);
 
 /// The text that `parse_value` reads back. Empty for a field that is unset.
 std::string format_value(const Parameter& parameter, const Value& value);

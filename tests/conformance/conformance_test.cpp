@@ -34,7 +34,7 @@ std::string test_name(const ::testing::TestParamInfo<std::string>& info) {
 }
 
 class Builtin : public ::testing::TestWithParam<std::string> {};
-TEST_P(Builtin, Conforms) { EXPECT_TRUE(conforms(builtin_registry(), GetParam())); }
+TEST_P(Builtin, Conforms) { EXPECT_TRUE(conforms(builtin_registry(), GetParam(), {.level = 2})); }
 INSTANTIATE_TEST_SUITE_P(Every, Builtin, ::testing::ValuesIn(builtin_names()), test_name);
 
 class Example : public ::testing::TestWithParam<std::string> {};
@@ -45,7 +45,8 @@ TEST_P(Example, Conforms) {
     if (!builtin_registry().find(descriptor->name).ok()) {
       // A full-size planet beside every fixture would take half a minute.
       const bool is_slow = descriptor->name == "planet";
-      EXPECT_TRUE(conforms(registry, is_slow ? descriptor->examples.front() : descriptor->name));
+      EXPECT_TRUE(conforms(registry, is_slow ? descriptor->examples.front() : descriptor->name,
+                           {.level = 2}));
       ++operators;
     }
   }

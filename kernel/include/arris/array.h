@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <cassert>
 #include <cstddef>
@@ -65,3 +66,5 @@ class Column : public std::span<T> {
 };
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/handle.h>
 #include <arris/vec.h>
@@ -48,6 +49,11 @@ constexpr decltype(auto) visit(ValueType type, Visitor&& visitor) {
   return visitor(Joints{});
 }
 
+namespace detail {
+/// Its name is the compiler's message.
+[[noreturn]] void an_attribute_must_have_a_value_type();
+}  // namespace detail
+
 /// The `ValueType` of a C++ type. Any other type does not compile.
 template <class T>
 consteval ValueType value_type_of() {
@@ -56,7 +62,7 @@ consteval ValueType value_type_of() {
       return ValueType{i};
     }
   }
-  throw std::invalid_argument("an attribute's type must be one of arris::ValueType");
+  detail::an_attribute_must_have_a_value_type();
 }
 
 /// How an edit makes a new element's value from those of the elements round it.
@@ -120,3 +126,5 @@ class Attribute {
 };
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/array.h>
 #include <arris/attribute.h>
@@ -158,3 +159,5 @@ class AttributeTransfer {
 };
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

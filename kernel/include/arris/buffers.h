@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/mesh.h>
@@ -85,3 +86,5 @@ struct Buffers {
                                  const Context& context = {});
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/graph.h>
 
@@ -142,3 +143,5 @@ template <class Point3, arris::detail::PointTag Tag>
 struct graph_has_property<arris::CgalView<Point3>, Tag> : arris::detail::TrueTag {};
 }  // namespace CGAL
 /// @endcond
+
+#include <arris/detail/restore_macros.h>

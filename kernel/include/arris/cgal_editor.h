@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/cgal.h>
 #include <arris/detail/draft.h>
@@ -381,3 +382,5 @@ struct std::hash<arris::DraftEdge> {
   std::size_t operator()(arris::DraftEdge e) const noexcept { return hash_value(e); }
 };
 /// @endcond
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/mesh.h>
 
@@ -20,3 +21,5 @@ struct Components {
 [[nodiscard]] Components components(const Mesh& mesh);
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,9 +1,11 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/log.h>
 #include <arris/status.h>
 
 #include <atomic>
+#include <cstddef>
 #include <functional>
 
 namespace arris {
@@ -17,6 +19,16 @@ struct Context {
   /// Called with the share done, from 0 to 1, on the thread that started the job.
   std::function<void(double)> on_progress = {};
   Log log = {};
+  /// The host's own job system, in place of arris's threads. It must call `task(n)` once for each n
+  /// below `count`, on any threads and in any order, and return when all have ended. A task never
+  /// throws or waits for another, but may call this again.
+  std::function<void(std::size_t count, const std::function<void(std::size_t)>& task)> run_tasks =
+      {};
+
+  /// The same but for progress, for a piece of work that has no share of its own.
+  [[nodiscard]] Context without_progress() const;
+  /// Nor can this one be cancelled, for work that must not stop half done.
+  [[nodiscard]] Context unstoppable() const;
 
   /// One whose progress from 0 to 1 is this one's from `start` to `end`. It refers to this one.
   [[nodiscard]] Context part(double start, double end) const;
@@ -31,3 +43,5 @@ struct Context {
 };
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/mesh.h>
 
@@ -33,3 +34,5 @@ void blend_attributes(Mesh& mesh, Handle<Kind> to,
 }
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

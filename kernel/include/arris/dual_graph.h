@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/mesh.h>
 
@@ -78,3 +79,5 @@ class DualGraph {
 };
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

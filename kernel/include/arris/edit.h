@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/mesh.h>
 #include <arris/status.h>
@@ -51,7 +52,7 @@ Point poke_face(Mesh& mesh, Face face);
 
 /// Lifts a face by `offset` onto points of its own, and joins it to where it was by a ring of
 /// quads, which have its values. Its handle names the lifted face. To inset a face, lift it by
-/// nothing and move its points.
+/// nothing and move its points with `slide_points`, of `<arris/region_edit.h>`, so that UVs follow.
 void extrude_face(Mesh& mesh, Face face, Vec3 offset);
 
 /// Divides a face, concave or not, into triangles; its handle names one of them. Where the face
@@ -89,3 +90,5 @@ std::size_t cut_edges(Mesh& mesh, std::span<const Edge> edges);
 absl::StatusOr<Edge> sew_edges(Mesh& mesh, Edge a, Edge b);
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/array.h>
 #include <arris/vec.h>
@@ -25,3 +26,5 @@ namespace arris {
                                                std::span<std::uint32_t> first);
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

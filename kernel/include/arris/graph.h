@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/dual_graph.h>
 #include <arris/measure.h>
@@ -389,3 +390,5 @@ struct std::hash<arris::DualEdge> {
   std::size_t operator()(arris::DualEdge e) const noexcept { return hash_value(e); }
 };
 /// @endcond
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <compare>
 #include <cstddef>
@@ -71,6 +72,11 @@ using Corner = Handle<Element::corner>;       ///< Where a face meets a vertex.
 class StaleHandle : public std::logic_error {
  public:
   using std::logic_error::logic_error;
+
+  using Handler = void (*)(const char* message);
+  /// For a host built without exceptions: the handler is called first, on the thread at fault, and
+  /// should end the program. If it returns, the exception is thrown. Returns the handler before.
+  static Handler set_handler(Handler handler) noexcept;
 };
 
 /// Such as "face 12", for messages.
@@ -98,3 +104,5 @@ template <arris::Element Kind>
 struct std::hash<arris::Handle<Kind>> {
   std::size_t operator()(arris::Handle<Kind> handle) const noexcept { return handle.index().value; }
 };
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/vec.h>
 
@@ -28,3 +29,5 @@ struct Image {
 };
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

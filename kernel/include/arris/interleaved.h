@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/buffers.h>
 
@@ -43,3 +44,5 @@ absl::Status interleave(const Buffers& buffers, const VertexLayout& layout,
                         std::span<std::byte> vertices);
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <cstdint>
 #include <functional>
@@ -29,3 +30,5 @@ class Log {
 };
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/mesh.h>
 
@@ -64,3 +65,5 @@ class MateTable {
 };
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/mesh.h>
 
@@ -77,3 +78,5 @@ struct Topology {
 [[nodiscard]] std::vector<std::vector<HalfEdge>> open_borders(const Mesh& mesh);
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/attribute.h>
 #include <arris/attribute_table.h>
@@ -46,6 +47,9 @@ class Mesh {
   [[nodiscard]] std::size_t face_count() const { return data_.faces.size(); }
   /// The bytes that links, positions and attributes occupy.
   [[nodiscard]] std::size_t memory_bytes() const;
+  /// Grows with every edit of topology, assignment and rollback. While it stands,
+  /// raw indices keep their meaning. Writing a position or a value does not count.
+  [[nodiscard]] std::uint64_t revision() const { return data_.revision; }
   /// Makes room for a triangle mesh of this many faces. No handle goes stale.
   void reserve(std::size_t triangles);
   /// @}
@@ -273,3 +277,5 @@ template <class Range>
 }
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <cstdint>
 
@@ -22,3 +23,5 @@ inline constexpr std::uint32_t kMortonSide = 1024;
 }
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/measure.h>
 #include <arris/vec.h>
@@ -66,3 +67,5 @@ inline TrianglePlace nearest_on_triangle(Vec3 target, const std::array<Vec3, 3>&
 }
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/handle.h>
@@ -45,3 +46,5 @@ void parallel_in_order(
     std::size_t block_size = kDefaultBlockSize);
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

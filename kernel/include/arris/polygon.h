@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/vec.h>
 
@@ -19,3 +20,5 @@ using CornerTriple = std::array<std::uint32_t, 3>;
 void triangulate_polygon(std::span<const Vec3> corners, std::vector<CornerTriple>& triangles);
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/edit.h>
@@ -34,3 +35,5 @@ HalfEdgeIndex raw_split_face(Mesh& mesh, HalfEdgeIndex into_from, HalfEdgeIndex 
                                          const Context& context = {});
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/detail/walk.h>
 
@@ -131,3 +132,5 @@ class RawMesh {
 };
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/mesh.h>
@@ -48,3 +49,5 @@ absl::StatusOr<Remap> merge_points(Mesh& mesh, std::span<const PointIndex> into,
 Remap reverse_faces(Mesh& mesh, std::span<const Face> faces);
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

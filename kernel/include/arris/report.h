@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <cstddef>
 #include <string>
@@ -29,3 +30,5 @@ struct Report {
 };
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,12 +1,18 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/measure.h>
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
+#include <memory>
 #include <vector>
 
 namespace arris {
+namespace detail {
+class BoxTree;
+}
 
 /// Finds the line segments near a place, in a tree of boxes. A segment's ends may be one point.
 /// Threads may search at once.
@@ -24,16 +30,15 @@ class SegmentSearch {
   [[nodiscard]] std::vector<std::size_t> within(Vec3 to, double radius) const;
 
  private:
-  void build(std::size_t node, std::size_t begin, std::size_t end);
   /// `visit` may lower the squared reach.
   template <class Visit>
-  void search(Vec3 to, double& reach, const Visit& visit, std::size_t node, std::size_t begin,
-              std::size_t end) const;
+  void search(Vec3 to, const double& reach, const Visit& visit) const;
 
   std::vector<Ends> segments_;
-  std::vector<std::size_t> order_;
-  /// Node n covers a run of `order_`, whose two halves are nodes 2n + 1 and 2n + 2.
-  std::vector<Bounds> boxes_;
+  std::vector<std::uint32_t> order_;
+  std::shared_ptr<const detail::BoxTree> tree_;
 };
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

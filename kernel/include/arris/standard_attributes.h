@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/attribute.h>
 
@@ -50,3 +51,5 @@ inline constexpr AttributeKey<Face, std::uint32_t> kTangentUvSet{"tangent_uv_set
 inline constexpr AttributeKey<Face, Vec4f> kFaceColor{"color", {Interpolation::copy}, {1, 1, 1, 1}};
 
 }  // namespace arris::attributes
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <absl/status/status.h>
 #include <absl/status/statusor.h>
@@ -31,3 +32,5 @@ absl::Status status_of(const absl::StatusOr<T>& result) {
     return ARRIS_DETAIL_JOIN(arris_result_, __LINE__).status();    \
   }                                                                \
   target = *std::move(ARRIS_DETAIL_JOIN(arris_result_, __LINE__))
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/measure.h>
 
@@ -9,3 +10,5 @@ namespace arris {
 [[nodiscard]] Bounds surface_bounds(const Mesh& mesh);
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

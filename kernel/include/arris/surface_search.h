@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/measure.h>
 #include <arris/mesh.h>
@@ -7,9 +8,14 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <memory>
+#include <span>
 #include <vector>
 
 namespace arris {
+namespace detail {
+struct SurfaceTree;
+}
 
 /// A place on a mesh's surface, in the raw tier.
 struct SurfacePoint {
@@ -21,31 +27,55 @@ struct SurfacePoint {
   double distance = std::numeric_limits<double>::infinity();
 };
 
-/// Finds the nearest place on a mesh's faces, as they were when it was made: it keeps a copy of
-/// their triangles in a tree of boxes. Threads may search at once.
+/// Answers questions about a mesh's faces, as they were when it was made: it keeps a copy of their
+/// triangles in a tree of boxes. Threads may search at once, and copies share the tree.
 class SurfaceSearch {
  public:
+  /// Lengths along it are in the mesh's units, however long `direction` is.
+  struct Ray {
+    Vec3 origin = {};
+    Vec3 direction = {};
+    /// Only hits from `start` to `end` count. To leave a surface, start a little above 0.
+    double start = 0;
+    double end = Bounds::kInfinity;
+  };
+
   explicit SurfaceSearch(const Mesh& mesh);
+  /// Over these live faces alone.
+  SurfaceSearch(const Mesh& mesh, std::span<const FaceIndex> faces);
 
   /// Looks only at the faces that `allows` is true for, if that is given, and only for places
   /// nearer than `within`. Where few faces are allowed, that limit keeps the search short.
   [[nodiscard]] SurfacePoint nearest(Vec3 to, const std::function<bool(FaceIndex)>& allows = {},
                                      double within = Bounds::kInfinity) const;
 
+  /// Hits fronts and backs alike. No ray slips between faces that share their points' positions
+  /// (Woop, Benthin and Wald, 2013). One with no direction hits nothing.
+  [[nodiscard]] SurfacePoint first_hit(const Ray& ray,
+                                       const std::function<bool(FaceIndex)>& allows = {}) const;
+  /// Whether there is a hit, which is quicker to find than the first.
+  [[nodiscard]] bool any_hit(const Ray& ray,
+                             const std::function<bool(FaceIndex)>& allows = {}) const;
+
+  /// The faces that reach into a box or touch it, in order.
+  [[nodiscard]] std::vector<FaceIndex> overlapping(const Bounds& box) const;
+
+  /// 1 inside a closed surface and 0 outside; near a hole it passes smoothly from one to the other.
+  /// It is good to about 0.01 (Barill and others, 2018).
+  [[nodiscard]] double winding_number(Vec3 at) const;
+  /// Negative where the winding number is above a half.
+  [[nodiscard]] double signed_distance(Vec3 to) const;
+
+  /// Catches up with the mesh that it was made from. Where only points have moved, that is several
+  /// times quicker than making it again; after an edit of topology it is made anew, over all faces.
+  void refit(const Mesh& mesh);
+
  private:
-  struct Triangle {
-    std::array<Vec3, 3> positions;
-    std::array<CornerIndex, 3> corners;
-    FaceIndex face;
-  };
-  struct Query;
+  [[nodiscard]] const detail::SurfaceTree& tree() const;
 
-  void build(std::size_t node, std::size_t begin, std::size_t end);
-  void search(Query& query, std::size_t node, std::size_t begin, std::size_t end) const;
-
-  std::vector<Triangle> triangles_;
-  /// Node n covers a run of triangles, whose two halves are nodes 2n + 1 and 2n + 2.
-  std::vector<Bounds> boxes_;
+  std::shared_ptr<const detail::SurfaceTree> tree_;
 };
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

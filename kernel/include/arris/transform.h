@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/mesh.h>
 #include <arris/status.h>
@@ -62,3 +63,5 @@ absl::Status append_back_faces(Mesh& mesh);
 absl::Status append(Mesh& mesh, const Mesh& other);
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <numbers>
 
@@ -59,3 +60,5 @@ constexpr Length percent(double value) {
 }
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

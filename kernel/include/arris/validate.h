@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/mesh.h>
 #include <arris/status.h>
@@ -10,3 +11,5 @@ namespace arris {
 [[nodiscard]] absl::Status validate(const Mesh& mesh);
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

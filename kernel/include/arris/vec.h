@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <cmath>
 #include <type_traits>
@@ -116,3 +117,5 @@ Vector3<T> perpendicular(Vector3<T> v) {
 }
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

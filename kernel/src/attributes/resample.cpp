@@ -1,11 +1,13 @@
-#include "attributes/resample.h"
-
+#include <arris/parallel.h>
+#include <arris/resample.h>
 #include <arris/surface_search.h>
 
 #include <algorithm>
 #include <boost/pending/disjoint_sets.hpp>
 
-namespace arris::detail {
+#include "attributes/corner_shares.h"
+
+namespace arris {
 namespace {
 
 /// A share of a face's or an edge's size that is far above rounding and far below any detail.
@@ -41,13 +43,13 @@ void carry(const AttributeTransfer& transfer, std::uint32_t to,
 
 class Resampler {
  public:
-  Resampler(Mesh& to, const Mesh& from) : to_(to), from_(from), search_(from) {
+  Resampler(Mesh& to, const Mesh& from, const Context& context)
+      : to_(to), from_(from), context_(context), search_(from), under_(to.raw().face_slots()) {
     const AttributeTransfer faces(to.attributes<Face>(), from.attributes<Face>());
-    under_.resize(to.raw().face_slots());
-    for (const Face face : to.faces()) {
-      under_[face.index().value] = place_under(face);
-      faces.copy(face.index().value, under_[face.index().value].face.value);
-    }
+    parallel_for_each<FaceIndex>(context, to.raw(), [&](FaceIndex face) {
+      under_[face.value] = place_under(to.handle(face));
+      faces.copy(face.value, under_[face.value].face.value);
+    });
   }
 
   /// `values` is the source's corner table, or a copy with fewer columns and so fewer seams.
@@ -58,22 +60,23 @@ class Resampler {
     const AttributeTransfer corners(to_.attributes<Corner>(), values);
     const AttributeTransfer vertices(to_.attributes<Vertex>(), from_.attributes<Vertex>());
     const AttributeTransfer points(to_.attributes<Point>(), from_.attributes<Point>());
-    for (const Face face : to_.faces()) {
-      const Vec3 center = face_center(to_, face);
-      for (const CornerIndex c : raw.corners(face.index())) {
-        const SurfacePoint place =
-            place_near(raw.position(c), center, under_[face.index().value], charts);
-        std::array<WeightedRow, 3> on_vertices = place.corners;
-        std::array<WeightedRow, 3> on_points = place.corners;
-        for (std::size_t i = 0; i < 3; ++i) {
-          on_vertices[i].row = old.origin({place.corners[i].row}).value;
-          on_points[i].row = old.point(CornerIndex{place.corners[i].row}).value;
-        }
+
+    std::vector<Vec3> centers(raw.face_slots());
+    parallel_for_each<FaceIndex>(context_, raw, [&](FaceIndex face) {
+      centers[face.value] = face_center(to_, to_.handle(face));
+    });
+    parallel_for_each<PointIndex>(context_, raw, [&](PointIndex p) {
+      SurfacePoint place = raw.vertex(p) ? SurfacePoint{} : search_.nearest(raw.position(p));
+      for (const CornerIndex c : raw.corners(p)) {
+        const std::uint32_t face = raw.face(c).value;
+        place = place_near(raw.position(p), centers[face], under_[face], charts);
         carry(corners, c.value, place.corners);
-        carry(vertices, raw.origin(c).value, on_vertices);
-        carry(points, raw.point(c).value, on_points);
+        carry(vertices, raw.origin(c).value, detail::on_vertices(old, place.corners));
       }
-    }
+      if (place.face) {
+        carry(points, p.value, detail::on_points(old, place.corners));
+      }
+    });
   }
 
   void fill_edges() {
@@ -141,23 +144,25 @@ class Resampler {
 
   Mesh& to_;
   const Mesh& from_;
+  const Context& context_;
   SurfaceSearch search_;
   /// The place nearest to each new face's centre.
   std::vector<SurfacePoint> under_;
 };
 
-}  // namespace
-
-void resample_attributes(Mesh& to, const Mesh& from) {
+void resample_all(Mesh& to, const Mesh& from, const Context& context) {
   bool has_any = false;
   for (const Element kind : kAllElements) {
-    const AttributeTransfer adds_columns(to.attributes(kind), from.attributes(kind));
-    has_any |= !from.attributes(kind).empty();
+    for (const AttributeColumn& column : from.attributes(kind).columns()) {
+      to.attributes(kind).remove(column.name());
+      has_any = true;
+    }
+    to.attributes(kind).add_columns_of(from.attributes(kind), context);
   }
   if (!has_any || from.face_count() == 0) {
     return;
   }
-  Resampler resampler(to, from);
+  Resampler resampler(to, from, context);
   resampler.fill_corners_and_points(from.attributes<Corner>());
   // A hard edge is no seam for UVs or colours, so those are taken again from their own charts.
   AttributeTable unshaded = from.attributes<Corner>();
@@ -173,4 +178,21 @@ void resample_attributes(Mesh& to, const Mesh& from) {
   }
 }
 
-}  // namespace arris::detail
+}  // namespace
+
+absl::Status resample_attributes(Mesh& to, const Mesh& from, const AttributeFilter& takes,
+                                 const Context& context) {
+  ARRIS_TRY(context.checkpoint(0));
+  Mesh source = from;
+  for (const Element kind : kAllElements) {
+    for (const AttributeColumn& column : from.attributes(kind).columns()) {
+      if (takes && !takes(kind, column)) {
+        source.attributes(kind).remove(column.name());
+      }
+    }
+  }
+  resample_all(to, source, context);
+  return absl::OkStatus();
+}
+
+}  // namespace arris

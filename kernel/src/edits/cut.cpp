@@ -1,6 +1,7 @@
 // Cutting and sewing.
 
 #include <arris/edit.h>
+#include <arris/region_edit.h>
 
 #include <algorithm>
 
@@ -56,6 +57,15 @@ std::size_t cut_edges(Mesh& mesh, std::span<const Edge> edges) {
   }
   detail::link_borders(surgeon);
   return cuts.size();
+}
+
+Point detach_vertex(Mesh& mesh, Vertex vertex) {
+  const VertexIndex v = mesh.index(vertex);
+  if (mesh.raw().sibling(v) != v) {
+    Surgeon surgeon(mesh);
+    surgeon.move_to_point(v, surgeon.copy_point(surgeon.raw.point(v)));
+  }
+  return mesh.point(vertex);
 }
 
 absl::StatusOr<Edge> sew_edges(Mesh& mesh, Edge a, Edge b) {

@@ -51,7 +51,21 @@ void Surgeon::erase(PointIndex p) {
   table(Element::point).reset(p.value);
 }
 
-void Surgeon::erase(VertexIndex v) {
+PointIndex Surgeon::copy_point(PointIndex p) {
+  const PointIndex copy = new_point(data.position[p]);
+  table(Element::point).copy(copy.value, p.value);
+  return copy;
+}
+
+void Surgeon::move_to_point(VertexIndex v, PointIndex point) {
+  leave_point(v);
+  attach(v, point);
+  for (const HalfEdgeIndex h : raw.outgoing(v)) {
+    renew(edge_of(h));
+  }
+}
+
+void Surgeon::leave_point(VertexIndex v) {
   VertexIndex before = v;
   while (data.sibling[before] != v) {
     before = data.sibling[before];
@@ -60,6 +74,10 @@ void Surgeon::erase(VertexIndex v) {
   if (VertexIndex& first = data.point_vertex[data.vertex_point[v]]; first == v) {
     first = before == v ? VertexIndex{} : before;
   }
+}
+
+void Surgeon::erase(VertexIndex v) {
+  leave_point(v);
   data.vertices.erase(v.value, data.clock);
   table(Element::vertex).reset(v.value);
 }

@@ -68,6 +68,13 @@ class Surgeon {
     }
   }
 
+  /// Takes a vertex out of its point's ring.
+  void leave_point(VertexIndex v);
+  /// A new point with the position and the values of another.
+  PointIndex copy_point(PointIndex p);
+  /// Puts a vertex on another point, and renews its edges.
+  void move_to_point(VertexIndex v, PointIndex point);
+
   /// Makes `v` the origin of every half-edge in the fan round `start`'s origin.
   void set_origin_round(HalfEdgeIndex start, VertexIndex v);
 
@@ -142,6 +149,9 @@ class Surgeon {
   [[gnu::noinline]] void grow(Element kind, std::size_t slots);
   void part_fans(HalfEdgeIndex staying, HalfEdgeIndex leaving);
 };
+
+/// Fails, saying why, unless a face can run through these points.
+absl::Status check_outline(std::span<const Point> points);
 
 /// Calls `visitor(array, values_per_slot)` on each link array of a kind of element.
 template <class Data, class Visitor>

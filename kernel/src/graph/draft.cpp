@@ -5,10 +5,10 @@
 #include <arris/edit.h>
 #include <arris/mates.h>
 #include <arris/remap.h>
+#include <arris/resample.h>
 
 #include <algorithm>
 
-#include "attributes/resample.h"
 #include "edits/surgeon.h"
 
 namespace arris::detail {
@@ -195,7 +195,7 @@ absl::Status Draft::store(std::span<const Vec3> positions, const Mesh& values) {
   ARRIS_TRY(check_links(*this));
   ARRIS_TRY(check_cuts(*this));
   ARRIS_ASSIGN(Mesh result, build(*this, positions, first));
-  resample_attributes(result, values);
+  ARRIS_TRY(resample_attributes(result, values));
   add_unused_points(result, values);
   *mesh = std::move(result);
   return absl::OkStatus();

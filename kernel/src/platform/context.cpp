@@ -11,6 +11,14 @@ absl::Status Context::checkpoint(double share) const {
   return cancelled() ? absl::CancelledError("cancelled") : absl::OkStatus();
 }
 
+Context Context::without_progress() const {
+  return {.threads = threads, .cancel = cancel, .log = log, .run_tasks = run_tasks};
+}
+
+Context Context::unstoppable() const {
+  return {.threads = threads, .log = log, .run_tasks = run_tasks};
+}
+
 Context Context::part(double start, double end) const {
   Context part = *this;
   if (on_progress) {

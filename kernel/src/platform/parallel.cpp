@@ -1,6 +1,9 @@
 #include <arris/parallel.h>
 
 #include <algorithm>
+#include <atomic>
+#include <exception>
+#include <thread>
 
 #include "platform/threads.h"
 
@@ -13,8 +16,34 @@ std::size_t thread_count(const Context& context) {
   if (context.threads == 1) {
     return 1;
   }
+  if (context.run_tasks) {
+    return context.threads > 0 ? context.threads
+                               : std::max(std::thread::hardware_concurrency(), 2U);
+  }
   const std::size_t allowed = detail::available_threads();
   return context.threads > 0 ? std::min<std::size_t>(context.threads, allowed) : allowed;
+}
+
+/// Gives the host one task for each thread, and keeps exceptions out of its code.
+void run_on_host(const Context& context, std::size_t threads, std::size_t count,
+                 const detail::Task& task) {
+  std::atomic<std::size_t> next = 0;
+  std::atomic<bool> has_failed = false;
+  std::exception_ptr failure;
+  context.run_tasks(std::min(threads, count), [&](std::size_t /*number*/) {
+    try {
+      for (std::size_t n = next++; n < count && !has_failed; n = next++) {
+        task(n);
+      }
+    } catch (...) {
+      if (!has_failed.exchange(true)) {
+        failure = std::current_exception();
+      }
+    }
+  });
+  if (failure) {
+    std::rethrow_exception(failure);
+  }
 }
 
 struct Blocks {
@@ -41,12 +70,14 @@ void parallel_for(const Context& context, std::size_t count,
   const Blocks blocks(count, block_size);
   const auto run_block = [&](std::size_t block) { body(blocks.begin(block), blocks.end(block)); };
   const std::size_t threads = blocks.count > 1 ? thread_count(context) : 1;
-  if (threads > 1) {
+  if (threads == 1) {
+    for (std::size_t block = 0; block < blocks.count; ++block) {
+      run_block(block);
+    }
+  } else if (context.run_tasks) {
+    run_on_host(context, threads, blocks.count, run_block);
+  } else {
     detail::run_tasks(threads, blocks.count, run_block);
-    return;
-  }
-  for (std::size_t block = 0; block < blocks.count; ++block) {
-    run_block(block);
   }
 }
 
@@ -60,10 +91,17 @@ void parallel_in_order(const Context& context, std::size_t count,
                        const std::function<void(std::size_t)>& consume, std::size_t block_size) {
   const Blocks blocks(count, block_size);
   const std::size_t lanes = blocks.count > 1 ? lane_count(context) : 1;
-  if (lanes == 1) {
-    for (std::size_t block = 0; block < blocks.count; ++block) {
-      produce(blocks.begin(block), blocks.end(block), 0);
-      consume(0);
+  if (lanes == 1 || context.run_tasks) {
+    // A host's tasks must not wait for each other, so the blocks go in rounds.
+    for (std::size_t first = 0; first < blocks.count; first += lanes) {
+      const std::size_t round = std::min(lanes, blocks.count - first);
+      const auto fill = [&](std::size_t lane, std::size_t /*end*/) {
+        produce(blocks.begin(first + lane), blocks.end(first + lane), lane);
+      };
+      parallel_for(context, round, fill, 1);
+      for (std::size_t lane = 0; lane < round; ++lane) {
+        consume(lane);
+      }
     }
     return;
   }

@@ -1,8 +1,25 @@
 #include <arris/handle.h>
 
 #include <array>
+#include <atomic>
 
 namespace arris {
+namespace {
+
+std::atomic<StaleHandle::Handler> stale_handler = nullptr;
+
+[[noreturn]] void report_stale(const std::string& message) {
+  if (const StaleHandle::Handler handler = stale_handler) {
+    handler(message.c_str());
+  }
+  throw StaleHandle(message);
+}
+
+}  // namespace
+
+StaleHandle::Handler StaleHandle::set_handler(Handler handler) noexcept {
+  return stale_handler.exchange(handler);
+}
 
 std::string_view name_of(Element element) {
   constexpr std::array<std::string_view, 6> kNames = {"point",     "vertex", "edge",
@@ -19,14 +36,14 @@ namespace detail {
 
 void throw_stale(Element element, std::uint32_t index) {
   if (index == PointIndex::kNull) {
-    throw StaleHandle("use of a " + to_string(element, index) + " handle");
+    report_stale("use of a " + to_string(element, index) + " handle");
   }
-  throw StaleHandle("stale handle: " + to_string(element, index) +
-                    " was removed, replaced or renumbered, or belongs to another mesh");
+  report_stale("stale handle: " + to_string(element, index) +
+               " was removed, replaced or renumbered, or belongs to another mesh");
 }
 
 void throw_edited_during_walk() {
-  throw StaleHandle(
+  report_stale(
       "the mesh was edited during a walk over it; loop over arris::snapshot(walk) instead");
 }
 

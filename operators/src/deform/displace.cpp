@@ -123,9 +123,9 @@ absl::StatusOr<Report> displace_by(Mesh& mesh, const DisplaceOptions& options,
     return absl::InvalidArgumentError("a height is not a finite number");
   }
 
-  Report report = detail::warn_if_unwelded(mesh, "the surface may crack");
+  Report report = warn_if_unwelded(mesh, "the surface may crack");
   // Stopping from here on would leave moved points with stale normals.
-  const Context unstoppable{.threads = context.threads, .log = context.log};
+  const Context unstoppable = context.unstoppable();
   const bool renews = options.normals != StaleNormals::keep && moved > 0;
   const detail::SavedRows unselected = save_unselected_corners(mesh, weights);
   if (renews && options.normals == StaleNormals::tilt) {

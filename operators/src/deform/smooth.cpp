@@ -81,7 +81,7 @@ absl::StatusOr<Report> smooth(Mesh& mesh, const SmoothOptions& options, const Co
       ++moved;
     }
   }
-  Report report = detail::warn_if_unwelded(mesh);
+  Report report = warn_if_unwelded(mesh);
   report.add("points_moved", moved);
   return report;
 }

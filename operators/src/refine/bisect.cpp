@@ -339,7 +339,7 @@ absl::StatusOr<Report> detail::bisect_flat(Mesh& mesh, const SubdivideOptions& o
     // Spare capacity is never touched, so it costs addresses and no memory.
     mesh.reserve(static_cast<std::size_t>((options.max_area ? 2 : 1.25) * expected));
   }
-  ARRIS_ASSIGN(const Report triangulated, triangulate(mesh, {}, {.cancel = context.cancel}));
+  ARRIS_ASSIGN(const Report triangulated, triangulate(mesh, {}, context.without_progress()));
   if (!only_length_matters(mesh, options) ||
       !try_bisect_long_edges(mesh, options.max_edge->resolve(box.diagonal()), options.max_faces,
                              context)) {

@@ -59,10 +59,8 @@ absl::StatusOr<Report> bisect_selected(Mesh& mesh, SubdivideOptions options,
     const std::size_t faces = mesh.face_count();
     const auto bisect = [&](Mesh& part) {
       round.max_faces = most_faces - std::min(most_faces - 1, faces - part.face_count());
-      return detail::bisect_flat(
-          part, round,
-          &round == &rounds.back() ? context
-                                   : Context{.threads = context.threads, .cancel = context.cancel});
+      return detail::bisect_flat(part, round,
+                                 &round == &rounds.back() ? context : context.without_progress());
     };
     ARRIS_ASSIGN(const Report report,
                  PartEdit::run(mesh, *options.selection, bisect, kOnlyDivides, context));
@@ -95,7 +93,7 @@ absl::StatusOr<Report> subdivide(Mesh& mesh, const SubdivideOptions& options,
   const SurfaceSelection everything;
   const SurfaceSelection& selection =
       options.selection != nullptr ? *options.selection : everything;
-  const Context unstoppable{.threads = context.threads};
+  const Context unstoppable = context.unstoppable();
   std::optional<detail::CurvedTriangles> patches;
   if (options.curve != 0) {
     ARRIS_TRY(context.checkpoint(0));

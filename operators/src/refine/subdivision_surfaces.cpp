@@ -344,7 +344,7 @@ absl::StatusOr<Report> refine(Mesh& mesh, Scheme scheme, int levels, std::size_t
     return absl::InvalidArgumentError("levels must be at least 0");
   }
   ARRIS_TRY(context.checkpoint(0));
-  Report report = detail::warn_if_unwelded(mesh);
+  Report report = warn_if_unwelded(mesh);
   const std::size_t points = mesh.point_count();
   const std::size_t faces = mesh.face_count();
   if (levels > 0 && faces > 0) {
@@ -353,7 +353,7 @@ absl::StatusOr<Report> refine(Mesh& mesh, Scheme scheme, int levels, std::size_t
     const double after_all = static_cast<double>(after_one) * std::pow(4.0, levels - 1);
     ARRIS_TRY(detail::FaceLimit(max_faces, 2).check_forecast(after_all));
     if (scheme == Scheme::loop) {
-      ARRIS_TRY(triangulate(mesh, {}, {.cancel = context.cancel}));
+      ARRIS_TRY(triangulate(mesh, {}, context.without_progress()));
     }
     mesh.reserve(static_cast<std::size_t>(after_all) * (scheme == Scheme::loop ? 1 : 2));
     for (int level = 0; level < levels; ++level) {

@@ -1,371 +1,28 @@
 #include <absl/strings/str_format.h>
-#include <arris/edit.h>
 #include <arris/measure.h>
 #include <arris/operators/remesh.h>
 #include <arris/operators/triangulate.h>
-#include <arris/raw_edit.h>
+#include <arris/operators/unwelded.h>
 #include <arris/surface_bounds.h>
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <optional>
 
 #include "face_limit.h"
 #include "remodel/back_faces.h"
-#include "remodel/collapse_ring.h"
-#include "remodel/edge_queue.h"
-#include "remodel/resample.h"
-#include "remodel/untangle.h"
-#include "unwelded.h"
+#include "remodel/remesher.h"
 
 namespace arris {
 namespace {
 
-using remodel::CollapseRing;
-using remodel::EdgeQueue;
-using remodel::Role;
-
-/// Edges are split above the first share of the target, and collapsed below the second.
-constexpr double kLong = 4.0 / 3;
-constexpr double kShort = 4.0 / 5;
-/// Shorter edges go before any split, which would otherwise multiply the slivers that they make.
-constexpr double kTiny = 1.0 / 5;
-constexpr std::size_t kEditsPerCheckpoint = 1U << 14U;
-constexpr remodel::Traits kKept =
-    remodel::kCreases | remodel::kValueBreaks | remodel::kCut | remodel::kFold;
-
-class Remesher {
- public:
-  Remesher(Mesh& mesh, const MateTable& mates, const remodel::EdgeTraits& traits, double edge,
-           const RemeshOptions& options, const Context& context)
-      : mesh_(mesh),
-        raw_(mesh.raw()),
-        options_(options),
-        context_(context),
-        edge_(edge),
-        source_(mesh),
-        surface_(mesh, mates, traits, kKept),
-        lines_(mesh, traits, kKept),
-        curves_(source_, traits, lines_, options.angle, edge),
-        point_homes_(raw_.point_slots()),
-        face_homes_(raw_.face_slots()) {
-    for (const FaceIndex face : raw_.faces()) {
-      face_homes_[face] = face;
-      for (const PointIndex p : raw_.points(face)) {
-        point_homes_[p] = face;
-      }
-    }
-  }
-
-  absl::StatusOr<Report> run() {
-    ARRIS_TRY(collapse_edges(kTiny, Bounds::kInfinity));
-    for (int round = 0; round < options_.iterations; ++round) {
-      progress_ = static_cast<double>(round) / options_.iterations;
-      ARRIS_TRY(split_edges());
-      ARRIS_TRY(collapse_edges(kShort, kLong));
-      ARRIS_TRY(flip_edges());
-      ARRIS_TRY(relax_points());
-      remodel::untangle(mesh_, surface_, lines_, curves_, face_homes_);
-    }
-    settle_points();
-    return Report{
-        {{"edges_split", splits_}, {"edges_collapsed", collapses_}, {"edges_flipped", flips_}}};
-  }
-
- private:
-  absl::Status step() {
-    return ++steps_ % kEditsPerCheckpoint == 0 ? context_.checkpoint(progress_) : absl::OkStatus();
-  }
-
-  /// The squared length, in targets.
-  [[nodiscard]] double span(Vec3 a, Vec3 b) const {
-    return squared_length(a - b) / (edge_ * edge_);
-  }
-  [[nodiscard]] double span(EdgeIndex e) const {
-    return span(raw_.position(half_edge_of(e, 0)), raw_.position(half_edge_of(e, 1)));
-  }
-
-  /// Longest first, so that no angle keeps shrinking.
-  absl::Status split_edges() {
-    const auto offer = [&](EdgeIndex e) {
-      if (const double size = span(e); size > kLong * kLong) {
-        queue_.push(e, EdgeQueue::level_of(1 / size));
-      }
-    };
-    std::ranges::for_each(raw_.edges(), offer);
-    while (const EdgeIndex e = queue_.pop()) {
-      if (span(e) > kLong * kLong) {
-        for (const HalfEdgeIndex spoke : raw_.outgoing(split(e))) {
-          offer(edge_of(spoke));
-        }
-      }
-      if (const detail::FaceLimit limit(options_.max_faces); !limit.allows(mesh_.face_count())) {
-        return limit.passed();
-      }
-      ARRIS_TRY(step());
-    }
-    return absl::OkStatus();
-  }
-
-  PointIndex split(EdgeIndex e) {
-    const HalfEdgeIndex h = remodel::inner_side(raw_, e);
-    const PointIndex a = raw_.point(h);
-    const PointIndex b = raw_.point(twin(h));
-    mates_.clear();
-    if (lines_.joins(a, b)) {
-      find_half_edges(raw_, a, b, mates_);
-    } else {
-      mates_.push_back(h);
-    }
-    const PointIndex middle = raw_add_point_between(mesh_, a, b, 0.5);
-    point_homes_.resize(raw_.point_slots());
-    point_homes_[middle] = face_homes_[raw_.face(h)];
-    for (const HalfEdgeIndex mate : mates_) {
-      const std::array halved = {raw_.face(mate), raw_.face(twin(mate))};
-      const HalfEdgeIndex second = raw_split_edge(mesh_, mate, middle, 0.5, Triangles::bisect);
-      const std::array added = {raw_.face(second), raw_.face(twin(mate))};
-      face_homes_.resize(raw_.face_slots());
-      for (std::size_t side = 0; side < 2; ++side) {
-        if (halved[side]) {
-          face_homes_[added[side]] = face_homes_[halved[side]];
-        }
-      }
-    }
-    curves_.note_split(a, middle, b);
-    if (lines_.role(middle) == Role::line) {
-      slide(middle, curves_.distance(middle));
-    }
-    ++splits_;
-    return middle;
-  }
-
-  /// Shortest first, and never making an edge longer than `longest`.
-  absl::Status collapse_edges(double shortest, double longest) {
-    const auto offer = [&](EdgeIndex e) {
-      if (const double size = span(e); size < shortest * shortest) {
-        queue_.push(e, EdgeQueue::level_of(size));
-      }
-    };
-    std::ranges::for_each(raw_.edges(), offer);
-    while (const EdgeIndex e = queue_.pop()) {
-      if (!raw_.is_live(e) || !(span(e) < shortest * shortest)) {
-        continue;
-      }
-      if (EdgeQueue::level_of(span(e)) > queue_.level()) {
-        offer(e);
-      } else if (const PointIndex merged = collapse(e, longest)) {
-        for (const HalfEdgeIndex spoke : raw_.outgoing(merged)) {
-          offer(edge_of(spoke));
-        }
-      }
-      ARRIS_TRY(step());
-    }
-    return absl::OkStatus();
-  }
-
-  /// The merged point, or null.
-  PointIndex collapse(EdgeIndex e, double longest) {
-    const HalfEdgeIndex first = half_edge_of(e);
-    const bool both_free = lines_.role(raw_.point(first)) == Role::free &&
-                           lines_.role(raw_.point(twin(first))) == Role::free;
-    bool gathered = false;
-    for (const auto& [h, t] : {std::pair(first, 0.5), {first, 1.0}, {twin(first), 1.0}}) {
-      const PointIndex from = raw_.point(h);
-      const PointIndex to = raw_.point(twin(h));
-      if ((t < 1 && !both_free) || !lines_.may_merge(from, to)) {
-        continue;
-      }
-      if (!std::exchange(gathered, true) && !ring_.gather(raw_, first)) {
-        break;
-      }
-      const Vec3 position =
-          t < 1 ? 0.5 * (raw_.position(from) + raw_.position(to)) : raw_.position(to);
-      const auto stays_short = [&](const CollapseRing::Triangle& triangle) {
-        return triangle.tip == position ||
-               std::max(span(position, triangle.left), span(position, triangle.right)) <=
-                   longest * longest;
-      };
-      if (std::ranges::all_of(ring_.triangles(), stays_short) && ring_.stays_sound(position)) {
-        if (!collapse_edge(mesh_, mesh_.handle(h), t).ok()) {
-          break;
-        }
-        curves_.note_merge(from, to);
-        ++collapses_;
-        return to;
-      }
-    }
-    return {};
-  }
-
-  absl::Status flip_edges() {
-    excess_.assign(raw_.point_slots(), -6);
-    for (const HalfEdgeIndex h : raw_.half_edges()) {
-      ++excess_[raw_.point(h)];
-    }
-    for (EdgeIndex e{0}; e.value < raw_.edge_slots(); ++e.value) {
-      if (!raw_.is_live(e) || raw_.is_border(e)) {
-        continue;
-      }
-      const HalfEdgeIndex h = half_edge_of(e);
-      const std::array quad = {raw_.point(h), raw_.point(twin(h)), raw_.point(twin(raw_.next(h))),
-                               raw_.point(twin(raw_.next(twin(h))))};
-      if (gains_by_flip(quad) && flip_edge(mesh_, mesh_.handle(e)).ok()) {
-        for (std::size_t i = 0; i < 4; ++i) {
-          excess_[quad[i]] += i < 2 ? -1 : 1;
-        }
-        ++flips_;
-        ARRIS_TRY(step());
-      }
-    }
-    return absl::OkStatus();
-  }
-
-  /// Given the edge's ends, then the far corners on its left and right. Free points aim for six
-  /// edges each. No one count suits a point on a feature, so there the angles decide (Delaunay).
-  [[nodiscard]] bool gains_by_flip(const std::array<PointIndex, 4>& quad) const {
-    const bool all_free =
-        std::ranges::all_of(quad, [&](PointIndex p) { return lines_.role(p) == Role::free; });
-    const int surplus = excess_[quad[0]] + excess_[quad[1]] - excess_[quad[2]] - excess_[quad[3]];
-    if (all_free ? surplus <= 2 : lines_.joins(quad[0], quad[1])) {
-      return false;
-    }
-    const Vec3 a = raw_.position(quad[0]);
-    const Vec3 b = raw_.position(quad[1]);
-    const Vec3 left = raw_.position(quad[2]);
-    const Vec3 right = raw_.position(quad[3]);
-    const Vec3 of_left = cross(a - left, b - left);
-    const Vec3 of_right = cross(b - right, a - right);
-    if (!all_free &&
-        dot(a - left, b - left) * length(of_right) + dot(a - right, b - right) * length(of_left) >=
-            0) {
-      return false;
-    }
-    constexpr double kLeastCosine = 0.5;
-    const Vec3 at_a = normalized(cross(right - a, left - a));
-    const Vec3 at_b = normalized(cross(left - b, right - b));
-    const double bend_before = dot(normalized(of_left), normalized(of_right));
-    return dot(at_a, of_left + of_right) > 0 && dot(at_b, of_left + of_right) > 0 &&
-           dot(at_a, at_b) >= std::min(kLeastCosine, bend_before);
-  }
-
-  absl::Status relax_points() {
-    for (const PointIndex p : raw_.points()) {
-      if (lines_.role(p) == Role::line) {
-        relax_on_line(p);
-      } else if (lines_.role(p) == Role::free && raw_.vertex(p)) {
-        relax_on_surface(p);
-      }
-      ARRIS_TRY(step());
-    }
-    return absl::OkStatus();
-  }
-
-  void gather_fan(PointIndex p) {
-    fan_.clear();
-    const Vec3 tip = raw_.position(p);
-    for (const CornerIndex c : raw_.corners(p)) {
-      fan_.push_back({c, tip, raw_.position(twin(c)), raw_.position(twin(raw_.next(c)))});
-    }
-  }
-
-  /// Whether moving the gathered fan's point would turn a triangle against the fan as a whole.
-  [[nodiscard]] bool would_fold(Vec3 position, Vec3 normal) const {
-    return std::ranges::any_of(fan_, [&](const CollapseRing::Triangle& triangle) {
-      return dot(triangle.normal_with(position), normal) <= 0 &&
-             dot(triangle.normal_with(triangle.tip), normal) > 0;
-    });
-  }
-
-  void slide(PointIndex p, double distance) {
-    curves_.slide(p, distance);
-    mesh_.raw_positions()[p] = curves_.place_at(p, distance).position;
-  }
-
-  void relax_on_line(PointIndex p) {
-    const double midway = curves_.midway(p);
-    const Vec3 position = curves_.place_at(p, midway).position;
-    gather_fan(p);
-    if (std::ranges::all_of(fan_, [&](const CollapseRing::Triangle& triangle) {
-          return dot(triangle.normal_with(position), triangle.normal_with(triangle.tip)) >= 0;
-        })) {
-      slide(p, midway);
-    }
-  }
-
-  /// Moves a point, within its tangent plane, to the centre of area of its triangles.
-  void relax_on_surface(PointIndex p) {
-    gather_fan(p);
-    const Vec3 tip = raw_.position(p);
-    Vec3 normal;
-    Vec3 pull;
-    double total = 0;
-    for (const CollapseRing::Triangle& triangle : fan_) {
-      const Vec3 own = triangle.normal_with(tip);
-      const double weight = length(own);
-      normal += own;
-      pull += weight * ((triangle.left - tip) + (triangle.right - tip));
-      total += 2 * weight;
-    }
-    normal = normalized(normal);
-    const Vec3 move = total > 0 ? (pull - dot(pull, normal) * normal) / total : Vec3{};
-    remodel::SourceSurface::Place place = surface_.nearest(tip + move, point_homes_[p]);
-    if (would_fold(place.position, normal)) {
-      place = surface_.nearest(tip, point_homes_[p]);
-    }
-    mesh_.raw_positions()[p] = place.position;
-    point_homes_[p] = place.face;
-    for (const CollapseRing::Triangle& triangle : fan_) {
-      face_homes_[raw_.face(triangle.corner)] = place.face;
-    }
-  }
-
-  /// Edits have blended values many times over, so take them afresh from the source.
-  void settle_points() {
-    if (std::ranges::all_of(kAllElements,
-                            [&](Element kind) { return mesh_.attributes(kind).empty(); })) {
-      return;
-    }
-    const remodel::Resampler resampler(mesh_, source_);
-    for (const PointIndex p : raw_.points()) {
-      if (lines_.role(p) == Role::line) {
-        resampler.sample(p, lines_.along(p), curves_.place_at(p, curves_.distance(p)));
-      } else if (lines_.role(p) == Role::free && raw_.vertex(p)) {
-        resampler.sample(p, surface_.nearest(raw_.position(p), point_homes_[p]));
-      }
-    }
-    const AttributeTransfer faces(mesh_.attributes<Face>(), source_.attributes<Face>());
-    for (const FaceIndex face : raw_.faces()) {
-      faces.copy(face.value, face_homes_[face].value);
-    }
-  }
-
-  Mesh& mesh_;
-  RawMesh raw_;
-  const RemeshOptions& options_;
-  const Context& context_;
-  double edge_;
-  const Mesh source_;
-  remodel::SourceSurface surface_;
-  remodel::FeatureLines lines_;
-  remodel::FeatureCurves curves_;
-  /// A face of the source nearby, on the same side of every feature line.
-  IndexedArray<PointIndex, FaceIndex> point_homes_;
-  IndexedArray<FaceIndex, FaceIndex> face_homes_;
-
-  EdgeQueue queue_;
-  CollapseRing ring_;
-  std::vector<CollapseRing::Triangle> fan_;
-  std::vector<HalfEdgeIndex> mates_;
-  IndexedArray<PointIndex, int> excess_;
-  double progress_ = 0;
-  std::size_t steps_ = 0;
-  std::size_t splits_ = 0;
-  std::size_t collapses_ = 0;
-  std::size_t flips_ = 0;
-};
-
 absl::Status check(const RemeshOptions& options) {
-  if (!(options.edge.value() > 0 && std::isfinite(options.edge.value()))) {
+  if (!(options.error.value() >= 0 && std::isfinite(options.error.value()))) {
+    return absl::InvalidArgumentError("the error must be a finite length above 0");
+  }
+  const bool has_edge = options.edge.value() != 0 || options.error.value() == 0;
+  if (has_edge && !(options.edge.value() > 0 && std::isfinite(options.edge.value()))) {
     return absl::InvalidArgumentError("the edge must be a finite length above 0");
   }
   if (options.iterations < 1) {
@@ -389,6 +46,31 @@ absl::Status check_size(const Mesh& mesh, const Bounds& box, double edge, std::s
   return absl::OkStatus();
 }
 
+remodel::EdgeTraits lines_to_keep(const Mesh& mesh, const MateTable& mates,
+                                  const RemeshOptions& options, double edge) {
+  remodel::EdgeTraits traits = remodel::find_creases(mesh, mates);
+  if (options.keep_seams) {
+    remodel::add_value_breaks(mesh, mates, remodel::kShort * edge, traits);
+  }
+  remodel::add_folds(mesh, mates, options.angle, edge, traits);
+  return traits;
+}
+
+/// The one length that would make as many faces as the error does. It tries a copy, so that a
+/// refusal changes nothing.
+absl::StatusOr<double> typical_edge(Mesh mesh, const RemeshOptions& options,
+                                    const remodel::RemeshTarget& target, const Context& context) {
+  ARRIS_TRY(triangulate(mesh, {}, context.without_progress()));
+  const MateTable mates(mesh);
+  const remodel::EdgeTraits traits =
+      lines_to_keep(mesh, mates, options, std::min(target.edge, 10 * target.error));
+  const double faces = remodel::EdgeSizes(mesh, mates, traits, remodel::kKept, options.angle,
+                                          target.error, target.edge)
+                           .forecast();
+  ARRIS_TRY(detail::FaceLimit(options.max_faces).check_forecast(faces));
+  return faces > 0 ? std::sqrt(area(mesh) / faces * 4 / std::numbers::sqrt3) : target.edge;
+}
+
 }  // namespace
 
 absl::StatusOr<Report> remesh(Mesh& mesh, const RemeshOptions& options, const Context& context) {
@@ -398,18 +80,25 @@ absl::StatusOr<Report> remesh(Mesh& mesh, const RemeshOptions& options, const Co
   if (mesh.face_count() == 0 || box.diagonal() == 0) {
     return Report{{{"edges_split", 0}, {"edges_collapsed", 0}, {"edges_flipped", 0}}};
   }
-  const double edge = options.edge.resolve(box.diagonal());
+  const double edge =
+      (options.edge.value() > 0 ? options.edge : percent(10)).resolve(box.diagonal());
+  const double error = options.error.resolve(box.diagonal());
   ARRIS_TRY(check_size(mesh, box, edge, options.max_faces));
-  ARRIS_TRY(triangulate(mesh, {}, {.cancel = context.cancel}));
-  Report report = detail::warn_if_unwelded(mesh);
+  remodel::RemeshTarget target{edge, nullptr, error};
+  if (error > 0) {
+    ARRIS_ASSIGN(target.edge, typical_edge(mesh, options, target, context));
+  }
+  ARRIS_TRY(triangulate(mesh, {}, context.without_progress()));
+  Report report = warn_if_unwelded(mesh);
   remodel::BackFaces backs(mesh);
   const MateTable mates(mesh);
-  remodel::EdgeTraits traits = remodel::find_creases(mesh, mates);
-  if (options.keep_seams) {
-    remodel::add_value_breaks(mesh, mates, kShort * edge, traits);
+  const remodel::EdgeTraits traits = lines_to_keep(mesh, mates, options, target.edge);
+  std::optional<remodel::EdgeSizes> sizes;
+  if (error > 0) {
+    target.sizes = &sizes.emplace(mesh, mates, traits, remodel::kKept, options.angle, error, edge);
   }
-  remodel::add_folds(mesh, mates, options.angle, edge, traits);
-  const absl::StatusOr<Report> counts = Remesher(mesh, mates, traits, edge, options, context).run();
+  const absl::StatusOr<Report> counts =
+      remodel::run_remesher(mesh, mates, traits, target, options, context);
   ARRIS_TRY(backs.restore());
   ARRIS_TRY(counts);
   report.merge(*counts);

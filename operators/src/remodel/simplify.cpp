@@ -363,8 +363,8 @@ absl::Status check(const SimplifyOptions& options) {
 absl::StatusOr<Report> simplify(Mesh& mesh, const SimplifyOptions& options,
                                 const Context& context) {
   ARRIS_TRY(check(options));
-  ARRIS_TRY(triangulate(mesh, {}, {.cancel = context.cancel}));
-  Report report = detail::warn_if_unwelded(mesh);
+  ARRIS_TRY(triangulate(mesh, {}, context.without_progress()));
+  Report report = warn_if_unwelded(mesh);
   const std::size_t points = mesh.point_count();
   const std::size_t faces = mesh.face_count();
   const auto by_ratio = std::llround(options.ratio.value_or(0) * static_cast<double>(faces));

@@ -322,7 +322,7 @@ absl::StatusOr<std::vector<FaceIndex>> fill_with_inner(Mesh& mesh, const Rim& ou
 absl::StatusOr<Report> fill_holes(Mesh& mesh, const FillHolesOptions& options,
                                   const Context& context) {
   ARRIS_TRY(context.checkpoint(0));
-  Report report = detail::warn_if_unwelded(mesh);
+  Report report = warn_if_unwelded(mesh);
   std::vector<Rim> rims;
   std::size_t unclosed = 0;
   const auto held = mesh.raw_values(attributes::kHeld);

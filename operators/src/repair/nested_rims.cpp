@@ -2,7 +2,7 @@
 
 #include <arris/mates.h>
 #include <arris/measure.h>
-#include <arris/polygon.h>
+#include <arris/polygon_holes.h>
 
 #include <algorithm>
 #include <numeric>
@@ -80,61 +80,6 @@ bool is_end_of_wall(RawMesh raw, const Rim& rim, Vec3 normal) {
   return lean < kSteepCosine * static_cast<double>(rim.size());
 }
 
-bool crosses(const RimPlane& plane, const Rim& rim, PointIndex from, PointIndex to) {
-  const Vec3 a = plane.place(from);
-  const Vec3 b = plane.place(to);
-  for (std::size_t i = 0; i < rim.size(); ++i) {
-    const std::array ends = {rim[i], rim[(i + 1) % rim.size()]};
-    const Vec3 c = plane.place(ends[0]);
-    const Vec3 d = plane.place(ends[1]);
-    if (std::ranges::count(ends, from) + std::ranges::count(ends, to) == 0 &&
-        (left_of(a, b, c) != 0 || left_of(a, b, d) != 0) &&
-        left_of(a, b, c) * left_of(a, b, d) <= 0 && left_of(c, d, a) * left_of(c, d, b) <= 0) {
-      return true;
-    }
-  }
-  return false;
-}
-
-/// Whether the way from the outline's corner `i` to a place starts out inside the outline.
-bool opens_toward(const RimPlane& plane, const Rim& outline, std::size_t i, Vec3 place) {
-  const Vec3 before = plane.place(outline[(i + outline.size() - 1) % outline.size()]);
-  const Vec3 at = plane.place(outline[i]);
-  const Vec3 after = plane.place(outline[(i + 1) % outline.size()]);
-  const bool first = left_of(before, at, place) > 0;
-  const bool second = left_of(at, after, place) > 0;
-  return left_of(before, at, after) > 0 ? first && second : first || second;
-}
-
-/// One outline that runs round the outer rim, and to and round each inner one.
-Rim bridge_rims(RawMesh raw, const Rim& outer, std::vector<Rim> inner) {
-  const RimPlane plane(raw, outer);
-  const auto x_of = [&](PointIndex p) { return plane.place(p).x; };
-  // From its furthest point along x, a rim can see the outline once those beyond it have joined.
-  for (Rim& rim : inner) {
-    std::ranges::rotate(rim, std::ranges::max_element(rim, {}, x_of));
-  }
-  std::ranges::sort(inner, {},
-                    [&](const Rim& rim) { return std::pair(-x_of(rim.front()), rim.front()); });
-  Rim outline = outer;
-  for (Rim& rim : inner) {
-    const Vec3 start = plane.place(rim.front());
-    std::vector<std::size_t> nearest_first(outline.size());
-    std::iota(nearest_first.begin(), nearest_first.end(), 0);
-    std::ranges::sort(nearest_first, {}, [&](std::size_t i) {
-      return std::pair(squared_length(plane.place(outline[i]) - start), i);
-    });
-    const auto seen = std::ranges::find_if(nearest_first, [&](std::size_t i) {
-      return x_of(outline[i]) > start.x && opens_toward(plane, outline, i, start) &&
-             !crosses(plane, outline, outline[i], rim.front());
-    });
-    const std::size_t end = seen != nearest_first.end() ? *seen : nearest_first.front();
-    rim.insert(rim.end(), {rim.front(), outline[end]});
-    outline.insert(outline.begin() + static_cast<std::ptrdiff_t>(end) + 1, rim.begin(), rim.end());
-  }
-  return outline;
-}
-
 using Side = std::pair<PointIndex, PointIndex>;
 
 void add_sides(std::span<const PointIndex> loop, std::vector<Side>& sides) {
@@ -202,16 +147,19 @@ std::vector<std::vector<std::size_t>> find_inner_rims(RawMesh raw, std::span<con
 }
 
 std::vector<PointTriple> plan_ring(RawMesh raw, const Rim& outer, const std::vector<Rim>& inner) {
-  const Rim bridged = bridge_rims(raw, outer, inner);
-  std::vector<Vec3> outline(bridged.size());
-  std::ranges::transform(bridged, outline.begin(), [&](PointIndex p) { return raw.position(p); });
-  std::vector<CornerTriple> corners;
-  triangulate_polygon(outline, corners);
+  Rim points = outer;
+  std::vector<std::uint32_t> sizes = {static_cast<std::uint32_t>(outer.size())};
+  for (const Rim& rim : inner) {
+    points.insert(points.end(), rim.begin(), rim.end());
+    sizes.push_back(static_cast<std::uint32_t>(rim.size()));
+  }
+  std::vector<Vec3> corners(points.size());
+  std::ranges::transform(points, corners.begin(), [&](PointIndex p) { return raw.position(p); });
   std::vector<PointTriple> triangles;
   std::vector<Side> sides;
-  for (const auto& [a, b, c] : corners) {
-    if (bridged[a] != bridged[b] && bridged[b] != bridged[c] && bridged[c] != bridged[a]) {
-      add_sides(triangles.emplace_back(PointTriple{bridged[a], bridged[b], bridged[c]}), sides);
+  for (const auto& [a, b, c] : triangulate_with_holes(corners, sizes)) {
+    if (points[a] != points[b] && points[b] != points[c] && points[c] != points[a]) {
+      add_sides(triangles.emplace_back(PointTriple{points[a], points[b], points[c]}), sides);
     }
   }
   std::vector<Side> rim_sides;

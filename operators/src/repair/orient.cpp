@@ -386,7 +386,7 @@ absl::StatusOr<Report> orient(Mesh& mesh, const OrientOptions& options, const Co
     reverse_faces(mesh, faces);
     // Those that were summed over clashing faces point neither out nor in.
     if (mesh.find_attribute(attributes::kDisplacementNormal)) {
-      ARRIS_TRY(normals(mesh, {.purpose = NormalsFor::displacement}, {.threads = context.threads}));
+      ARRIS_TRY(normals(mesh, {.purpose = NormalsFor::displacement}, context.unstoppable()));
     }
   }
   return report;

@@ -23,7 +23,7 @@ class Stitcher {
       : mesh_(mesh),
         raw_(mesh.raw()),
         options_(options),
-        context_{.threads = context.threads},
+        context_(context.unstoppable()),
         distance_(options.distance.resolve(mesh)) {}
 
   /// Each of these returns how many it made.

@@ -28,10 +28,7 @@ struct Frames {
 class Mannequin {
  public:
   Mannequin(const Mesh& mesh, bool with_tangents, const Context& context)
-      : mesh_(mesh),
-        copy_(mesh),
-        with_tangents_(with_tangents),
-        context_{.threads = context.threads} {}
+      : mesh_(mesh), copy_(mesh), with_tangents_(with_tangents), context_(context.unstoppable()) {}
 
   Frames frames(std::span<const Vec3f> offsets) {
     for (const PointIndex p : mesh_.raw().points()) {

@@ -101,7 +101,7 @@ absl::StatusOr<std::size_t> shade_fans(Mesh& mesh, const FanRule& rule, const Co
 Array<Vec3f> fan_normals(Mesh& mesh, const Context& context) {
   const auto normals = mesh.raw_values(mesh.find_attribute(attributes::kNormal));
   Array<Vec3f> other(normals.begin(), normals.end());
-  shade_fans(mesh, {.keeps_old_breaks = true}, {.threads = context.threads}).IgnoreError();
+  shade_fans(mesh, {.keeps_old_breaks = true}, context.unstoppable()).IgnoreError();
   std::ranges::swap_ranges(other, normals);
   return other;
 }

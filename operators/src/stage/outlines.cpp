@@ -68,7 +68,7 @@ std::vector<SegmentSearch::Ends> outline_of_faces(const Mesh& mesh,
 absl::StatusOr<std::vector<SegmentSearch::Ends>> edges_to_avoid(const Mesh& mesh,
                                                                 SelectAwayFrom kind,
                                                                 const Context& context) {
-  const Context quiet{.threads = context.threads, .cancel = context.cancel};
+  const Context quiet = context.without_progress();
   Mesh welded = mesh;
   ARRIS_TRY(weld(welded, {}, quiet));
   if (kind == SelectAwayFrom::sharp && !welded.find_attribute(attributes::kSharp)) {

@@ -57,7 +57,7 @@ class PartEdit::State {
         const Context& context)
       : selection_(selection),
         options_(options),
-        context_{.threads = context.threads},
+        context_(context.unstoppable()),
         had_directions_(mesh.find_attribute(attributes::kDisplacementNormal)),
         corner_columns_(mesh.attributes<Corner>().columns().size()) {
     const auto is_selected = selection.faces(mesh, context_);

@@ -33,7 +33,7 @@ bool SelectOptions::has_criterion() const {
          away_from != SelectAwayFrom::nothing;
 }
 
-absl::Status SelectOptions::check() const {
+absl::Status SelectOptions::validate() const {
   const auto is_finite_number = [](double number) { return std::isfinite(number); };
   const std::array<std::pair<bool, const char*>, 8> rules = {{
       {!facing || normalized(*facing) != Vec3{}, "facing must be a direction, such as 0,1,0"},
@@ -78,7 +78,7 @@ absl::Status check_selection_masks(const SelectOptions& options, const Mesh& mes
 absl::Status SurfaceSelection::select(Mesh& mesh, const SelectOptions& options,
                                       const SelectSurroundings& surroundings,
                                       const Context& context) {
-  ARRIS_TRY(options.check());
+  ARRIS_TRY(options.validate());
   ARRIS_TRY(context.checkpoint(0));
   if (const absl::Status masks = check_selection_masks(options, mesh);
       !absl::IsNotFound(masks) || !surroundings.is_one_of_several) {
@@ -136,6 +136,18 @@ IndexedArray<PointIndex, float> SurfaceSelection::weights(const Mesh& mesh,
     least[points[n]] = least[points[first[n]]];
   }
   return least;
+}
+
+std::vector<Face> SurfaceSelection::whole_faces(const Mesh& mesh) const {
+  const detail::SelectionField field(terms_, mesh);
+  std::vector<Face> faces = snapshot(mesh.faces());
+  std::erase_if(faces, [&](Face face) { return !(field.at_center(face.index()) > 0.5F); });
+  return faces;
+}
+
+const SurfaceSelection& selection_or_all(const SurfaceSelection* selection) {
+  static const SurfaceSelection kEverything;
+  return selection != nullptr ? *selection : kEverything;
 }
 
 IndexedArray<CornerIndex, float> SurfaceSelection::corner_weights(const Mesh& mesh) const {

@@ -77,13 +77,11 @@ SelectionField::Run SelectionField::weigh_places(std::size_t begin, std::size_t 
   return run;
 }
 
-template <class ByCorner>
-float SelectionField::joined(const Run& run, PointIndex point, const ByCorner& by_corner) const {
+template <class Own>
+float SelectionField::joined(const Own& own_weight) const {
   float sum = 1;
   for (std::size_t n = 0; const Level& level : levels_) {
-    const float own = level.inverts_the_rest
-                          ? sum
-                          : run.by_place[n][point.value - run.first.value] * by_corner(level);
+    const float own = level.inverts_the_rest ? sum : own_weight(n);
     const float weight = level.inverts ? 1 - own : own;
     sum = level.mode == SelectMode::set ? weight
           : level.mode == SelectMode::add
@@ -92,6 +90,17 @@ float SelectionField::joined(const Run& run, PointIndex point, const ByCorner& b
     ++n;
   }
   return sum;
+}
+
+template <class ByCorner>
+float SelectionField::joined(const Run& run, PointIndex point, const ByCorner& by_corner) const {
+  return joined([&](std::size_t n) {
+    return run.by_place[n][point.value - run.first.value] * by_corner(levels_[n]);
+  });
+}
+
+float SelectionField::at_center(FaceIndex face) const {
+  return joined([&](std::size_t n) { return levels_[n].reading.at_center(face); });
 }
 
 float SelectionField::at_corner(const Run& run, PointIndex point, CornerIndex corner) const {

@@ -18,6 +18,7 @@ class SelectionField {
   /// The least weight round each point.
   [[nodiscard]] IndexedArray<PointIndex, float> point_weights(const Context& context) const;
   [[nodiscard]] IndexedArray<CornerIndex, float> corner_weights() const;
+  [[nodiscard]] float at_center(FaceIndex face) const;
 
  private:
   struct Level {
@@ -33,6 +34,9 @@ class SelectionField {
   };
 
   [[nodiscard]] Run weigh_places(std::size_t begin, std::size_t end) const;
+  /// `own_weight(n)` is that of level n alone.
+  template <class Own>
+  [[nodiscard]] float joined(const Own& own_weight) const;
   template <class ByCorner>
   [[nodiscard]] float joined(const Run& run, PointIndex point, const ByCorner& by_corner) const;
   [[nodiscard]] float at_corner(const Run& run, PointIndex point, CornerIndex corner) const;

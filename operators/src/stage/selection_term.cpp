@@ -179,6 +179,16 @@ float SelectionTerm::ramp(double distance) const {
   return static_cast<float>(t * t * (3 - (2 * t)));
 }
 
+inline float SelectionTerm::weight_at(Vec3 place) const {
+  float weight = is_in_box(place) ? ramp(depth_in_bounds(place)) : 0;
+  for (const SegmentSearch* lines : {&outline_, &avoided_}) {
+    if (weight > 0 && !lines->segments().empty()) {
+      weight *= ramp(lines->distance(place, std::max(falloff_, 2 * tolerance_)));
+    }
+  }
+  return weight;
+}
+
 SelectionTerm::Reading::Reading(const SelectionTerm& term, const Mesh& mesh)
     : term_(&term),
       raw_(mesh.raw()),
@@ -206,13 +216,7 @@ void SelectionTerm::Reading::by_place(PointIndex first, std::span<float> weights
   }
   for (PointIndex p = first; float& weight : weights) {
     if (raw_.is_live(p)) {
-      const Vec3 place = place_of(p);
-      weight = term.is_in_box(place) ? term.ramp(term.depth_in_bounds(place)) : 0;
-      for (const SegmentSearch* lines : {&term.outline_, &term.avoided_}) {
-        if (weight > 0 && !lines->segments().empty()) {
-          weight *= term.ramp(lines->distance(place, std::max(term.falloff_, 2 * term.tolerance_)));
-        }
-      }
+      weight = term.weight_at(place_of(p));
     }
     ++p.value;
   }
@@ -227,6 +231,24 @@ float SelectionTerm::Reading::by_corner(PointIndex point, CornerIndex corner) co
               ? MaskRange{term_->options_.range}.weight_of(attribute_->at(raw_, point, corner))
               : 1) *
          (term_->map_ ? term_->map_->at(uvs_[corner]) : 1);
+}
+
+float SelectionTerm::Reading::at_center(FaceIndex face) const {
+  if (is_void_ || (!chosen_.empty() && !chosen_[face])) {
+    return 0;
+  }
+  const auto count = static_cast<double>(std::ranges::distance(raw_.corners(face)));
+  Vec3 place;
+  Vec2f uv;
+  double value = 0;
+  for (const CornerIndex c : raw_.corners(face)) {
+    place += place_of(raw_.point(c)) / count;
+    uv = term_->map_ ? uv + (static_cast<float>(1 / count) * uvs_[c]) : uv;
+    value += attribute_ ? attribute_->at(raw_, raw_.point(c), c) / count : 0;
+  }
+  return (term_->places_name_.empty() ? 1 : term_->weight_at(place)) *
+         (attribute_ ? MaskRange{term_->options_.range}.weight_of(value) : 1) *
+         (term_->map_ ? term_->map_->at(uv) : 1);
 }
 
 void SelectionTerm::Reading::mark_lowered(PointFlags& is_lowered) const {

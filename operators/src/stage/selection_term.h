@@ -35,6 +35,7 @@ class SelectionTerm {
     /// slots. The corner is null for a point that no face uses.
     void by_place(PointIndex first, std::span<float> weights) const;
     [[nodiscard]] float by_corner(PointIndex point, CornerIndex corner) const;
+    [[nodiscard]] float at_center(FaceIndex face) const;
     /// Flags the points at which `by_corner` may be below 1, of those that faces use.
     void mark_lowered(PointFlags& is_lowered) const;
     /// Per live face, 1 if it is asked about and the weight reaches that extent of it.
@@ -61,6 +62,7 @@ class SelectionTerm {
   void choose_faces(Mesh& mesh, const SelectSurroundings& surroundings) const;
   void trace_outline(const Mesh& mesh);
   [[nodiscard]] float ramp(double distance) const;
+  [[nodiscard]] float weight_at(Vec3 place) const;
   [[nodiscard]] bool is_in_box(Vec3 place) const { return !box_ || box_->contains(place); }
   [[nodiscard]] double depth_in_bounds(Vec3 place) const {
     const Vec3 low = place - sides_.min;

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/descriptor.h>
 #include <arris/detail/binding.h>
@@ -125,6 +126,24 @@ class Declaration {
                   "an image's field is an Image or a std::shared_ptr<const Image>");
     return bind({std::move(name), std::move(help), ParameterType::image}, field);
   }
+
+  /// A `std::shared_ptr<const Mesh>`, or one of an `Asset` to have its materials and textures too.
+  /// A step names a shape or a file, which is read once, as one mesh in its scene's space.
+  template <class Field>
+  Declaration& mesh(std::string name, Field field, std::string help) {
+    static_assert(kIsOneOf<Field, std::shared_ptr<const Mesh>, std::shared_ptr<const Asset>>,
+                  "a mesh's field is a std::shared_ptr to a const Mesh or a const Asset");
+    return bind({std::move(name), std::move(help), ParameterType::mesh}, field);
+  }
+
+  /// A `std::filesystem::path`. One in a file of steps is taken from that file's folder.
+  template <class Field>
+  Declaration& path(std::string name, Field field, std::string help) {
+    static_assert(
+        requires(TypeOf<Field> value) { value.native(); },
+        "a path's field is a std::filesystem::path");
+    return bind({std::move(name), std::move(help), ParameterType::path}, field);
+  }
   /// @}
 
   /// @name Limits on the parameter declared last
@@ -150,6 +169,24 @@ class Declaration {
     parameter.default_value.clear();
     return *this;
   }
+  /// For a mesh: a pipeline adds its materials to the asset, and numbers its faces by the asset's
+  /// lists, where `applies(options)` is true. Use it if its faces or their values end in the
+  /// result.
+  template <class Predicate>
+  Declaration& with_materials(Predicate applies) {
+    detail::last_mesh(*operator_).brings_materials = [applies](const void* options) {
+      return applies(*static_cast<const Options*>(options));
+    };
+    return *this;
+  }
+  Declaration& with_materials() {
+    return with_materials([](const Options& /*options*/) { return true; });
+  }
+  /// For a mesh, after all else about it: adds `scale`, `rotate` and `translate`, which place it.
+  Declaration& placed() {
+    detail::add_placement(*operator_);
+    return *this;
+  }
   /// It is a number of faces to aim for, which the meshes of a scene share.
   Declaration& face_budget() { return counts_faces(detail::FaceCount::budget); }
   /// It is the most faces to make, which holds for a scene as a whole.
@@ -168,10 +205,16 @@ class Declaration {
   /// A rule across parameters, from `const Options&` to `absl::Status`, applied before any step
   /// runs. No mesh is known by then, so a percentage in a `double` is one of a diagonal of 1.
   template <class Rule>
-  Declaration& check(Rule rule) {
+  Declaration& check(Rule holds) {
     operator_->checks.emplace_back(
-        [rule](const void* options) { return rule(*static_cast<const Options*>(options)); });
+        [holds](const void* options) { return holds(*static_cast<const Options*>(options)); });
     return *this;
+  }
+
+  /// The same, for where `check` is a macro.
+  template <class Rule>
+  Declaration& rule(Rule holds) {
+    return check(std::move(holds));
   }
 
   Declaration& needs(Need need) {
@@ -254,6 +297,16 @@ class Declaration {
     return *this;
   }
 
+  /// A pointer to a constant `MeshSetting`, of `<arris/mesh_setting.h>`, which gets the mesh's
+  /// name, its materials' names and its place in the scene. It counts for mesh operators only.
+  template <class Field>
+  Declaration& setting(Field field) {
+    operator_->take_setting = [field](void* options, const void* own) {
+      std::invoke(field, *static_cast<Options*>(options)) = static_cast<TypeOf<Field>>(own);
+    };
+    return *this;
+  }
+
   /// It always runs as if `scene` came before it.
   Declaration& in_scene_space() {
     operator_->descriptor.in_scene_space = true;
@@ -307,3 +360,5 @@ class Declaration {
 };
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/descriptor.h>
 
@@ -24,3 +25,5 @@ namespace arris {
 [[nodiscard]] std::string to_json(std::span<const Descriptor* const> descriptors);
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

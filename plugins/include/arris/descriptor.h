@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <cstddef>
 #include <cstdint>
@@ -29,6 +30,7 @@ enum class Change : std::uint32_t {
   normals = 8,      ///< Sets shading normals, displacement normals or tangents.
   uvs = 16,         ///< Sets texture coordinates.
   attributes = 32,  ///< Sets any other attribute, such as sharp flags, colours or materials.
+  cuts = 64,        ///< Leaves faces that meet unsewn, on purpose.
 };
 
 /// What a pipeline sees to before it calls an operator. Join several with `|`.
@@ -81,6 +83,8 @@ enum class ParameterType : std::uint8_t {
   list,
   text,
   image,
+  mesh,
+  path,
 };
 
 struct Parameter {
@@ -133,3 +137,5 @@ struct Descriptor {
 };
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/registry.h>
 
@@ -21,3 +22,5 @@ absl::Status load_plugin(Registry& registry, const std::filesystem::path& file);
 Report load_plugin_path(Registry& registry);
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

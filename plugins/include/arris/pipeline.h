@@ -1,12 +1,15 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/io/asset.h>
+#include <arris/io/files.h>
 #include <arris/registry.h>
 #include <arris/steps.h>
 
 #include <cstddef>
 #include <functional>
 #include <initializer_list>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -44,13 +47,29 @@ struct RunOptions {
 /// It does not refer to the registry that it was made from.
 class Pipeline {
  public:
-  /// Checks every name, value and rule, and reads every image. A shape may be a step: it adds a
-  /// mesh. An error names the step and the cause. Its code is `kInvalidArgument` if the steps are
-  /// wrong, and `kFailedPrecondition` if a file that they name cannot be read.
+  /// Where the steps' images and meshes come from. A value that is one of these names takes it from
+  /// memory, in place of a file or a shape.
+  struct Inputs {
+    std::map<std::string, std::shared_ptr<const Image>> images = {};
+    std::map<std::string, std::shared_ptr<const Mesh>> meshes = {};
+    /// For the meshes that are files.
+    ReadOptions read = {};
+  };
+
+  /// Checks every name, value and rule, and reads every image and mesh. A shape may be a step: it
+  /// adds a mesh. An error names the step and the cause. Its code is `kInvalidArgument` if the
+  /// steps are wrong, and `kFailedPrecondition` if a file that they name cannot be read.
   static absl::StatusOr<Pipeline> create(const Registry& registry, std::span<const Step> steps);
   /// The same from text: `Pipeline::create(registry, {"weld", "subdivide:max-edge=1%"})`.
   static absl::StatusOr<Pipeline> create(const Registry& registry,
                                          std::initializer_list<std::string_view> steps);
+  /// The same two, with inputs: `create(registry, {"shrinkwrap:onto=hill"}, {.meshes = {{"hill",
+  /// hill}}})`.
+  static absl::StatusOr<Pipeline> create(const Registry& registry, std::span<const Step> steps,
+                                         const Inputs& inputs);
+  static absl::StatusOr<Pipeline> create(const Registry& registry,
+                                         std::initializer_list<std::string_view> steps,
+                                         const Inputs& inputs);
 
   /// Applies each step to each mesh, in the mesh's own space unless `scene` came before, and logs
   /// what it did. An error, an exception, a position that is not finite or cancellation fails the
@@ -72,3 +91,5 @@ class Pipeline {
 };
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

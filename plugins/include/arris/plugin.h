@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/copy_attributes.h>
@@ -35,3 +36,5 @@
   }                                                                                    \
   static void arris_module(::arris::Registry& registry)
 #endif
+
+#include <arris/detail/restore_macros.h>

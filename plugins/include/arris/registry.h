@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/declaration.h>
 #include <arris/mesh.h>
@@ -114,3 +115,5 @@ class Registry {
 [[nodiscard]] Registry builtin_registry();
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/status.h>
 
@@ -45,3 +46,5 @@ absl::StatusOr<std::vector<Step>> read_steps(const std::filesystem::path& file);
 [[nodiscard]] std::string to_string(const Step& step);
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

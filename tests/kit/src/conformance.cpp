@@ -20,13 +20,15 @@
 
 #include "faults.h"
 #include "selection_faults.h"
+#include "strict_faults.h"
 
 namespace arris::testing {
 namespace {
 
 std::string name_of(Check check) {
-  constexpr std::array kNames = {"runs",       "valid",         "closed",      "declared",
-                                 "attributes", "deterministic", "cancellable", "selection"};
+  constexpr std::array kNames = {"runs",        "valid",         "closed",      "declared",
+                                 "attributes",  "deterministic", "cancellable", "selection",
+                                 "edge_values", "sewn",          "uv_area"};
   return kNames.at(static_cast<std::size_t>(check));
 }
 
@@ -91,8 +93,11 @@ class Findings {
       : name_(std::move(name)), options_(options) {}
 
   [[nodiscard]] bool wants(Check check) const {
-    return !messages_.contains(check) && std::ranges::count(options_.skip, check) == 0;
+    return (options_.level > 1 || check < Check::edge_values) && !messages_.contains(check) &&
+           std::ranges::count(options_.skip, check) == 0;
   }
+
+  [[nodiscard]] bool wants_strict() const { return options_.level > 1; }
 
   void add(const std::string& where, const Fault& fault, const Mesh& input, const Mesh& output) {
     if (wants(fault.check)) {
@@ -169,7 +174,7 @@ class Trial {
       return;
     }
     where_ = step_.text + " on " + largest_taken_->name;
-    check_cancellation(largest_taken_->mesh);
+    check_cancellation(largest_taken_->mesh, largest_needs_selection_);
   }
 
  private:
@@ -219,6 +224,11 @@ class Trial {
     }
     if (!status.ok()) {
       last_refusal_ = std::string(status.message());
+      if (step_.descriptor().knows_selections && !is_large && check_selection(input) &&
+          input.face_count() > (largest_taken_ ? largest_taken_->mesh.face_count() : 0)) {
+        largest_taken_ = {name, std::move(input)};
+        largest_needs_selection_ = true;
+      }
       return;
     }
     const Change declared = step_.changes;
@@ -234,6 +244,10 @@ class Trial {
         findings_.wants(Check::selection) && findings_.wants(Check::declared)) {
       check_selection(input);
     }
+    if (!is_large && step_.descriptor().kind != OperatorKind::shape && findings_.wants_strict() &&
+        has_only_convex_faces(input)) {
+      check_strictly(input);
+    }
     const Result again = run(input, {.threads = 4});
     if (const std::string other = difference(result, again); !other.empty()) {
       passes(Fault{Check::deterministic, "after a run on 1 thread, one on 4 gave " + other}, input,
@@ -241,12 +255,30 @@ class Trial {
     }
     if (is_large || input.face_count() > (largest_taken_ ? largest_taken_->mesh.face_count() : 0)) {
       largest_taken_ = {name, std::move(input)};
+      largest_needs_selection_ = false;
+    }
+  }
+
+  /// Faults that show only in values which differ from place to place, or from the initial ones.
+  void check_strictly(const Mesh& plain) {
+    for (const bool marks_edges : {false, true}) {
+      Mesh input = mapped_and_marked(plain, marks_edges);
+      const bool takes_half = step_.descriptor().knows_selections && !marks_edges;
+      const SurfaceSelection half = takes_half ? select_half(input) : SurfaceSelection();
+      for (int round = 0; round < (takes_half ? 2 : 1); ++round) {
+        const Result result = run(input, {}, round == 1 ? &half : nullptr);
+        if (result.report.ok() && passes(find_invalidity(result.mesh()), input, result.mesh())) {
+          for (const Fault& fault : find_strict_faults(input, result.mesh(), step_.changes)) {
+            passes(fault, input, result.mesh());
+          }
+        }
+      }
     }
   }
 
   /// An operator that knows nothing of selections is kept to one as a pipeline would. It may be
-  /// refused.
-  void check_selection(Mesh input) {
+  /// refused, and then this is false.
+  bool check_selection(Mesh input) {
     const SurfaceSelection half = select_half(input);
     const Change declared = step_.changes;
     Result result;
@@ -259,23 +291,26 @@ class Trial {
                      has(declared, Change::borders)});
       result = run(part, {});
       if (find_invalidity(result.mesh()) || !edit.finish(result.asset.meshes.front().mesh).ok()) {
-        return;
+        return false;
       }
     }
     if (result.report.ok()) {
       passes(find_trespass(input, result.mesh(), declared), input, result.mesh());
     }
+    return result.report.ok();
   }
 
   /// Asks it to stop before it starts, then at its first report of progress past each of two marks.
-  void check_cancellation(const Mesh& input) {
+  void check_cancellation(Mesh input, bool needs_selection) {
+    const SurfaceSelection half = needs_selection ? select_half(input) : SurfaceSelection();
     for (const double mark : {-1.0, 0.0, 0.5}) {
       std::atomic<bool> stop = mark < 0;
       const auto watch = [&](double share) { stop = stop || (share > mark && share < 1); };
       if (!findings_.wants(Check::cancellable)) {
         return;
       }
-      const Result result = run(input, {.cancel = &stop, .on_progress = watch});
+      const Result result =
+          run(input, {.cancel = &stop, .on_progress = watch}, needs_selection ? &half : nullptr);
       const std::string when =
           mark < 0 ? "cancelled before it started, it " : "cancelled part of the way through, it ";
       if (stop && !absl::IsCancelled(result.report.status())) {
@@ -295,6 +330,7 @@ class Trial {
   std::string where_;
   std::string last_refusal_;
   std::optional<Fixture> largest_taken_;
+  bool largest_needs_selection_ = false;
 };
 
 absl::StatusOr<std::vector<detail::BoundStep>> steps_to_try(const Registry& registry,

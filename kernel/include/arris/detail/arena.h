@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/array.h>
 
@@ -114,3 +115,5 @@ class Arena {
 };
 
 }  // namespace arris::detail
+
+#include <arris/detail/restore_macros.h>

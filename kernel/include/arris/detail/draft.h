@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/mesh.h>
 #include <arris/status.h>
@@ -56,3 +57,5 @@ struct Draft {
 };
 
 }  // namespace arris::detail
+
+#include <arris/detail/restore_macros.h>

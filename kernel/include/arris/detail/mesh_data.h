@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/array.h>
 #include <arris/attribute_table.h>
@@ -130,3 +131,5 @@ struct MeshData {
 
 }  // namespace detail
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/detail/mesh_data.h>
 
@@ -221,3 +222,5 @@ inline constexpr bool std::ranges::enable_borrowed_range<arris::detail::Walk<Pat
     true;
 template <class Path, class Stop, bool Checked>
 inline constexpr bool std::ranges::enable_view<arris::detail::Walk<Path, Stop, Checked>> = true;
+
+#include <arris/detail/restore_macros.h>

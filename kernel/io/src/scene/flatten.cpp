@@ -12,6 +12,7 @@
 #include "formats/gltf/semantic.h"
 #include "formats/losses.h"
 #include "scene/colors.h"
+#include "scene/flatten_parts.h"
 #include "scene/stand_ins.h"
 
 namespace arris {
@@ -20,14 +21,14 @@ namespace {
 using FaceKey = AttributeKey<Face, std::int32_t>;
 
 // Joint numbers, morph offsets and primitive numbers mean nothing outside their glTF scene.
-void remove_scene_attributes(Mesh& mesh) {
+void remove_scene_attributes(Mesh& mesh, bool keeps_skin) {
   mesh.attributes<Face>().remove(io::gltf::kPrimitive.name);
   for (const Element kind : {Element::point, Element::corner}) {
     AttributeTable& table = mesh.attributes(kind);
     for (std::size_t i = table.columns().size(); i-- > 0;) {
       const AttributeColumn& column = table.columns()[i];
       const Interpolation rule = column.rules().interpolation;
-      if (rule == Interpolation::joints || rule == Interpolation::weights ||
+      if ((!keeps_skin && (rule == Interpolation::joints || rule == Interpolation::weights)) ||
           io::gltf::Semantic::of_column(column).target) {
         table.remove(std::string(column.name()));
       }
@@ -38,7 +39,8 @@ void remove_scene_attributes(Mesh& mesh) {
 // Cuts the assets loose from their glTF scenes. Returns the document that their materials need.
 absl::StatusOr<std::shared_ptr<const detail::GltfDocument>> leave_scenes(std::span<Asset> assets,
                                                                          std::string_view result,
-                                                                         Report* report) {
+                                                                         Report* report,
+                                                                         bool keeps_skin = false) {
   io::Losses losses;
   for (Asset& asset : assets) {
     for (const Instance& instance : asset.instances) {
@@ -51,7 +53,7 @@ absl::StatusOr<std::shared_ptr<const detail::GltfDocument>> leave_scenes(std::sp
     ARRIS_TRY(io::strike_poses(asset));
     asset.gltf_transform = {};
     for (NamedMesh& each : asset.meshes) {
-      remove_scene_attributes(each.mesh);
+      remove_scene_attributes(each.mesh, keeps_skin);
     }
   }
   if (report != nullptr) {
@@ -66,20 +68,6 @@ void shift_labels(Mesh& mesh, const FaceKey& key, std::size_t count, std::size_t
       const bool is_set = label >= 0 && static_cast<std::size_t>(label) < count;
       label = is_set ? label + static_cast<std::int32_t>(offset) : -1;
     }
-  }
-}
-
-void shift_textures(Material& material, std::size_t offset) {
-  const auto shift = [&](std::optional<std::size_t>& texture) {
-    if (texture) {
-      *texture += offset;
-    }
-  };
-  shift(material.base_color_texture);
-  shift(material.normal_texture);
-  shift(material.emissive_texture);
-  for (MtlStatement& statement : material.mtl_statements) {
-    shift(statement.texture);
   }
 }
 
@@ -166,10 +154,8 @@ void fill_missing_attributes(std::vector<NamedMesh>& parts) {
   }
 }
 
-}  // namespace
-
-absl::StatusOr<Asset> bake_instances(Asset asset, Report* report, const Context& context) {
-  ARRIS_ASSIGN(asset.gltf, leave_scenes({&asset, 1}, "a flattened asset", report));
+absl::StatusOr<Asset> bake(Asset asset, bool keeps_skin, Report* report, const Context& context) {
+  ARRIS_ASSIGN(asset.gltf, leave_scenes({&asset, 1}, "a flattened asset", report, keeps_skin));
   if (asset.instances.empty()) {
     return asset;
   }
@@ -211,8 +197,34 @@ absl::StatusOr<Asset> bake_instances(Asset asset, Report* report, const Context&
   return asset;
 }
 
+}  // namespace
+
+void io::renumber_textures(Material& material,
+                           const std::function<std::size_t(std::size_t)>& renumber) {
+  const auto change = [&](std::optional<std::size_t>& texture) {
+    if (texture) {
+      texture = renumber(*texture);
+    }
+  };
+  change(material.base_color_texture);
+  change(material.normal_texture);
+  change(material.emissive_texture);
+  for (MtlStatement& statement : material.mtl_statements) {
+    change(statement.texture);
+  }
+}
+
+absl::StatusOr<Asset> bake_instances(Asset asset, Report* report, const Context& context) {
+  return bake(std::move(asset), false, report, context);
+}
+
 absl::StatusOr<Asset> flatten(Asset asset, Report* report, const Context& context) {
-  ARRIS_ASSIGN(asset, bake_instances(std::move(asset), report, context));
+  return io::flatten_asset(std::move(asset), false, report, context);
+}
+
+absl::StatusOr<Asset> io::flatten_asset(Asset asset, bool keeps_skin, Report* report,
+                                        const Context& context) {
+  ARRIS_ASSIGN(asset, bake(std::move(asset), keeps_skin, report, context));
   std::erase_if(asset.meshes, [](const NamedMesh& part) { return part.mesh.point_count() == 0; });
   if (asset.meshes.size() > 1) {
     name_objects(asset);
@@ -253,7 +265,7 @@ absl::StatusOr<Asset> combine(std::vector<Asset> assets, Report* report) {
       shift_labels(each.mesh, attributes::kObject, asset.objects.size(), all.objects.size());
     }
     for (Material& material : asset.materials) {
-      shift_textures(material, all.textures.size());
+      io::renumber_textures(material, [&](std::size_t n) { return n + all.textures.size(); });
     }
     move_onto(all.meshes, asset.meshes);
     move_onto(all.instances, asset.instances);

@@ -111,7 +111,7 @@ absl::StatusOr<Joined> join(const Mesh& source, const StandIns& stand_ins, const
                            .indices = indices,
                            .face_sizes = sizes,
                            .points_only = indices.empty()};
-  ARRIS_ASSIGN(joined.mesh, from_buffers(buffers, &map, {context.threads, context.cancel}));
+  ARRIS_ASSIGN(joined.mesh, from_buffers(buffers, &map, context.without_progress()));
   joined.to_source.resize(joined.mesh.raw().half_edge_slots());
   joined.from_source.resize(raw.half_edge_slots());
   for (std::size_t i = 0; i < corners.size(); ++i) {

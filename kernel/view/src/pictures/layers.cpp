@@ -279,7 +279,7 @@ class LayerArtist {
     for (const Part& part : scene_.parts) {
       const auto [entry, is_new] = findings.try_emplace(part.model);
       if (is_new) {
-        ARRIS_ASSIGN(entry->second, find_defects(part.mesh(), options, {.cancel = context.cancel}));
+        ARRIS_ASSIGN(entry->second, find_defects(part.mesh(), options, context.without_progress()));
       }
       for (const Finding& finding : entry->second) {
         if (finding.is_fault || finding.defect != Defect::coincident_points) {

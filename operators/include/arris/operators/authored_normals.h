@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/mesh.h>
@@ -25,3 +26,5 @@ void forget_facing(Mesh& mesh);
 void renew_facets(Mesh& mesh, const Context& context = {});
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

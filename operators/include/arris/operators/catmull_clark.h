@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/mesh.h>
@@ -27,3 +28,5 @@ absl::StatusOr<Report> catmull_clark(Mesh& mesh, const CatmullClarkOptions& opti
                                      const Context& context = {});
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/image.h>
@@ -79,3 +80,5 @@ absl::StatusOr<Report> displace(Mesh& mesh, const HeightFunction& source,
                                 const DisplaceOptions& options, const Context& context = {});
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

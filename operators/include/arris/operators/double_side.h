@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/mesh.h>
@@ -14,3 +15,5 @@ absl::StatusOr<Report> double_side(Mesh& mesh, const DoubleSideOptions& options 
                                    const Context& context = {});
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

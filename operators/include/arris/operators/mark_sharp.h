@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/mesh.h>
@@ -26,3 +27,5 @@ absl::StatusOr<Report> mark_sharp(Mesh& mesh, const MarkSharpOptions& options = 
                                   const Context& context = {});
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

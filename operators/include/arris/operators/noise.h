@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/vec.h>
 
@@ -30,3 +31,5 @@ struct Fbm {
 };
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/mesh.h>
@@ -42,3 +43,5 @@ absl::StatusOr<Report> normals(Mesh& mesh, const NormalsOptions& options = {},
 absl::Status refresh_shading(Mesh& mesh, const Context& context = {});
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

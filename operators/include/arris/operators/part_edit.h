@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/mesh.h>
@@ -58,3 +59,5 @@ class PartEdit {
 };
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/mesh.h>
@@ -32,3 +33,5 @@ absl::StatusOr<Report> project_uv(Mesh& mesh, const ProjectUvOptions& options = 
                                   const Context& context = {});
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

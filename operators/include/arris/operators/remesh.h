@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/mesh.h>
@@ -10,7 +11,8 @@
 namespace arris {
 
 struct RemeshOptions {
-  /// The length to aim for. It must be given.
+  /// The length to aim for. It must be given, unless `error` is: then it is the longest, and a
+  /// tenth of the diagonal by default.
   Length edge = 0;
   /// Rounds of splitting, collapsing, flipping and relaxing.
   int iterations = 5;
@@ -20,6 +22,8 @@ struct RemeshOptions {
   bool keep_seams = true;
   /// A larger result is refused, at once where its size can be foreseen.
   std::size_t max_faces = 50'000'000;
+  /// If above 0, edges shorten where the surface curves, to stay about this near to it.
+  Length error = 0;
 };
 
 /// Covers the surface with nearly equilateral triangles (Botsch and Kobbelt, 2004). Every point
@@ -31,3 +35,5 @@ absl::StatusOr<Report> remesh(Mesh& mesh, const RemeshOptions& options,
                               const Context& context = {});
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/image.h>
@@ -47,3 +48,5 @@ absl::StatusOr<Report> roughen(Mesh& mesh, const RoughenOptions& options = {},
 std::vector<Report> check_roughened_layers(std::span<Mesh* const> meshes);
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/image.h>
@@ -62,7 +63,7 @@ struct SelectOptions {
 
   [[nodiscard]] bool has_criterion() const;
   /// Fails if the values do not go together.
-  [[nodiscard]] absl::Status check() const;
+  [[nodiscard]] absl::Status validate() const;
 };
 
 /// What a mesh does not know of itself.
@@ -104,12 +105,17 @@ class SurfaceSelection {
   /// no unselected face and opens no crack, even where the mesh is not welded.
   [[nodiscard]] IndexedArray<PointIndex, float> weights(const Mesh& mesh,
                                                         const Context& context = {}) const;
+  /// For edits that take a face whole or not at all: those that weigh over a half at their centres.
+  [[nodiscard]] std::vector<Face> whole_faces(const Mesh& mesh) const;
   /// Per corner slot, the weight within its own face.
   [[nodiscard]] IndexedArray<CornerIndex, float> corner_weights(const Mesh& mesh) const;
 
  private:
   std::vector<std::shared_ptr<const detail::SelectionTerm>> terms_;
 };
+
+/// What an options struct's `selection` stands for: everything, if it is null.
+[[nodiscard]] const SurfaceSelection& selection_or_all(const SurfaceSelection* selection);
 
 /// Fails, listing the names that there are, if one in the options matches none of them.
 absl::Status check_selected_names(const SelectOptions& options,
@@ -119,3 +125,5 @@ absl::Status check_selected_names(const SelectOptions& options,
 absl::Status check_selection_masks(const SelectOptions& options, const Mesh& mesh);
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

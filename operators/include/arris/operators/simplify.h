@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/mesh.h>
@@ -35,3 +36,5 @@ absl::StatusOr<Report> simplify(Mesh& mesh, const SimplifyOptions& options,
                                 const Context& context = {});
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

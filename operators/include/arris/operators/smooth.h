@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/mesh.h>
@@ -18,3 +19,5 @@ absl::StatusOr<Report> smooth(Mesh& mesh, const SmoothOptions& options = {},
                               const Context& context = {});
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

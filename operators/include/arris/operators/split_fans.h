@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/mesh.h>
@@ -21,3 +22,5 @@ absl::StatusOr<Report> split_fans(Mesh& mesh, const SplitFansOptions& options = 
                                   const Context& context = {});
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

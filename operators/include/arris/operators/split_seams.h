@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/mesh.h>
@@ -29,3 +30,5 @@ absl::StatusOr<Report> split_seams(Mesh& mesh, const SplitSeamsOptions& options 
                                    const Context& context = {});
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/mesh.h>
@@ -19,3 +20,5 @@ absl::StatusOr<Report> split_sheets(Mesh& mesh, const SplitSheetsOptions& option
                                     const Context& context = {});
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

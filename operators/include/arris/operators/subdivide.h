@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/mesh.h>
@@ -48,3 +49,5 @@ absl::StatusOr<Report> subdivide(Mesh& mesh, const SubdivideOptions& options,
                                  const Context& context = {});
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/mesh.h>
@@ -15,3 +16,5 @@ absl::StatusOr<Report> tangents(Mesh& mesh, const TangentsOptions& options = {},
                                 const Context& context = {});
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/mesh.h>
@@ -25,3 +26,5 @@ absl::StatusOr<Report> transform(Mesh& mesh, const TransformOptions& options,
                                  const Context& context = {});
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

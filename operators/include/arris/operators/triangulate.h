@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/mesh.h>
@@ -14,3 +15,5 @@ absl::StatusOr<Report> triangulate(Mesh& mesh, const TriangulateOptions& options
                                    const Context& context = {});
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

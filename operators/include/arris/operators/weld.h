@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/buffers.h>
 #include <arris/context.h>
@@ -36,3 +37,5 @@ absl::StatusOr<Mesh> weld_buffers(const BufferView& buffers, const WeldOptions& 
                                   const Context& context = {});
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/status.h>
 #include <arris/units.h>
@@ -86,3 +87,5 @@ absl::StatusOr<Distortion> measure_distortion(const std::function<Vec3(double a,
                                               int resolution = 256);
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/mesh.h>
@@ -43,3 +44,5 @@ absl::StatusOr<Mesh> cube_sphere(const CubeSphereOptions& options = {},
 [[nodiscard]] Transform orientation_of(CubeLayout layout);
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

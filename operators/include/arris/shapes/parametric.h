@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/mesh.h>
@@ -46,3 +47,5 @@ absl::StatusOr<Mesh> parametric_surface(
     const ParametricOptions& options = {}, const Context& context = {});
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

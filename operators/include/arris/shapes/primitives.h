@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/mesh.h>
@@ -80,3 +81,5 @@ struct TorusOptions {
 absl::StatusOr<Mesh> torus(const TorusOptions& options = {}, const Context& context = {});
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/shapes/tile_grid.h>
 
@@ -109,3 +110,5 @@ struct boost::property_map<arris::TileGraph, boost::vertex_index_t> {
   using const_type = type;
 };
 /// @endcond
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/mesh.h>
 #include <arris/shapes/cube_sphere.h>
@@ -160,3 +161,5 @@ class TileGrid {
 };
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/shapes/tile_grid.h>
@@ -35,3 +36,5 @@ absl::StatusOr<TilePath> shortest_path(const TileGrid& grid, Tile from, Tile to,
                                        const Context& context = {});
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

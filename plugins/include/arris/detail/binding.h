@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/descriptor.h>
@@ -25,13 +26,16 @@ struct Asset;
 
 namespace arris::detail {
 
-/// A parameter's value, of any type. A choice is its position among the choices, and an image has
-/// its path as text.
+/// A parameter's value, of any type. A choice is its position among the choices, and a file has its
+/// path as text.
 struct Value {
   std::vector<double> numbers = {};
   bool is_percent = false;
   std::string text = {};
   std::shared_ptr<const Image> image = {};
+  /// A mesh parameter has both: the asset has that one mesh, unless a pipeline has renumbered it.
+  std::shared_ptr<const Mesh> mesh = {};
+  std::shared_ptr<const Asset> asset = {};
 };
 
 /// What a number of faces means in a scene.
@@ -42,6 +46,9 @@ struct Binding {
   /// Whether the field is a `Length`. For any other, a percentage is resolved first.
   bool holds_percent = false;
   FaceCount faces = FaceCount::no;
+  /// For a mesh: whether the next three parameters place it, and whether its materials come along.
+  bool is_placed = false;
+  std::function<bool(const void* options)> brings_materials = {};
 };
 
 template <class Flags>
@@ -64,13 +71,17 @@ struct Operator {
   /// These are empty unless it has declared them.
   std::function<void(void* options, const void* selection)> take_selection;
   std::function<void(void* options, double diagonal)> take_diagonal;
+  std::function<void(void* options, const void* setting)> take_setting;
   std::function<bool(const void* options)> reads_old_normals;
   std::function<absl::StatusOr<Report>(Asset&, const Context&)> conclude;
 };
 
-/// These two throw `std::invalid_argument` on a mistake in a declaration.
+/// These throw `std::invalid_argument` on a mistake in a declaration.
 void add_parameter(Operator& to, Parameter parameter, const Value& initial, Binding binding);
 Parameter& last_parameter(Operator& of);
+/// The binding of the last parameter, which must be a mesh.
+Binding& last_mesh(Operator& of);
+void add_placement(Operator& to);
 
 /// The double with the same shortest digits, so that 0.1F is shown as 0.1.
 double widen(float number);
@@ -102,6 +113,8 @@ Value to_value(const T& field) {
     return {.numbers = {field.x, field.y, field.z}};
   } else if constexpr (std::is_same_v<T, std::string>) {
     return {.text = field};
+  } else if constexpr (requires { field.native(); }) {
+    return {.text = field.string()};
   } else if constexpr (requires { field.begin(); }) {
     return {.numbers = {field.begin(), field.end()}};
   } else {
@@ -124,8 +137,12 @@ T from_value(const Value& value) {
     return degrees(value.numbers[0]);
   } else if constexpr (std::is_same_v<T, Vec3>) {
     return Vec3::from(value.numbers);
-  } else if constexpr (std::is_same_v<T, std::string>) {
+  } else if constexpr (std::is_same_v<T, std::string> || requires(T path) { path.native(); }) {
     return value.text;
+  } else if constexpr (std::is_same_v<T, std::shared_ptr<const Mesh>>) {
+    return value.mesh;
+  } else if constexpr (std::is_same_v<T, std::shared_ptr<const Asset>>) {
+    return value.asset;
   } else if constexpr (std::is_same_v<T, Image>) {
     return *value.image;
   } else if constexpr (std::is_same_v<T, std::shared_ptr<const Image>>) {
@@ -153,3 +170,5 @@ absl::StatusOr<Report> to_report(const absl::StatusOr<T>& result) {
 }
 
 }  // namespace arris::detail
+
+#include <arris/detail/restore_macros.h>

@@ -1,6 +1,9 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/io/asset.h>
+#include <arris/mesh_setting.h>
+#include <arris/pipeline.h>
 #include <arris/registry.h>
 #include <arris/steps.h>
 
@@ -30,11 +33,16 @@ struct BoundStep {
   /// are of if not the target's own diagonal.
   const void* selection = nullptr;
   std::optional<double> diagonal = {};
+  const MeshSetting* setting = nullptr;
+  /// Those that its values name, and what reading them had to say.
+  std::vector<std::filesystem::path> files = {};
+  Report of_reading = {};
 
   [[nodiscard]] const Descriptor& descriptor() const { return target->descriptor; }
 };
 
-absl::StatusOr<BoundStep> bind_step(const Registry& registry, const Step& step);
+absl::StatusOr<BoundStep> bind_step(const Registry& registry, const Step& step,
+                                    const Pipeline::Inputs& inputs = {});
 
 /// The step's options, with percentages in plain numbers taken of `diagonal()`.
 std::shared_ptr<void> options_of(const BoundStep& step, const std::function<double()>& diagonal);
@@ -48,3 +56,5 @@ absl::StatusOr<Report> call(const BoundStep& step, Mesh& mesh, Context context);
 absl::StatusOr<Report> call(const BoundStep& step, Asset& asset, Context context);
 
 }  // namespace arris::detail
+
+#include <arris/detail/restore_macros.h>

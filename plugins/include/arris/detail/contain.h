@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/status.h>
 
@@ -32,3 +33,5 @@ auto contain(const Function& function) -> decltype(function()) {
 }
 
 }  // namespace arris::detail
+
+#include <arris/detail/restore_macros.h>

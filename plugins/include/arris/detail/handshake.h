@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <absl/base/config.h>
 #include <arris/mesh.h>
@@ -49,3 +50,5 @@ struct Handshake {
 };
 
 }  // namespace arris::detail
+
+#include <arris/detail/restore_macros.h>

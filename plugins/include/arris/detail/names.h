@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <span>
 #include <string>
@@ -22,3 +23,5 @@ std::string suggestion(std::string_view word, std::span<const std::string> candi
 std::string one_of(std::span<const std::string> words);
 
 }  // namespace arris::detail
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/io/asset.h>
 #include <arris/report.h>
@@ -27,3 +28,5 @@ class MeshWarnings {
 };
 
 }  // namespace arris::detail
+
+#include <arris/detail/restore_macros.h>

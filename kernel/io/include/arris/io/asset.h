@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/mesh.h>
 #include <arris/transform.h>
@@ -162,3 +163,5 @@ struct std::tuple_size<arris::NamedMesh> : std::integral_constant<std::size_t, 2
 template <std::size_t N>
 struct std::tuple_element<N, arris::NamedMesh>
     : std::conditional<N == 0, std::string, arris::Mesh> {};
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/image.h>
@@ -74,3 +75,5 @@ absl::Status write_file(std::string_view contents, const std::filesystem::path& 
 absl::StatusOr<std::string> read_file(const std::filesystem::path& path);
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/io/asset.h>
@@ -31,3 +32,5 @@ absl::StatusOr<Asset> flatten(Asset asset, Report* report = nullptr, const Conte
 absl::StatusOr<Asset> combine(std::vector<Asset> assets, Report* report = nullptr);
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

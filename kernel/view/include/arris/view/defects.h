@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/mesh.h>
@@ -76,3 +77,5 @@ absl::StatusOr<std::vector<Finding>> find_defects(const Mesh& mesh,
                                                   const Context& context = {});
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/mesh.h>
 #include <arris/status.h>
@@ -36,3 +37,5 @@ struct GraphvizOptions {
 absl::StatusOr<std::string> to_graphviz(const Mesh& mesh, const GraphvizOptions& options = {});
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/mesh.h>
 
@@ -45,3 +46,5 @@ void pin_mark(Mesh& mesh, Face face, const MarkStyle& style = {});
 void remove_marks(Mesh& mesh);
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

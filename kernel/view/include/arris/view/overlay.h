@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/image.h>
@@ -26,3 +27,5 @@ absl::Status write_overlay(const Panel& panel, const std::filesystem::path& path
                            const OverlayOptions& options = {}, const Context& context = {});
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/mesh.h>
 #include <arris/status.h>
@@ -83,3 +84,5 @@ struct Panel {
 };
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

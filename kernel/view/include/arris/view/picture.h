@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
 #include <arris/image.h>
@@ -69,3 +70,5 @@ absl::Status write_picture(const Panel& panel, const std::filesystem::path& path
 [[nodiscard]] absl::Status validate(const PictureOptions& options);
 
 }  // namespace arris
+
+#include <arris/detail/restore_macros.h>

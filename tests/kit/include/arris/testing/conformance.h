@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/registry.h>
 #include <arris/report.h>
@@ -34,6 +35,12 @@ enum class Check : std::uint8_t {
   cancellable,
   /// Under a selection, it leaves the unselected faces as they were and opens no crack.
   selection,
+  /// From level 2: an edge that is still there, whole or in parts, has its flags and values.
+  edge_values,
+  /// From level 2: faces that meet are sewn, unless it declares `Change::cuts`.
+  sewn,
+  /// From level 2: if every face with an area had one in UV space, every one still has.
+  uv_area,
 };
 
 struct ConformanceOptions {
@@ -43,6 +50,8 @@ struct ConformanceOptions {
   std::vector<Check> skip = {};
   /// Where a failure leaves its meshes and a picture. Empty for nowhere.
   std::filesystem::path failure_folder = "arris-failures";
+  /// 2 adds the stricter checks. A level never gains any, so a test that passes goes on passing.
+  int level = 1;
 };
 
 /// Runs an operator, a shape or an asset operator on every fixture, with and without attributes,
@@ -62,3 +71,5 @@ absl::StatusOr<Report> run_step(const Registry& registry, std::string_view step,
                                 const Context& context = {});
 
 }  // namespace arris::testing
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/mesh.h>
 
@@ -51,3 +52,5 @@ struct Fixture {
 std::vector<Fixture> all_fixtures();
 
 }  // namespace arris::testing
+
+#include <arris/detail/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/mesh.h>
 #include <arris/status.h>
@@ -60,3 +61,5 @@ template <class Result>
 #ifndef EXPECT_OK
 #define EXPECT_OK(...) EXPECT_TRUE(::arris::testing::succeeded(__VA_ARGS__))
 #endif
+
+#include <arris/detail/restore_macros.h>

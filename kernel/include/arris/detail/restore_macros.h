@@ -1,0 +1,10 @@
+// Not API. It undoes hide_macros.h.
+#pragma pop_macro("check")
+#pragma pop_macro("far")
+#pragma pop_macro("max")
+#pragma pop_macro("min")
+#pragma pop_macro("near")
+#pragma pop_macro("signals")
+#pragma pop_macro("slots")
+#pragma pop_macro("small")
+#pragma pop_macro("verify")

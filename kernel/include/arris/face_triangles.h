@@ -1,0 +1,34 @@
+#pragma once
+#include <arris/detail/hide_macros.h>
+
+#include <arris/mesh.h>
+#include <arris/polygon.h>
+
+#include <array>
+#include <span>
+#include <vector>
+
+namespace arris {
+
+/// Sees faces as the triangles that `triangulate_face` would make, and changes nothing. Use one for
+/// each thread.
+class FaceTriangles {
+ public:
+  using Corners = std::array<CornerIndex, 3>;
+
+  explicit FaceTriangles(RawMesh raw) : raw_(raw) {}
+
+  /// Valid until the next call.
+  [[nodiscard]] std::span<const Corners> of(FaceIndex face);
+
+ private:
+  RawMesh raw_;
+  std::vector<CornerIndex> corners_;
+  std::vector<Vec3> positions_;
+  std::vector<CornerTriple> triples_;
+  std::vector<Corners> triangles_;
+};
+
+}  // namespace arris
+
+#include <arris/detail/restore_macros.h>

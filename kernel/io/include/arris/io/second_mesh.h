@@ -1,0 +1,24 @@
+#pragma once
+#include <arris/detail/hide_macros.h>
+
+#include <arris/context.h>
+#include <arris/io/asset.h>
+#include <arris/io/files.h>
+
+#include <filesystem>
+
+namespace arris {
+
+/// Reads a file as one mesh in its scene's space, for an operator to work against. It is `flatten`
+/// in the bind pose, but that the mesh keeps its joints and weights.
+absl::StatusOr<Asset> read_second_mesh(const std::filesystem::path& path, ReadOptions options = {},
+                                       Report* report = nullptr, const Context& context = {});
+
+/// A copy of the guest's first mesh, with its colours in the host's encoding. `with_materials` adds
+/// to the host the materials, textures, groups and objects that it lacks, and numbers the copy's
+/// faces by the host's lists.
+[[nodiscard]] Mesh bring_into(Asset& host, const Asset& guest, bool with_materials);
+
+}  // namespace arris
+
+#include <arris/detail/restore_macros.h>

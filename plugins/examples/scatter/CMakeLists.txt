@@ -1,0 +1,1 @@
+arris_add_plugin(scatter scatter.cpp)
