@@ -68,4 +68,12 @@ draw modes ball.glb ball.glb ball.glb weld --result-only --size 420x400 --camera
   --title checker --title uv --title wire,arrows --panel-show checker --panel-show uv \
   --panel-show wire,arrows
 
+arris make cube -o panels.obj inset:width=0.25:depth=-0.1:each=true
+arris make cube -o tower.obj transform:scale=1,0.4,1 select:facing=0,1,0 inset:width=0.4 \
+  select:box=-0.7,0,-0.7,0.7,1,0.7 extrude:distance=1.2
+arris make cube -o soap.obj bevel:width=0.35:segments=5
+arris make torus:thickness=0.45 -o bowl.obj slice:normal=0.15,1,0.1
+draw modelling panels.obj tower.obj soap.obj bowl.obj --size 300 --show checker,wire \
+  --title inset --title extrude --title bevel --title slice
+
 du -cb "$images"/*.png

@@ -7,6 +7,7 @@
 
 #include "../oracles/blender/blender.h"
 #include "core_work.h"
+#include "peers/outside_program.h"
 
 namespace arris::bench {
 namespace {
@@ -48,11 +49,11 @@ void bench_main_job() {
       [&](Timer& timer, const Context& context) {
         fs::remove(output);
         timer.time([&] {
-          blender::run_quietly({fs::path(ARRIS_BINARY_DIR) / "bin/arris", "run", input, "-o",
-                                output, "--quiet", "--threads", std::to_string(context.threads),
-                                "weld", "mark-sharp", "normals",
-                                "subdivide:max-edge=" + std::to_string(max_edge),
-                                "displace:noise=fbm:amount=1%", "split-fans", "split-seams"});
+          peers::run_quietly({fs::path(ARRIS_BINARY_DIR) / "bin/arris", "run", input, "-o", output,
+                              "--quiet", "--threads", std::to_string(context.threads), "weld",
+                              "mark-sharp", "normals",
+                              "subdivide:max-edge=" + std::to_string(max_edge),
+                              "displace:noise=fbm:amount=1%", "split-fans", "split-seams"});
         });
       });
   const auto faces = static_cast<double>(take(read_mesh(output)).face_count());
@@ -78,9 +79,9 @@ void compile(Timer& timer, const std::string& source) {
   const fs::path file = scratch_dir() / "user.cpp";
   require(write_file(source, file));
   timer.time([&] {
-    blender::run_quietly({ARRIS_COMPILER, "-std=c++20", "-O2", "-I",
-                          fs::path(ARRIS_SOURCE_DIR) / "kernel/include", "-c", file, "-o",
-                          scratch_dir() / "user.o"});
+    peers::run_quietly({ARRIS_COMPILER, "-std=c++20", "-O2", "-I",
+                        fs::path(ARRIS_SOURCE_DIR) / "kernel/include", "-c", file, "-o",
+                        scratch_dir() / "user.o"});
   });
 }
 

@@ -102,6 +102,10 @@ struct Input {
   [[nodiscard]] std::vector<Vec3> soup(double jitter = 0) const;
 };
 
+/// Five real assets side by side, welded and triangulated, after so many levels of `loop`: 17,000
+/// triangles at 0 and 1.09 million at 3, with seams, materials, and open and non-manifold edges.
+Mesh mixed(int levels = 3);
+
 /// A unit icosphere of 20 * `cells`^2 triangles, so rough that 9 % of its edges bend by over 30
 /// degrees. The default has 1,310,720.
 Input noisy_icosphere(Order order, std::uint32_t cells = 256);

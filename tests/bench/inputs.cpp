@@ -1,4 +1,11 @@
 #include <arris/buffers.h>
+#include <arris/io/files.h>
+#include <arris/io/flatten.h>
+#include <arris/measure.h>
+#include <arris/operators/loop.h>
+#include <arris/operators/triangulate.h>
+#include <arris/operators/weld.h>
+#include <arris/remap.h>
 
 #include <algorithm>
 #include <map>
@@ -109,6 +116,28 @@ std::vector<Vec3> Input::soup(double jitter) const {
                       jitter * Vec3{offset(random), offset(random), offset(random)});
   }
   return corners;
+}
+
+Mesh mixed(int levels) {
+  std::vector<Asset> parts;
+  for (const char* name : {"Mage.glb", "keg_decorated.obj", "chest_gold.glb", "boat.glb",
+                           "NormalTangentMirrorTest.glb"}) {
+    Asset part = take(flatten(take(read_asset(meshes_dir() / name))));
+    const Bounds box = bounds(part.meshes[0].mesh);
+    apply_transform(part.meshes[0].mesh,
+                    Transform::translate({static_cast<double>(parts.size()), 0, 0}) *
+                        Transform::scale(Vec3{1, 1, 1} / box.diagonal()) *
+                        Transform::translate(-box.center()));
+    parts.push_back(std::move(part));
+  }
+  Mesh mesh = std::move(take(flatten(take(combine(std::move(parts))))).meshes[0].mesh);
+  take(weld(mesh));
+  take(triangulate(mesh));
+  if (levels > 0) {
+    take(loop(mesh, {.levels = levels}));
+  }
+  compact(mesh);
+  return mesh;
 }
 
 Input noisy_icosphere(Order order, std::uint32_t cells) {

@@ -309,5 +309,37 @@ TEST(Suite, CatchesAnOperatorThatDoesNotKeepToItsSelection) {
   }
 }
 
+/// What level 2 says of an operator that level 1 passes.
+std::string strict_verdict_on(Change declared, const std::function<void(Mesh&, Face)>& edit) {
+  EXPECT_EQ(verdict_on(declared, edit), "broken conforms");
+  return conforms(with_operator(declared, on_first_face(edit)), "broken",
+                  {.failure_folder = {}, .level = 2})
+      .message();
+}
+
+TEST(StrictSuite, CatchesLostEdgeValues) {
+  EXPECT_THAT(strict_verdict_on(Change::topology,
+                                [](Mesh& mesh, Face face) {
+                                  poke_face(mesh, face);
+                                  if (const auto sharp = mesh.find_attribute(attributes::kSharp)) {
+                                    std::ranges::fill(mesh.raw_values(sharp), false);
+                                  }
+                                }),
+              HasSubstr("[edge_values]"));
+}
+
+TEST(StrictSuite, CatchesASurfaceLeftUnsewn) {
+  const auto cut = [](Mesh& mesh, Face face) { cut_edges(mesh, snapshot(mesh.edges(face))); };
+  EXPECT_THAT(strict_verdict_on(Change::topology, cut), IsFailureOf("sewn", "edge"));
+  EXPECT_EQ(strict_verdict_on(Change::topology | Change::cuts, cut), "broken conforms");
+}
+
+TEST(StrictSuite, CatchesFacesWithNoUvArea) {
+  EXPECT_THAT(strict_verdict_on(
+                  Change::topology | Change::positions | Change::uvs,
+                  [](Mesh& mesh, Face face) { extrude_face(mesh, face, face_normal(mesh, face)); }),
+              IsFailureOf("uv_area", "face"));
+}
+
 }  // namespace
 }  // namespace arris::testing

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <arris/measure.h>
 #include <arris/pipeline.h>
 #include <arris/surface_search.h>
 #include <arris/testing/fixtures.h>
@@ -44,5 +45,37 @@ double furthest_from(const Mesh& surface, const Mesh& mesh, const Counts& counts
 }
 
 inline bool anywhere(Vec3 /*place*/) { return true; }
+
+/// The operator fails for this cause, and the mesh is as it was.
+template <class Options>
+void expect_refusal(absl::StatusOr<Report> (*apply)(Mesh&, const Options&, const Context&),
+                    const std::type_identity_t<Options>& options, const std::string& cause,
+                    const Mesh& before = seamed_cube()) {
+  Mesh mesh = before;
+  EXPECT_THAT(apply(mesh, options, {}), HasError(cause));
+  EXPECT_THAT(mesh, IsIdenticalTo(before));
+}
+
+inline std::size_t sharp_edges(const Mesh& mesh) {
+  const auto sharp = mesh.find_attribute(attributes::kSharp);
+  return std::ranges::count_if(mesh.edges(), [&](Edge e) { return sharp && mesh.value(sharp, e); });
+}
+
+/// How many edges pass through a face that they share no point with.
+inline std::size_t piercing_edges(const Mesh& mesh) {
+  const SurfaceSearch search(mesh);
+  return std::ranges::count_if(mesh.edges(), [&](Edge edge) {
+    const Vec3 a = mesh.position(mesh.origin(mesh.half_edge(edge)));
+    const Vec3 b = mesh.position(mesh.target(mesh.half_edge(edge)));
+    const double span = length(b - a);
+    return search.any_hit({a, b - a, 1e-6 * span, (1 - 1e-6) * span}, [&](FaceIndex index) {
+      const Face face = mesh.handle(index);
+      return std::abs(dot(face_normal(mesh, face), b - a)) > 1e-6 * span &&
+             std::ranges::none_of(mesh.points(face), [&](Point p) {
+               return mesh.position(p) == a || mesh.position(p) == b;
+             });
+    });
+  });
+}
 
 }  // namespace arris::testing

@@ -1,7 +1,22 @@
-# CGAL's remodelling algorithms, compiled once for the oracle tests and the benchmark.
+# CGAL's algorithms, compiled once, and PyPI's libraries, for the oracle tests and the benchmark.
 if(ARRIS_BUILD_ORACLES OR ARRIS_BUILD_BENCH)
   find_package(Eigen3 REQUIRED CONFIG)
-  add_library(arris_peers STATIC cgal_surface.cpp)
+  add_library(arris_peers STATIC cgal_surface.cpp outside_program.cpp)
+
+  find_program(ARRIS_PEER_PYTHON python3 HINTS /usr/bin REQUIRED)
+  set(venv ${CMAKE_CURRENT_BINARY_DIR}/venv)
+  add_custom_command(OUTPUT ${venv}/installed
+    COMMAND ${ARRIS_PEER_PYTHON} -m venv ${venv}
+    COMMAND ${venv}/bin/python -m pip install --quiet --only-binary :all:
+            --requirement ${CMAKE_CURRENT_SOURCE_DIR}/requirements.txt
+    COMMAND ${CMAKE_COMMAND} -E touch ${venv}/installed
+    DEPENDS requirements.txt
+    COMMENT "Installing the peers from PyPI"
+    VERBATIM)
+  add_custom_target(python_peers DEPENDS ${venv}/installed)
+  add_dependencies(arris_peers python_peers)
+  target_compile_definitions(arris_peers PRIVATE PEER_PYTHON="${venv}/bin/python"
+    PEER_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/python_peer.py")
   arris_set_options(arris_peers)
   target_include_directories(arris_peers PUBLIC ..)
   target_compile_definitions(arris_peers PRIVATE CGAL_EIGEN3_ENABLED CGAL_DISABLE_GMP CGAL_NO_GMP)

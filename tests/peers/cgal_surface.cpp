@@ -1,5 +1,8 @@
 #include "peers/cgal_surface.h"
 
+#include <CGAL/AABB_traits.h>
+#include <CGAL/AABB_tree.h>
+#include <CGAL/AABB_triangle_primitive.h>
 #include <CGAL/Polygon_mesh_processing/distance.h>
 #include <CGAL/Polygon_mesh_processing/remesh.h>
 #include <CGAL/Simple_cartesian.h>
@@ -20,6 +23,25 @@ namespace processing = CGAL::Polygon_mesh_processing;
 namespace simplification = CGAL::Surface_mesh_simplification;
 
 }  // namespace
+
+std::size_t cast_rays_by_cgal(const Polygons& triangles,
+                              const std::vector<std::array<double, 6>>& rays) {
+  const auto corner = [&](std::size_t n) {
+    const auto [x, y, z] = triangles.positions[triangles.indices[n]];
+    return Kernel::Point_3(x, y, z);
+  };
+  std::vector<Kernel::Triangle_3> soup;
+  for (std::size_t n = 0; n < triangles.indices.size(); n += 3) {
+    soup.emplace_back(corner(n), corner(n + 1), corner(n + 2));
+  }
+  using Primitive = CGAL::AABB_triangle_primitive<Kernel, decltype(soup)::iterator>;
+  const CGAL::AABB_tree<CGAL::AABB_traits<Kernel, Primitive>> tree(soup.begin(), soup.end());
+  return std::ranges::count_if(rays, [&](const std::array<double, 6>& r) {
+    return tree
+        .first_intersection(Kernel::Ray_3({r[0], r[1], r[2]}, Kernel::Vector_3(r[3], r[4], r[5])))
+        .has_value();
+  });
+}
 
 struct CgalSurface::Data {
   Surface surface;

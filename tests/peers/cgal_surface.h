@@ -15,6 +15,11 @@ struct Polygons {
   std::vector<std::uint32_t> face_sizes;
 };
 
+/// Builds CGAL's `AABB_tree` over triangles, and finds the first hit of each ray, which is an
+/// origin and a direction. Returns how many hit.
+std::size_t cast_rays_by_cgal(const Polygons& triangles,
+                              const std::vector<std::array<double, 6>>& rays);
+
 /// A CGAL `Surface_mesh` of doubles, behind a header that costs nothing to compile.
 class CgalSurface {
  public:

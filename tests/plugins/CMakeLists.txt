@@ -30,4 +30,4 @@ foreach(fixture misbehaving linked-spike core_operators other_abi)
 endforeach()
 
 arris_add_tests(plugins LIBRARIES arris::plugins linked-spike)
-add_dependencies(plugins_tests arris_program planet spike twist misbehaving core_operators other_abi)
+add_dependencies(plugins_tests arris_program planet scatter spike twist misbehaving core_operators other_abi)

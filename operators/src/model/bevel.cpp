@@ -73,7 +73,7 @@ class Beveller {
                       return std::ranges::any_of(raw_.points(face),
                                                  [&](PointIndex p) { return is_crowded_end(p); });
                     });
-    Gaps gaps{.fixed = find_held_ends()};
+    Gaps gaps{.fixed = find_held_ends(), .leave_the_surface = true};
     std::vector<bool> is_held(raw_.point_slots());
     std::ranges::for_each(gaps.fixed, [&](Point p) { is_held[p.index().value] = true; });
     add_tapers(gaps.fixed, width);

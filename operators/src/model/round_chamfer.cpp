@@ -8,6 +8,7 @@
 #include <numbers>
 
 #include "model/chamfer.h"
+#include "model/crossings.h"
 
 namespace arris::detail {
 namespace {
@@ -71,9 +72,13 @@ class ChamferRounder {
     }
   }
 
+  /// Where arcs would run into each other, as at a corner that is both convex and concave, they
+  /// stay flatter.
   std::vector<Face> bend() {
-    for (const auto& [point, place] : places_) {
-      mesh_.position(point) = place;
+    const std::vector<std::pair<Point, Vec3>> moves(places_.begin(), places_.end());
+    const std::vector<double> shares = shares_without_crossing(mesh_, moves);
+    for (std::size_t n = 0; const auto& [point, place] : moves) {
+      mesh_.position(point) = place + ((1 - shares[n++]) * (mesh_.position(point) - place));
     }
     return faces_;
   }

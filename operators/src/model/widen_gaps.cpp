@@ -9,6 +9,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/crossings.h"
+
 namespace arris {
 namespace {
 
@@ -63,6 +65,15 @@ class Retreat {
       }
       faces = tangled_round(narrowed);
     }
+  }
+
+  /// Narrows them where faces would pass through others, and says whether it did.
+  bool avoid_crossings() {
+    const std::vector<double> shares = detail::shares_without_crossing(mesh_, moves());
+    for (std::size_t n = 0; n < shares.size(); ++n) {
+      widths_[points_[n]] *= shares[n];
+    }
+    return std::ranges::any_of(shares, [](double share) { return share < 1; });
   }
 
   [[nodiscard]] std::size_t count_below(double width) const {
@@ -202,6 +213,9 @@ std::size_t widen_gaps(Mesh& mesh, const Gaps& gaps, double width) {
   }
   Retreat retreat(mesh, gaps, width);
   retreat.clamp();
+  for (int round = 0; round < 3 && gaps.leave_the_surface && retreat.avoid_crossings(); ++round) {
+    retreat.clamp();
+  }
   slide_points(mesh, retreat.moves());
   return retreat.count_below(width);
 }

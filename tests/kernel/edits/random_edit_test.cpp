@@ -4,8 +4,10 @@
 #include <arris/edit.h>
 #include <arris/mates.h>
 #include <arris/measure.h>
+#include <arris/region_edit.h>
 #include <arris/remap.h>
 #include <arris/testing/fixtures.h>
+#include <arris/testing/matchers.h>
 #include <arris/transform.h>
 #include <arris/validate.h>
 #include <gtest/gtest.h>
@@ -34,6 +36,13 @@ enum class Edit : std::uint8_t {
   cut,
   cut_many,
   sew,
+  dissolve_edge,
+  dissolve_point,
+  dissolve_fan,
+  detach,
+  extrude,
+  replace,
+  remove_unused,
   merge,
   reverse_one,
   reverse_all,
@@ -152,7 +161,9 @@ class Editor {
     const std::vector<Point> points = snapshot(mesh_.points());
     const Topology before = topology(mesh_);
     const bool keeps_shape = edit >= Edit::split_edge && edit <= Edit::sew && local_edit(edit);
-    if (edit < Edit::split_edge || edit > Edit::sew) {
+    if (edit >= Edit::dissolve_edge && edit <= Edit::remove_unused) {
+      region_edit(edit);
+    } else if (edit < Edit::split_edge || edit > Edit::sew) {
       other_edit(edit);
     }
     const absl::Status valid = validate(mesh_);
@@ -231,6 +242,47 @@ class Editor {
              "a collapse keeps the topology");
       mark_places();
     }
+  }
+
+  void region_edit(Edit edit) {
+    const Mesh before = mesh_;
+    const Corner corner = pick(mesh_.corners());
+    const Vertex vertex = mesh_.origin(mesh_.half_edge(corner));
+    const std::vector<Face> fan = snapshot(mesh_.faces(vertex));
+    absl::Status status;
+    switch (edit) {
+      case Edit::dissolve_edge:
+        status = dissolve_edge(mesh_, pick(mesh_.edges())).status();
+        break;
+      case Edit::dissolve_point:
+        status = dissolve_point(mesh_, pick(mesh_.points()));
+        break;
+      case Edit::dissolve_fan:
+        status = dissolve_faces(mesh_, fan).status();
+        break;
+      case Edit::detach:
+        detach_vertex(mesh_, vertex);
+        break;
+      case Edit::extrude:
+        extrude_faces(mesh_, fan, {});
+        expect(!is_closed(before) || is_closed(mesh_), "an extrusion opens no crack");
+        break;
+      case Edit::replace: {
+        std::vector<FaceOutline> outlines;
+        outlines.reserve(fan.size());
+        for (const Face face : fan) {
+          outlines.push_back({snapshot(mesh_.points(face)), snapshot(mesh_.corners(face))});
+        }
+        expect(
+            replace_faces(mesh_, fan, outlines).ok() && mesh_.edge_count() == before.edge_count(),
+            "faces that replace themselves are sewn as they were");
+        break;
+      }
+      default:
+        remove_unused_points(mesh_);
+    }
+    expect(status.ok() || ::testing::Value(mesh_, testing::IsIdenticalTo(before)),
+           "a refused edit changes nothing");
   }
 
   void other_edit(Edit edit) {

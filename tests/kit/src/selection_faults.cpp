@@ -92,6 +92,13 @@ std::optional<Fault> find_trespass(const Mesh& before, const Mesh& after, Change
   for (const FaceIndex face : after.raw().faces()) {
     pieces[numbers.empty() ? -1 : numbers[face]].push_back(face);
   }
+  // A new face elsewhere may have taken an unselected one's values.
+  for (auto& [number, faces] : pieces) {
+    const Face old = before.handle(FaceIndex{static_cast<std::uint32_t>(number)});
+    if (number >= 0 && after.contains(old) && vector_area(after, old) == vector_area(before, old)) {
+      faces = {old.index()};
+    }
+  }
   for (const FaceIndex face : before.raw().faces()) {
     if (const std::int32_t number = before.raw_values(kLeftOut)[face]; number >= 0 && !fault) {
       fault = compare_face(before, face, after, pieces[number]);

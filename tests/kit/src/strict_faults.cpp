@@ -8,7 +8,7 @@
 
 #include <algorithm>
 #include <iterator>
-#include <set>
+#include <map>
 
 namespace arris::testing {
 namespace {
@@ -92,16 +92,22 @@ Edge first_unsewn(const Mesh& mesh) {
     const auto [a, b] = ends_of(mesh, h);
     return Place{a.x, a.y, a.z, b.x, b.y, b.z};
   };
-  std::set<Place> open_sides;
+  // The two sides of a double-sided sheet are sheets of their own.
+  const auto is_back_to_back = [&](HalfEdge a, HalfEdge b) {
+    return dot(face_normal(mesh, mesh.face(a)), face_normal(mesh, mesh.face(b))) < -0.999;
+  };
+  std::map<Place, HalfEdge> open_sides;
   for (const Edge edge : mesh.edges()) {
     const HalfEdge h = mesh.half_edge(edge);
     if (is_open(mesh, edge)) {
-      if (open_sides.contains(place_of(mesh.twin(h)))) {
+      if (const auto other = open_sides.find(place_of(mesh.twin(h)));
+          other != open_sides.end() && !is_back_to_back(h, other->second)) {
         return edge;
       }
-      open_sides.insert(place_of(h));
-    } else if (const HalfEdge other = across(mesh, h);
-               other && other != mesh.twin(h) && mesh.face(other) != mesh.face(h)) {
+      open_sides.emplace(place_of(h), h);
+    } else if (const HalfEdge other = across(mesh, h); other && other != mesh.twin(h) &&
+                                                       mesh.face(other) != mesh.face(h) &&
+                                                       !is_back_to_back(h, other)) {
       return edge;
     }
   }

@@ -1,3 +1,4 @@
+#include <arris/analysis/surface_distance.h>
 #include <arris/io/files.h>
 #include <arris/operators/remesh.h>
 #include <arris/operators/split_fans.h>
@@ -5,6 +6,7 @@
 #include <arris/surface_search.h>
 #include <arris/testing/matchers.h>
 
+#include "operators/jobs_on_meshes.h"
 #include "operators/surfaces.h"
 #include "support/jobs.h"
 #include "support/paths.h"
@@ -122,6 +124,22 @@ TEST(Remesh, TurnsNoFaceOverRoundSmallHoles) {
       EXPECT_GT(dot(face_normal(mesh, face), face_normal(source, under)), -0.25) << step;
     }
   }
+}
+
+TEST(Remesh, ShortensEdgesOnlyWhereTheErrorAsks) {
+  const Mesh cigar = after(Mesh{}, {"icosphere:level=5", "transform:scale=4,1,1"});
+  const Mesh coarse = after(cigar, {"remesh:error=0.02"});
+  const Mesh fine = after(cigar, {"remesh:error=0.005"});
+  EXPECT_THAT(fine, IsClosed());
+  EXPECT_LT(surface_distance(coarse, cigar, {.samples = 10'000})->largest, 1.5 * 0.02);
+  EXPECT_LT(surface_distance(fine, cigar, {.samples = 10'000})->largest, 1.5 * 0.005);
+  std::array<double, 2> longest{};
+  for (const Edge edge : fine.edges()) {
+    double& here =
+        longest[std::abs(fine.position(fine.origin(fine.half_edge(edge))).x) > 3.9 ? 1 : 0];
+    here = std::max(here, edge_length(fine, edge));
+  }
+  EXPECT_LT(longest[1], 0.75 * longest[0]);
 }
 
 }  // namespace

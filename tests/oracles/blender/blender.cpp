@@ -2,37 +2,24 @@
 
 #include <arris/measure.h>
 #include <arris/units.h>
-#include <fcntl.h>
-#include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <fstream>
 #include <stdexcept>
+
+#include "peers/outside_program.h"
 
 namespace arris::blender {
 namespace {
 
 namespace fs = std::filesystem;
-
-template <class T>
-void save(const std::vector<T>& values, const fs::path& file) {
-  std::ofstream(file, std::ios::binary)
-      .write(reinterpret_cast<const char*>(values.data()),
-             static_cast<std::streamsize>(values.size() * sizeof(T)));
-}
-
-template <class T>
-std::vector<T> load(const fs::path& file) {
-  std::vector<T> values(fs::file_size(file) / sizeof(T));
-  std::ifstream(file, std::ios::binary)
-      .read(reinterpret_cast<char*>(values.data()),
-            static_cast<std::streamsize>(values.size() * sizeof(T)));
-  return values;
-}
+using peers::load;
+using peers::run_quietly;
+using peers::save;
+using peers::start_quietly;
 
 double last_ms(const fs::path& scratch) { return load<float>(scratch / "ms").at(0); }
 
@@ -54,23 +41,6 @@ std::vector<std::string> command_for(const char* job, const fs::path& folder,
           job,
           folder,
           argument};
-}
-
-/// Returns the process's id, or 0 if it cannot start.
-pid_t start_quietly(std::vector<std::string> words, int input) {
-  std::vector<char*> arguments(words.size() + 1);
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    arguments[i] = words[i].data();
-  }
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-  pid_t process = 0;
-  const int error =
-      posix_spawnp(&process, arguments[0], &actions, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  return error == 0 ? process : 0;
 }
 
 void save_mesh(const Mesh& mesh, const fs::path& scratch) {
@@ -118,13 +88,6 @@ double share_of_corners(const Mesh& mesh, const Counts& counts, const Agrees& ag
 
 }  // namespace
 
-void run_quietly(const std::vector<std::string>& words) {
-  const pid_t process = start_quietly(words, STDIN_FILENO);
-  if (int status = 0; process == 0 || waitpid(process, &status, 0) != process || status != 0) {
-    throw std::runtime_error("the command that starts with " + words[0] + " failed");
-  }
-}
-
 Shader::Shader(const Mesh& mesh, double degrees, fs::path scratch) : scratch_(std::move(scratch)) {
   save_mesh(mesh, scratch_);
   if (std::array<int, 2> ends{};
@@ -165,6 +128,12 @@ double Shader::time() const {
   send(blender_.socket, ".", 1, MSG_NOSIGNAL);
   await();
   return last_ms(scratch_);
+}
+
+double volume_after(const Mesh& mesh, const std::string& step, const fs::path& scratch) {
+  save_mesh(mesh, scratch);
+  run_quietly(command_for("model", scratch, step, "1"));
+  return load<double>(scratch / "volume").at(0);
 }
 
 double roughen(const fs::path& obj, const fs::path& scratch) {

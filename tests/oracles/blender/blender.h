@@ -48,6 +48,10 @@ class Shader {
 /// took, start-up aside.
 double roughen(const std::filesystem::path& obj, const std::filesystem::path& scratch);
 
+/// The volume after a step that `model` in blender_peer.py knows. The mesh must be compact.
+double volume_after(const Mesh& mesh, const std::string& step,
+                    const std::filesystem::path& scratch);
+
 /// The share of a mesh's corners, in faces with an area, whose normal or tangent is within 0.1
 /// degrees of Blender's. Tangents must have the same sign. They count in faces whose every corner
 /// spans an area in UV space, since elsewhere each program has its own fallback. NaN if none
@@ -57,8 +61,5 @@ double tangents_in_agreement(const Mesh& mesh, const Shading& shading);
 
 /// Gives a mesh Blender's normals, so that both programs derive tangents from the same ones.
 void adopt_normals(Mesh& mesh, const Shading& shading);
-
-/// Runs a program with no shell between and its output dropped, and throws unless it succeeds.
-void run_quietly(const std::vector<std::string>& words);
 
 }  // namespace arris::blender

@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 from typing import Any, Callable
 
+import bmesh
 import bpy
 import numpy as np
 
@@ -82,9 +83,32 @@ def roughen(source: str, target: str) -> None:
     bpy.ops.wm.obj_export(filepath=target, export_selected_objects=True, export_materials=False)
 
 
+def model(folder: Path, step: str) -> None:
+    """Saves the volume after "bevel WIDTH SEGMENTS", "inset WIDTH DEPTH" on the faces that look
+    along z, or "inset-each WIDTH DEPTH"."""
+    name, width, second = step.split()
+    mesh = bmesh.new()
+    mesh.from_mesh(load_mesh(folder))
+    mesh.normal_update()
+    if name == "bevel":
+        edges = [edge for edge in mesh.edges if edge.calc_face_angle(0) > np.radians(30.001)]
+        bmesh.ops.bevel(mesh, geom=edges, offset=float(width), segments=int(second), profile=0.5,
+                        affect="EDGES", loop_slide=True)
+    elif name == "inset":
+        faces = [face for face in mesh.faces if face.normal.z > 0.9999]
+        bmesh.ops.inset_region(mesh, faces=faces, thickness=float(width), depth=float(second),
+                               use_even_offset=True, use_boundary=True)
+    else:
+        bmesh.ops.inset_individual(mesh, faces=list(mesh.faces), thickness=float(width),
+                                   depth=float(second), use_even_offset=True)
+    np.array([mesh.calc_volume(signed=True)], np.float64).tofile(folder / "volume")
+
+
 def main(job: str, folder: str, argument: str) -> None:
     if job == "shade":
         shade(Path(folder), float(argument))
+    elif job == "model":
+        model(Path(folder), argument)
     else:
         timed(lambda: roughen(argument, str(Path(folder) / "blender.obj")), Path(folder))
 

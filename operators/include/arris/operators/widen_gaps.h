@@ -16,6 +16,8 @@ struct Gaps {
   std::vector<Point> fixed = {};
   /// Older faces that may be joined into polygons, where they lie flat and are in the way.
   std::vector<Face> joinable = {};
+  /// The new faces cut across edges, so it must also see that they pass through no other face.
+  bool leave_the_surface = false;
 };
 
 /// Slides the points at the sides' ends over the older faces, until each side has moved `width`.

@@ -18,6 +18,7 @@ inline absl::Status located(const std::string& where, const absl::Status& status
                      : absl::Status(status.code(), where + ": " + std::string(status.message()));
 }
 
+#ifdef __cpp_exceptions
 /// Calls a function that returns a `Status` or `StatusOr`, and turns what it throws into an error.
 template <class Function>
 auto contain(const Function& function) -> decltype(function()) {
@@ -31,6 +32,7 @@ auto contain(const Function& function) -> decltype(function()) {
     return absl::InternalError("threw something that is not a std::exception");
   }
 }
+#endif
 
 }  // namespace arris::detail
 
