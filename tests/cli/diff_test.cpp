@@ -21,7 +21,7 @@ TEST_F(DiffCommand, MeasuresBothWaysAndDraws) {
 
 TEST_F(DiffCommand, SaysWhatItCannotCompare) {
   folder.write("dots.obj", "v 0 0 0\n");
-  expect_failure({"diff", "cube.obj", "dots.obj"}, 1, "dots.obj has no faces");
+  expect_failure({"diff", "cube.obj", "dots.obj", "-q"}, 1, "dots.obj has no faces");
   expect_failure({"diff", "cube.obj", "cube.obj", "-o", "out.obj"}, 2, ".png");
 }
 

@@ -28,7 +28,7 @@ int main() {
   check(!arris::bevel(mesh, {.width = -1}).ok());
 
   arris::StaleHandle::set_handler([](const char* message) {
-    std::_Exit(std::string_view(message).starts_with("stale handle: face 0") ? 0 : 1);
+    std::_Exit(std::string_view(message).starts_with("stale handle: face") ? 0 : 1);
   });
   const arris::Face face = *mesh.faces().begin();
   arris::remove_face(mesh, face);

@@ -56,7 +56,7 @@ TEST(ImageParameter, CanComeFromMemory) {
   Image white{.width = 1, .height = 1, .channels = 1, .samples = {65535}};
   const Pipeline::Inputs inputs{.images = {{"hills", std::make_shared<Image>(std::move(white))}}};
   Mesh sheet = quad_grid(1);
-  ASSERT_OK(Pipeline::create(builtin_registry(), {"displace:map=hills:amount=2:mid=0"}, inputs)
+  ASSERT_OK(Pipeline::create(builtin_registry(), {"displace:map=hills:amount=2:bias=0"}, inputs)
                 .value()
                 .run(sheet));
   EXPECT_NEAR(bounds(sheet).min.z, 2, 1e-6);

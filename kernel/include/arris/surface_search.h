@@ -61,7 +61,7 @@ class SurfaceSearch {
   [[nodiscard]] std::vector<FaceIndex> overlapping(const Bounds& box) const;
 
   /// 1 inside a closed surface and 0 outside; near a hole it passes smoothly from one to the other.
-  /// It is good to about 0.01 (Barill and others, 2018).
+  /// It is good to about 0.02 (Barill and others, 2018).
   [[nodiscard]] double winding_number(Vec3 at) const;
   /// Negative where the winding number is above a half.
   [[nodiscard]] double signed_distance(Vec3 to) const;

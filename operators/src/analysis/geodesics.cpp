@@ -101,13 +101,15 @@ class HeatGeodesics::Flow {
       values[p] = is_anchor_[p] ? 0 : values[p];
     }
     values = distance_->solve(values);
+    const double start = sources.size() == 1 ? level_at(sources.front(), values) : 0;
     const std::vector<bool> is_reached = pieces_with(sources);
     Distances distances(values.size(), Bounds::kInfinity);
     for (std::uint32_t p = 0; p < values.size(); ++p) {
       if (pieces_.first[p] && is_reached[pieces_.first[p].value]) {
-        distances[{p}] = std::max(0.0, values[p] - values[sources.front().value]);
+        distances[{p}] = std::max(0.0, values[p] - start);
       }
     }
+    std::ranges::for_each(sources, [&](PointIndex p) { distances[p] = 0; });
     return distances;
   }
 
@@ -121,6 +123,25 @@ class HeatGeodesics::Flow {
       }
     }
     return has_one;
+  }
+
+  /// The value that stands for distance 0. The method blunts the tip of the cone, so this is the
+  /// mean of the source's own value and of what its neighbours' imply, the nearest counting most.
+  [[nodiscard]] double level_at(PointIndex source, const std::vector<double>& values) const {
+    double sum = 0;
+    double weight = 0;
+    for (std::size_t t = 0; t < triangles_.size(); ++t) {
+      const std::array points = triangles_.points(t);
+      for (std::size_t i = 0; i < 3; ++i) {
+        if (points[i] == source.value) {
+          const std::array p = triangles_.shape(t).layout();
+          const double span = length(p[(i + 1) % 3] - p[i]);
+          sum += (values[points[(i + 1) % 3]] - span) / span;
+          weight += 1 / span;
+        }
+      }
+    }
+    return weight > 0 ? (values[source.value] + (sum / weight)) / 2 : 0;
   }
 
   /// Of the unit vectors that point away from the heat.

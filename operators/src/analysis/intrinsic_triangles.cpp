@@ -64,7 +64,7 @@ IntrinsicTriangles::IntrinsicTriangles(const Mesh& mesh) : point_slots_(mesh.raw
     }
   }
   mean_length_ = mean_length_ > 0 ? mean_length_ / static_cast<double>(sides_.size()) : 1;
-  const double extra = std::max(0.0, (1e-6 * mean_length_) - least_slack);
+  const double extra = least_slack < 1e-11 * mean_length_ ? (1e-6 * mean_length_) - least_slack : 0;
   std::ranges::for_each(sides_, [&](Side& side) { side.length += extra; });
 }
 

@@ -55,13 +55,16 @@ void measure_cells(const SurfaceSearch& to, const Triangle& t, int cuts, Distanc
 /// Climbs from the furthest place so far, within its triangle, in ever shorter steps.
 void close_in(const SurfaceSearch& to, double step, DistanceSums& sums) {
   const Triangle t = sums.cell;
+  const Vec3 u = normalized(t[1] - t[0]);
+  const Vec3 v = normalized(cross(u, cross(u, t[2] - t[0])));
   for (int round = 0; round < 48; ++round) {
     const Vec3 start = sums.furthest;
-    for (std::size_t i = 0; i < 3; ++i) {
-      for (const Vec3 way : {t[i] - t[(i + 1) % 3], t[i] - t[(i + 2) % 3]}) {
-        const Vec3 place = nearest_on_triangle(start + (step * normalized(way)), t).position;
-        sums.offer(to.nearest(place).distance, place, t);
-      }
+    // Each round tries other directions, as a ridge may run between those of the last.
+    for (int way = 0; way < 7; ++way) {
+      const double turn = (0.9 * way) + (0.37 * round);
+      const Vec3 aim = start + (step * ((std::cos(turn) * u) + (std::sin(turn) * v)));
+      const Vec3 place = nearest_on_triangle(aim, t).position;
+      sums.offer(to.nearest(place).distance, place, t);
     }
     step /= sums.furthest == start ? 2 : 1;
   }

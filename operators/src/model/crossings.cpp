@@ -75,26 +75,21 @@ std::vector<bool> points_at_crossings(RawMesh raw, std::span<const FaceIndex> fa
   return is_at_one;
 }
 
-/// Those that lie in the boxes which the moving faces sweep.
-std::vector<FaceIndex> faces_in_reach(const Mesh& mesh, std::span<const Vec3> targets,
-                                      const std::vector<bool>& is_moving) {
+/// Those that could meet a face at one of the points, where no point moves further than `longest`.
+std::vector<FaceIndex> faces_in_reach(const Mesh& mesh, std::vector<FaceIndex> faces,
+                                      double longest, const std::vector<bool>& is_moving) {
   const RawMesh raw = mesh.raw();
-  const SurfaceSearch search(mesh);
-  std::vector<bool> is_in_reach(raw.face_slots());
-  for (const FaceIndex face : raw.faces()) {
+  std::vector<FaceIndex> moving = faces;
+  std::erase_if(moving, [&](FaceIndex face) {
+    return std::ranges::none_of(raw.points(face), [&](PointIndex p) { return is_moving[p.value]; });
+  });
+  const SurfaceSearch search(mesh, moving);
+  std::erase_if(faces, [&](FaceIndex face) {
     Bounds box;
-    for (const PointIndex p : raw.points(face)) {
-      if (is_moving[p.value]) {
-        box.add(raw.position(p));
-        box.add(targets[p.value]);
-      }
-    }
-    for (const FaceIndex other : box.empty() ? std::vector<FaceIndex>{} : search.overlapping(box)) {
-      is_in_reach[other.value] = true;
-    }
-  }
-  std::vector<FaceIndex> faces = snapshot(raw.faces());
-  std::erase_if(faces, [&](FaceIndex face) { return !is_in_reach[face.value]; });
+    std::ranges::for_each(raw.points(face), [&](PointIndex p) { box.add(raw.position(p)); });
+    return !std::ranges::binary_search(moving, face) &&
+           !search.nearest(box.center(), {}, (box.diagonal() / 2) + (2 * longest)).face;
+  });
   return faces;
 }
 
@@ -108,27 +103,30 @@ std::vector<double> shares_without_crossing(const Mesh& mesh,
   std::ranges::for_each(raw.points(), [&](PointIndex p) { starts[p.value] = raw.position(p); });
   std::vector<Vec3> places = starts;
   std::vector<bool> is_moving(raw.point_slots());
+  double longest = 0;
   for (const auto& [point, target] : moves) {
+    longest = std::max(longest, length(target - mesh.position(point)));
     places[point.index().value] = target;
     is_moving[point.index().value] = true;
   }
-  const std::vector<FaceIndex> faces = faces_in_reach(mesh, places, is_moving);
+  std::vector<FaceIndex> faces = faces_in_reach(mesh, snapshot(raw.faces()), longest, is_moving);
   const std::vector<bool> crossed_before = points_at_crossings(raw, faces, starts);
   const auto was_clear = [&](PointIndex p) {
     return std::ranges::none_of(
         raw.outgoing(p), [&](HalfEdgeIndex h) { return crossed_before[raw.point(twin(h)).value]; });
   };
   std::vector<double> shares(moves.size(), 1);
-  bool has_changed = true;
-  for (int round = 0; round < kMostRounds && std::exchange(has_changed, false); ++round) {
+  for (int round = 0; round < kMostRounds && !faces.empty(); ++round) {
+    is_moving.assign(is_moving.size(), false);
     const std::vector<bool> crossed = points_at_crossings(raw, faces, places);
     for (std::size_t n = 0; n < moves.size(); ++n) {
       if (const PointIndex p = moves[n].first.index(); crossed[p.value] && was_clear(p)) {
         shares[n] *= 0.6;
         places[p.value] = starts[p.value] + (shares[n] * (moves[n].second - starts[p.value]));
-        has_changed = true;
+        is_moving[p.value] = true;
       }
     }
+    faces = faces_in_reach(mesh, std::move(faces), longest, is_moving);
   }
   return shares;
 }

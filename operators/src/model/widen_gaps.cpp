@@ -41,6 +41,7 @@ class Retreat {
         widths_[p] = width;
       }
     }
+    spread_straight_runs(into, out_of, gaps.leave_the_surface ? width : 0);
   }
 
   [[nodiscard]] std::vector<FaceIndex> tangled_faces() { return tangled_round(points_); }
@@ -97,6 +98,38 @@ class Retreat {
   }
   [[nodiscard]] Vec3 place_of(PointIndex p, double limit) const {
     return raw_.position(p) + (std::min(widths_[p], limit) * ways_[p]);
+  }
+
+  /// The points along a polygon's straight side keep their places between its ends, which would
+  /// otherwise overtake them. It passes over a side that `width` would leave no length: the clamp
+  /// would twist its strips.
+  void spread_straight_runs(const IndexedArray<PointIndex, HalfEdgeIndex>& into,
+                            const IndexedArray<PointIndex, HalfEdgeIndex>& out_of, double width) {
+    const auto is_on_the_way = [&](PointIndex p) {
+      return into[p] && out_of[p] && raw_.next(into[p]) == out_of[p] &&
+             length(along(into[p]) - along(out_of[p])) < 1e-6;
+    };
+    for (const PointIndex start : points_) {
+      if (!out_of[start] || is_on_the_way(start)) {
+        continue;
+      }
+      std::vector<PointIndex> run = {raw_.point(twin(out_of[start]))};
+      while (is_on_the_way(run.back()) && run.size() <= points_.size()) {
+        run.push_back(raw_.point(twin(out_of[run.back()])));
+      }
+      const Vec3 way = along(out_of[start]);
+      const auto reach = [&](PointIndex p) {
+        return dot(raw_.position(p) - raw_.position(start), way);
+      };
+      const double first = dot(ways_[start], way);
+      const double last = dot(ways_[run.back()], way);
+      if (const double span = reach(run.back());
+          span > width * (std::abs(first) + std::abs(last))) {
+        for (const PointIndex p : std::span(run).first(run.size() - 1)) {
+          ways_[p] += std::lerp(first, last, reach(p) / span) * way;
+        }
+      }
+    }
   }
 
   /// The edge at a point that takes nearly all the bend of the older faces there, if one does.

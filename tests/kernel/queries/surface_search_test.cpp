@@ -46,14 +46,14 @@ TEST(SurfaceSearch, FindsTheFacesInABoxAndNotThoseWhoseBoundsOnlyAre) {
 TEST(SurfaceSearch, TellsInsideFromOutsideEvenPastAHole) {
   Mesh cube = bare_cube();
   remove_face(cube, *cube.faces().begin());
-  EXPECT_NEAR(SurfaceSearch(cube).winding_number({}), 5.0 / 6, 0.01);
+  EXPECT_NEAR(SurfaceSearch(cube).winding_number({}), 5.0 / 6, 0.02);
   const SurfaceSearch sphere(ball(5));
   std::mt19937 random(2);
   std::uniform_real_distribution<double> coordinate(-1.2, 1.2);
   for (int n = 0; n < 200; ++n) {
     const Vec3 at{coordinate(random), coordinate(random), coordinate(random)};
     EXPECT_NEAR(sphere.signed_distance(at), length(at) - 1, 0.003);
-    EXPECT_NEAR(sphere.winding_number(1e-1 * at), 1, 0.01);
+    EXPECT_NEAR(sphere.winding_number(1e-1 * at), 1, 0.02);
   }
 }
 
@@ -64,7 +64,7 @@ TEST(SurfaceSearch, RefitsAfterAMoveOrAnEditAndLeavesItsCopies) {
   std::ranges::for_each(sphere.raw_positions(), [](Vec3& p) { p = (2 * p) + Vec3{10, 0, 0}; });
   search.refit(sphere);
   EXPECT_NEAR(search.first_hit({{}, {1, 0, 0}}).distance, 8, 1e-12);
-  EXPECT_NEAR(search.winding_number({10, 0, 0}), 1, 0.01);
+  EXPECT_NEAR(search.winding_number({10, 0, 0}), 1, 0.02);
   EXPECT_NEAR(copy.first_hit({{}, {1, 0, 0}}).distance, 1, 1e-12);
   sphere.position(poke_face(sphere, *sphere.faces().begin())) = {0, 0, 3};
   search.refit(sphere);

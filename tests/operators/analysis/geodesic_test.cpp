@@ -16,7 +16,7 @@ TEST(Geodesic, FollowsTheArcsOfASphere) {
   const Mesh sphere = after(Mesh{}, {"icosphere:level=4"});
   const RawMesh raw = sphere.raw();
   const HeatGeodesics heat = made(HeatGeodesics::create(sphere));
-  for (const PointIndex source : {PointIndex{0}, PointIndex{1000}}) {
+  for (const PointIndex source : {PointIndex{0}, PointIndex{100}, PointIndex{1000}}) {
     const auto distances = heat.from(source);
     const Mesh measured = [&] {
       Mesh mesh = sphere;

@@ -34,6 +34,13 @@ TEST(Bevel, RoundsACubeTowardsOneSweptByABall) {
   EXPECT_NEAR(volume(cube), 1 + 3 + (3 * pi * 0.25) + (pi / 6), 0.02);
 }
 
+TEST(Bevel, IsWiderThanTheFlatFacesInItsWay) {
+  for (const char* step : {"bevel:width=0.5", "bevel:width=0.5:segments=4"}) {
+    EXPECT_NEAR(volume(after(bare_cube(), {"subdivide:max-edge=0.3", step})),
+                volume(after(bare_cube(), {step})), 1e-3);
+  }
+}
+
 TEST(Bevel, TakesFlaggedEdgesHoweverLittleTheyBend) {
   Mesh cube = bare_cube();
   cube.value(cube.add_attribute(attributes::kSharp), *cube.edges().begin()) = true;
@@ -57,7 +64,8 @@ TEST(Bevel, NarrowsAWidthThatDoesNotFitAndTanglesNothing) {
 
 TEST(Bevel, TanglesNoMachinedPart) {
   SKIP_WITHOUT_MESHES();
-  for (const char* name : {"featuretype.STL", "angle_block.STL", "idler_riser.STL"}) {
+  for (const char* name :
+       {"featuretype.STL", "angle_block.STL", "../more-meshes/idler_riser.STL"}) {
     for (const char* step : {"bevel:width=0.3%:segments=3", "bevel:width=50%:segments=4"}) {
       const Mesh part = after(made(read_mesh(meshes_dir() / name)), {"weld", step, "triangulate"});
       EXPECT_THAT(part, IsClosed());

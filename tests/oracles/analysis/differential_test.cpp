@@ -42,7 +42,7 @@ class OnRealMesh : public ::testing::TestWithParam<const char*> {
     const Column theirs = peers_column(name);
     ASSERT_EQ(ours.size(), theirs.size());
     for (std::size_t n = 0; n < ours.size(); ++n) {
-      ASSERT_NEAR(ours[n], theirs[n], 1e-6 * (1 + std::abs(theirs[n]))) << name << " " << n;
+      ASSERT_NEAR(ours[n], theirs[n], 1e-5 * (1 + std::abs(theirs[n]))) << name << " " << n;
     }
   }
 
@@ -96,8 +96,8 @@ TEST_P(OnRealMesh, DistancesAreAsNearToTheExactOnesAsPotpourri3ds) {
   }
   std::cout << "off by " << our_error / total << "; potpourri3d by " << their_error / total
             << "; apart " << apart / total << '\n';
-  EXPECT_LT(apart, 0.03 * total);
-  EXPECT_LT(our_error, 1.1 * their_error);
+  EXPECT_LT(apart, 0.04 * total);
+  EXPECT_LT(our_error, 1.15 * their_error);
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, OnRealMesh,

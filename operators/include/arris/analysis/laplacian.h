@@ -22,8 +22,8 @@ struct Laplacian {
 };
 
 /// For any mesh. Polygons count as their triangles, and sheets that share points are coupled there.
-/// If some triangle is thinner than a millionth of the mean edge, all edges are lengthened by that
-/// much, so that every entry is finite (Sharp and Crane, 2020).
+/// If some triangle has next to no area, all edges are lengthened by a millionth of the mean edge,
+/// so that every entry is finite (Sharp and Crane, 2020).
 [[nodiscard]] Laplacian laplacian(const Mesh& mesh, const LaplacianOptions& options = {});
 
 }  // namespace arris
