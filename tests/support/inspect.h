@@ -22,6 +22,10 @@ inline double longest_edge(const Mesh& mesh) {
   return longest;
 }
 
+/// So that one sum or distance serves UVs and normals.
+inline Vec3 widened(Vec2f v) { return {v.x, v.y, 0}; }
+inline Vec3 widened(Vec3f v) { return Vec3::from(v); }
+
 /// One corner's or point's value of a standard attribute.
 template <class On, class T>
 T value_of(const Mesh& mesh, const AttributeKey<On, T>& key, On element) {

@@ -22,6 +22,16 @@ TEST_F(Reading, ASixteenBitPngKeepsEveryBit) {
   EXPECT_THAT(must(read_image(folder.write("a.png", png))).samples, ElementsAre(0x1234, 0xFFFE));
 }
 
+TEST_F(Reading, AWebpGivesThePixelsThatCwebpWasGiven) {
+  const std::string_view webp(
+      "\x52\x49\x46\x46\x22\x00\x00\x00\x57\x45\x42\x50\x56\x50\x38\x4C\x16\x00\x00\x00\x2F\x01"
+      "\x00\x00\x10\x0F\x30\x02\x17\xF8\x7F\x84\xFC\x03\xFF\x43\x0B\x15\x88\xE8\x7F\x00",
+      42);
+  EXPECT_THAT(must(read_image(folder.write("a.webp", webp))).samples,
+              ElementsAre(255 * 257, 0, 17 * 257, 255 * 257, 257, 2 * 257, 3 * 257, 128 * 257));
+  EXPECT_THAT(read_image(folder.write("cut.webp", webp.substr(0, 32))), HasError("cut.webp"));
+}
+
 TEST_F(Writing, APngComesBackWithEachChannelCount) {
   for (std::size_t channels = 1; channels <= 4; ++channels) {
     Image image{3, 2, channels};

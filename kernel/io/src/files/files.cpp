@@ -110,6 +110,15 @@ absl::Status check_references(const Asset& asset) {
       return absl::InvalidArgumentError("an instance refers to a mesh that the asset lacks");
     }
   }
+  for (const Asset::Levels& levels : asset.levels) {
+    if (levels.mesh >= asset.meshes.size() ||
+        !std::ranges::all_of(levels.coarser, [&](std::size_t mesh) {
+          return mesh > levels.mesh && mesh < asset.meshes.size();
+        })) {
+      return absl::InvalidArgumentError(
+          "a level of detail is no mesh of the asset that comes after its finest");
+    }
+  }
   const auto is_absent = [&](std::optional<std::size_t> n) { return n >= asset.textures.size(); };
   for (const Material& material : asset.materials) {
     if (is_absent(material.base_color_texture) || is_absent(material.normal_texture) ||
@@ -148,6 +157,16 @@ absl::Status write_whole(const Asset& asset, const Format& format, const io::Tar
                                        : write_flat(asset, format, target);
 }
 
+absl::Status check_compression(const WriteOptions& options, const Format& format) {
+  if (options.compress != WriteOptions::Compression::none && format.write_scene == nullptr) {
+    return absl::InvalidArgumentError("only glTF can be compressed; write .glb or .gltf");
+  }
+  const auto [least, most] = std::minmax(options.position_bits, options.uv_bits);
+  return least >= 8 && most <= 16
+             ? absl::OkStatus()
+             : absl::InvalidArgumentError("the bits of positions and UVs must be from 8 to 16");
+}
+
 /// Calls `write(format, target)`, and puts its files in place if it succeeds.
 template <class Write>
 absl::StatusOr<Report> write_files(const fs::path& path, std::span<const fs::path> sources,
@@ -157,6 +176,7 @@ absl::StatusOr<Report> write_files(const fs::path& path, std::span<const fs::pat
   constexpr int kMostTries = 20;
   return on_file(path, [&]() -> absl::StatusOr<Report> {
     ARRIS_ASSIGN(const Format format, format_of(path, true));
+    ARRIS_TRY(check_compression(options, format));
     ARRIS_TRY(context.checkpoint(0));
     for (int tries = 1;; ++tries) {
       io::OutputFiles files;

@@ -17,6 +17,8 @@ absl::StatusOr<Image> decode_with_stb(std::string_view bytes, const SizeCheck& c
 /// An 8-bit PNG of a valid image.
 absl::StatusOr<std::vector<std::byte>> encode_with_stb(const Image& image);
 
+absl::StatusOr<Image> decode_webp(std::string_view bytes, const SizeCheck& check);
+
 /// Binary PGM and PPM, whose byte order and range stb gets wrong.
 [[nodiscard]] bool is_netpbm(std::string_view bytes);
 absl::StatusOr<Image> decode_netpbm(std::string_view bytes, const SizeCheck& check);

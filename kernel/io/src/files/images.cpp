@@ -32,6 +32,10 @@ absl::StatusOr<Image> decode(std::string_view bytes) {
                : absl::OkStatus();
   };
   try {
+    // WebP holds a flat image of any size in a few bytes.
+    if (io::mime_type_of(bytes) == "image/webp") {
+      return io::decode_webp(bytes, check_size);
+    }
     return io::is_netpbm(bytes) ? io::decode_netpbm(bytes, check)
                                 : io::decode_with_stb(bytes, check);
   } catch (const std::bad_alloc&) {

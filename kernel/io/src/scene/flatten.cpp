@@ -194,6 +194,7 @@ absl::StatusOr<Asset> bake(Asset asset, bool keeps_skin, Report* report, const C
   }
   asset.meshes = std::move(baked);
   asset.instances.clear();
+  asset.levels.clear();
   return asset;
 }
 

@@ -12,7 +12,7 @@ namespace arris::testing {
 
 inline std::filesystem::path assimp_models() { return "/usr/share/assimp/models"; }
 
-/// The uncompressed glTF 2 files of the real assets and of Debian's assimp-testmodels, where those
+/// The glTF 2 files of the real assets and of Debian's assimp-testmodels, where those
 /// are present, less the ones that are broken on purpose.
 inline std::vector<std::filesystem::path> real_gltf_files() {
   constexpr std::array<std::string_view, 9> kLeftOut = {

@@ -132,6 +132,15 @@ struct Asset {
     linear,       ///< As glTF has them.
   };
 
+  /// Meshes that stand in for one at a distance, wherever it is placed. Only glTF holds them.
+  struct Levels {
+    /// Positions in `meshes`. The coarser come after the finest, and have no instances.
+    std::size_t mesh = 0;
+    std::vector<std::size_t> coarser = {};
+    /// Writes nodes named NAME_LOD0, NAME_LOD1 and so on, in place of `MSFT_lod`.
+    bool as_nodes = false;
+  };
+
   std::vector<NamedMesh> meshes = {};
   /// Empty means that each mesh stands once, where it is.
   std::vector<Instance> instances = {};
@@ -154,6 +163,8 @@ struct Asset {
   /// Moves the whole of the scene in `gltf`: rigs, animations, cameras and lights too. The
   /// instances include it.
   Transform gltf_transform = {};
+  /// For writing. The levels of a glTF file that was read stay in `gltf`.
+  std::vector<Levels> levels = {};
 };
 
 }  // namespace arris

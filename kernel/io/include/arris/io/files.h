@@ -38,12 +38,24 @@ absl::StatusOr<Mesh> read_mesh(const std::filesystem::path& path, const ReadOpti
                                Report* report = nullptr, const Context& context = {});
 
 struct WriteOptions {
+  /// Ways to make glTF small. Each rounds the numbers, and orders them for a GPU's vertex cache.
+  enum class Compression : std::uint8_t {
+    none,
+    quantize,  ///< `KHR_mesh_quantization`, which needs no decoder.
+    meshopt,   ///< That, and `EXT_meshopt_compression`.
+    draco,     ///< `KHR_draco_mesh_compression`.
+  };
+
   /// Writes STL and PLY as text.
   bool text = false;
   /// Writes binary PLY with the most significant byte first.
   bool big_endian = false;
   /// Names an MTL or buffer after the output even if that replaces someone else's file.
   bool replace_companions = false;
+  Compression compress = Compression::none;
+  /// With `compress`, a mesh's box and a material's UVs span about this many bits, from 8 to 16.
+  int position_bits = 14;
+  int uv_bits = 12;
 };
 
 /// Writes a file and those that go with it, such as an MTL. On failure, none is made or harmed.
@@ -60,7 +72,7 @@ absl::Status check_readable_format(const std::filesystem::path& path);
 /// Fails, naming the formats that there are, unless `write_asset` knows the path's extension.
 absl::Status check_writable_format(const std::filesystem::path& path);
 
-/// Reads a PNG (8 or 16 bits), JPEG, TGA, BMP, PGM or PPM.
+/// Reads a PNG (8 or 16 bits), JPEG, WebP, TGA, BMP, PGM or PPM.
 absl::StatusOr<Image> read_image(const std::filesystem::path& path);
 /// The same for a texture, from its bytes or its file.
 absl::StatusOr<Image> decode_image(const Texture& texture);

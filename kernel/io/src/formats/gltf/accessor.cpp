@@ -68,20 +68,6 @@ Component read_component(const Field& field) {
   return static_cast<Component>(code);
 }
 
-Format read_format(const Field& accessor) {
-  const Component component = read_component(accessor["componentType"]);
-  const bool normalized = accessor["normalized"].flag() && component != Component::float32;
-  for (std::size_t rows = 1; rows <= 4; ++rows) {
-    for (const std::size_t columns : {std::size_t{1}, rows}) {
-      const Format format{component, normalized, rows, columns};
-      if (format.type_name() == accessor["type"].text()) {
-        return format;
-      }
-    }
-  }
-  accessor["type"].refuse("must be SCALAR, VEC2 to VEC4, or MAT2 to MAT4");
-}
-
 Run read_run(const Field& holder, std::span<const View> views, std::size_t count,
              std::size_t element_size) {
   const std::size_t number = holder["bufferView"].index(views.size());
@@ -121,6 +107,20 @@ const char* find_element(const Accessor& accessor, std::size_t element) {
 }
 
 }  // namespace
+
+Format read_format(const Field& accessor) {
+  const Component component = read_component(accessor["componentType"]);
+  const bool normalized = accessor["normalized"].flag() && component != Component::float32;
+  for (std::size_t rows = 1; rows <= 4; ++rows) {
+    for (const std::size_t columns : {std::size_t{1}, rows}) {
+      const Format format{component, normalized, rows, columns};
+      if (format.type_name() == accessor["type"].text()) {
+        return format;
+      }
+    }
+  }
+  accessor["type"].refuse("must be SCALAR, VEC2 to VEC4, or MAT2 to MAT4");
+}
 
 std::size_t Format::element_size() const {
   const std::size_t column = rows * size_of(component);
@@ -223,6 +223,14 @@ std::array<float, 4> Accessor::column(std::size_t element, std::size_t number) c
     });
   }
   return values;
+}
+
+std::vector<float> Accessor::numbers() const {
+  std::vector<float> all(count * format.rows);
+  for (std::size_t n = 0; n < count; ++n) {
+    std::copy_n(vector(n).begin(), format.rows, &all[n * format.rows]);
+  }
+  return all;
 }
 
 std::uint32_t Accessor::index(std::size_t element) const {

@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 
+#include <vector>
 #include "formats/gltf/json.h"
 
 namespace arris::io::gltf {
@@ -52,6 +53,8 @@ struct Format {
   friend bool operator==(const Format&, const Format&) = default;
 };
 
+Format read_format(const Field& accessor);
+
 struct View {
   std::string_view bytes;
   /// 0 where elements are tightly packed.
@@ -86,6 +89,8 @@ struct Accessor {
   [[nodiscard]] std::array<float, 4> vector(std::size_t element) const;
   /// One column of a matrix.
   [[nodiscard]] std::array<float, 4> column(std::size_t element, std::size_t number) const;
+  /// Every scalar or vector in turn.
+  [[nodiscard]] std::vector<float> numbers() const;
   /// An unsigned scalar.
   [[nodiscard]] std::uint32_t index(std::size_t element) const;
 

@@ -61,6 +61,8 @@ struct Skin {
   std::vector<std::size_t> joints = {};
   /// For each joint, from the space of a skinned mesh to the scene's, with no animation playing.
   std::vector<Transform> matrices = {};
+  /// From that space to the joint's own.
+  std::vector<Transform> binds = {};
 };
 
 /// By UV set. Quantised UVs mean nothing until a material's texture transform has been applied, so
@@ -88,12 +90,16 @@ struct arris::detail::GltfDocument {
   std::uint64_t serial;
   bool keeps_bind_pose = false;
   bool has_hidden_meshes = false;
+  /// `json` and the views are those of a plain file all the same.
+  bool was_compressed = false;
 
   std::shared_ptr<const io::gltf::Json> json;
   std::string extension_chunks;
   /// What the buffers, views and accessors point into.
   std::deque<io::FileBytes> contents;
   std::vector<std::string_view> buffers;
+  /// Those that held compressed views.
+  std::vector<std::size_t> packed_buffers;
   /// The files that extensions name, by their URIs.
   std::map<std::string, Texture, std::less<>> extension_files;
   std::vector<io::gltf::View> views;
@@ -127,6 +133,8 @@ class Budget {
   static constexpr std::size_t kGrowth = 1024;
 
   explicit Budget(std::size_t input_size) : left_(kFloor + (kGrowth * input_size)) {}
+
+  void allow(std::size_t count, std::size_t bytes_each) { left_ += count * bytes_each; }
 
   void spend(std::size_t count, std::size_t bytes_each) {
     if (count > left_ / bytes_each) {

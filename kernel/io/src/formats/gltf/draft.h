@@ -36,10 +36,6 @@ struct Draft {
 /// needs.
 absl::StatusOr<std::vector<std::size_t>> write_materials(Draft& draft);
 
-/// Writes the primitives of the file's mesh of that number, with an origin subtracted.
-void write_primitives(const Mesh& mesh, std::size_t number, Vec3 origin,
-                      std::span<const std::size_t> uv_sets, Draft& draft);
-
 struct WrittenMesh {
   /// Its number in the file; nothing for an empty one that is left out.
   std::optional<std::size_t> number = {};
@@ -47,11 +43,18 @@ struct WrittenMesh {
   Vec3 origin = {};
 };
 
+/// Writes the primitives of one of the file's meshes, laid out like those of mesh number `layout`.
+void write_primitives(const Mesh& mesh, std::size_t layout, const WrittenMesh& written,
+                      std::span<const std::size_t> uv_sets, Draft& draft);
+
 /// For each of the asset's meshes, whether it could move to a child of its nodes and look the same.
 std::vector<bool> find_shiftable_meshes(const Draft& draft);
 /// Moves the nodes to where their instances are, and adds nodes for other instances and line sets.
 absl::Status write_scene(std::span<const WrittenMesh> meshes, std::span<const WrittenMesh> lines,
                          Draft& draft);
+
+/// Gives each node whose mesh has levels of detail a node for each.
+void write_levels(std::span<const WrittenMesh> meshes, Draft& draft);
 
 /// Takes what has been removed out of the lists, and renumbers the rest.
 void close_gaps(Draft& draft);

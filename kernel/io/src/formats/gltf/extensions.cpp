@@ -56,8 +56,8 @@ bool is_among(std::string_view name, NameList names) {
 }
 
 bool is_understood(std::string_view name) {
-  return is_among(name, kHarmless) || is_among(name, kOfPrimitives) || is_among(name, kOfMeshes) ||
-         is_among(name, kOfScenes);
+  return is_among(name, kHarmless) || is_among(name, kCompressions) ||
+         is_among(name, kOfPrimitives) || is_among(name, kOfMeshes) || is_among(name, kOfScenes);
 }
 
 void remove_each(const Slot& holder, NameList names, Losses& losses) {
@@ -89,29 +89,11 @@ void visit_uris(const Field& field, const Slot& copy,
 }  // namespace
 
 void refuse_unreadable_extensions(const Field& root) {
-  const auto check = [](std::string_view name) {
-    if (is_among(name, kCompressions)) {
-      throw BadInput("the geometry is compressed with " + std::string(name) +
-                     ", which is not supported; export it without compression");
-    }
-    if (is_among(name, kNumberTypes)) {
-      throw BadInput("the file has the number type of " + std::string(name) +
+  for (const Field& name : root["extensionsRequired"].items()) {
+    if (is_among(name.text(), kNumberTypes)) {
+      throw BadInput("the file has the number type of " + std::string(name.text()) +
                      ", which is not supported; export it with 32-bit floats");
     }
-  };
-  const auto check_extensions = [&](const Field& list) {
-    for (const Field& item : list.items()) {
-      for (const auto& [name, extension] : item["extensions"].members()) {
-        check(name);
-      }
-    }
-  };
-  for (const Field& name : root["extensionsRequired"].items()) {
-    check(name.text());
-  }
-  check_extensions(root["bufferViews"]);
-  for (const Field& mesh : root["meshes"].items()) {
-    check_extensions(mesh["primitives"]);
   }
 }
 

@@ -13,6 +13,10 @@
 
 namespace arris::io {
 
+namespace gltf {
+struct Frame;
+}
+
 /// Reads JSON or GLB, whichever the bytes are.
 absl::StatusOr<Asset> read_gltf(const Source& source);
 
@@ -28,7 +32,8 @@ void add_document_losses(const Asset& asset, Losses& losses);
 [[nodiscard]] bool has_poses(const Asset& asset);
 /// Bakes that into the meshes, which are copied where their instances differ. The result is only
 /// fit to draw or to take out of its scene. The instances must refer to meshes that are there.
-absl::Status strike_poses(Asset& asset);
+/// With a frame, they are posed as in that, but no instance moves.
+absl::Status strike_poses(Asset& asset, const gltf::Frame* frame = nullptr);
 
 /// The asset's materials, with MTL statements for all that glTF says of them and MTL can.
 MaterialSet materials_for_mtl(const Asset& asset, Losses& losses);

@@ -323,13 +323,22 @@ void erase_extension(const Slot& holder, std::string_view name) {
   }
 }
 
+bool uses_extension(const Field& root, std::string_view name) {
+  return std::ranges::count(root["extensionsUsed"].items(), name, &Field::text) > 0;
+}
+
 void declare_extension(const Slot& root, std::string_view name) {
-  for (const Field& used : root["extensionsUsed"].field().items()) {
-    if (used.text() == name) {
-      return;
-    }
+  if (!uses_extension(root.field(), name)) {
+    root["extensionsUsed"].next().set_text(name);
   }
-  root["extensionsUsed"].next().set_text(name);
+}
+
+void require_extension(const Slot& root, std::string_view name) {
+  declare_extension(root, name);
+  if (const Slot list = root["extensionsRequired"];
+      std::ranges::count(list.field().items(), name, &Field::text) == 0) {
+    list.next().set_text(name);
+  }
 }
 
 void undeclare_if_unused(const Slot& root, std::string_view name) {

@@ -121,8 +121,11 @@ class Slot {
 
 /// Removes one of an object's extensions, if it is there.
 void erase_extension(const Slot& holder, std::string_view name);
+[[nodiscard]] bool uses_extension(const Field& root, std::string_view name);
 /// Lists an extension under the root's "extensionsUsed", unless it is there.
 void declare_extension(const Slot& root, std::string_view name);
+/// And under "extensionsRequired".
+void require_extension(const Slot& root, std::string_view name);
 
 /// Takes an extension off the root's lists, unless something still has it.
 void undeclare_if_unused(const Slot& root, std::string_view name);

@@ -125,6 +125,7 @@ absl::StatusOr<std::shared_ptr<const Document>> merge(std::span<Asset> assets) {
   auto merged = std::make_shared<Document>();
   const std::shared_ptr<Json> json = parse_json(kEmptyFile);
   merged->json = json;
+  merged->was_compressed = first->gltf->was_compressed;
   const Slot root(*json);
   root["asset"].set_copy(first->gltf->root()["asset"]);
   root["asset"]["extensions"].erase();

@@ -62,11 +62,6 @@ class NodeMover {
   }
 
  private:
-  /// The nodes that stand in for this one at a distance.
-  static std::vector<Field> levels_of(const Field& node) {
-    return node["extensions"]["MSFT_lod"]["ids"].items();
-  }
-
   /// The transform of a skinned mesh's own node has no effect, and validators warn of one.
   [[nodiscard]] bool follows_scene(std::size_t number) const {
     const Field node = document_.root()["nodes"].at(number);

@@ -8,6 +8,7 @@
 #include "formats/gltf/gltf.h"
 #include "formats/gltf/node_transform.h"
 #include "formats/gltf/pairing.h"
+#include "formats/gltf/tracks.h"
 #include "scene/deform.h"
 
 namespace arris::io {
@@ -23,7 +24,8 @@ struct Pose {
   [[nodiscard]] bool is_rest() const { return weights.empty() && joints.empty(); }
 };
 
-Pose pose_of(const Document& document, std::size_t mesh, std::size_t placement) {
+Pose pose_of(const Document& document, std::size_t mesh, std::size_t placement,
+             const Frame* frame) {
   Pose pose;
   const Field node = placement != kNone
                          ? document.root()["nodes"].at(document.placements[placement].node)
@@ -31,6 +33,9 @@ Pose pose_of(const Document& document, std::size_t mesh, std::size_t placement) 
   for (const Field& weight :
        (node["weights"] ? node : document.root()["meshes"].at(mesh))["weights"].items()) {
     pose.weights.push_back(weight.number_or(0));
+  }
+  if (frame != nullptr && node && frame->weights.contains(document.placements[placement].node)) {
+    pose.weights = frame->weights.at(document.placements[placement].node);
   }
   if (std::ranges::all_of(pose.weights, [](double weight) { return weight == 0; })) {
     pose.weights.clear();
@@ -41,7 +46,9 @@ Pose pose_of(const Document& document, std::size_t mesh, std::size_t placement) 
   // Exporters round bind matrices to floats, and each joint of a chain adds to the error.
   constexpr double kRestSlack = 10 * kFloatSlack;
   const Transform& place = document.placements[placement].instance.transform;
-  const std::vector<Transform>& matrices = document.skins[node["skin"].count()].matrices;
+  const Skin& skin = document.skins[node["skin"].count()];
+  const std::vector<Transform> matrices =
+      frame != nullptr ? frame->matrices_of(skin) : skin.matrices;
   if (!std::ranges::all_of(matrices, [&](const Transform& matrix) {
         return nearly_equal(place, matrix, kRestSlack);
       })) {
@@ -61,8 +68,8 @@ struct PosedGroup {
 /// By position of the mesh, and node.
 using PosedGroups = std::map<std::pair<std::size_t, std::size_t>, PosedGroup>;
 
-PosedGroups find_groups(const Asset& asset) {
-  if (!asset.gltf || asset.gltf->keeps_bind_pose) {
+PosedGroups find_groups(const Asset& asset, const Frame* frame) {
+  if (!asset.gltf || (asset.gltf->keeps_bind_pose && frame == nullptr)) {
     return {};
   }
   const Document& document = *asset.gltf;
@@ -91,15 +98,15 @@ PosedGroups find_groups(const Asset& asset) {
   return groups;
 }
 
-absl::Status strike_each(Asset& asset) {
-  const PosedGroups groups = find_groups(asset);
+absl::Status strike_each(Asset& asset, const Frame* frame) {
+  const PosedGroups groups = find_groups(asset, frame);
   std::size_t copied = 0;
   // A mesh's last group takes the mesh itself, unless another needs it at rest.
   std::vector<bool> is_needed_at_rest(asset.meshes.size());
   for (auto at = groups.begin(); at != groups.end(); ++at) {
     const auto& [key, group] = *at;
     std::size_t mesh = key.first;
-    const Pose pose = pose_of(*asset.gltf, group.number, group.placement);
+    const Pose pose = pose_of(*asset.gltf, group.number, group.placement, frame);
     if (pose.is_rest()) {
       is_needed_at_rest[mesh] = true;
       continue;
@@ -133,17 +140,18 @@ absl::Status strike_each(Asset& asset) {
 
 bool has_poses(const Asset& asset) {
   try {
-    return std::ranges::any_of(gltf::find_groups(asset), [&](const auto& entry) {
-      return !gltf::pose_of(*asset.gltf, entry.second.number, entry.second.placement).is_rest();
+    return std::ranges::any_of(gltf::find_groups(asset, nullptr), [&](const auto& entry) {
+      return !gltf::pose_of(*asset.gltf, entry.second.number, entry.second.placement, nullptr)
+                  .is_rest();
     });
   } catch (const BadInput&) {
     return true;  // For `strike_poses` to report.
   }
 }
 
-absl::Status strike_poses(Asset& asset) {
+absl::Status strike_poses(Asset& asset, const gltf::Frame* frame) {
   try {
-    return gltf::strike_each(asset);
+    return gltf::strike_each(asset, frame);
   } catch (const BadInput& fault) {
     return absl::InvalidArgumentError(fault.what());
   }

@@ -7,6 +7,7 @@
 #include "files/input_files.h"
 #include "files/textures.h"
 #include "formats/file_values.h"
+#include "formats/gltf/decompress.h"
 #include "formats/gltf/document.h"
 #include "formats/gltf/extensions.h"
 #include "formats/gltf/glb.h"
@@ -52,6 +53,10 @@ std::size_t load_buffers(const Chunks& chunks, const Source& source, Document& d
   for (const Field& buffer : document.root()["buffers"].items()) {
     const Field uri = buffer["uri"];
     std::string_view bytes;
+    if (is_placeholder(buffer, document.root())) {
+      document.buffers.emplace_back();
+      continue;
+    }
     if (!uri) {
       if (!document.buffers.empty() || !chunks.binary) {
         buffer.refuse("has no uri, and no GLB chunk holds it");
@@ -80,20 +85,6 @@ std::size_t load_buffers(const Chunks& chunks, const Source& source, Document& d
     document.buffers.push_back(bytes.substr(0, size));
   }
   return loaded;
-}
-
-View read_view(const Field& view, const Document& document) {
-  const std::string_view buffer = document.buffers[view["buffer"].index(document.buffers.size())];
-  const std::size_t offset = view["byteOffset"].count_or(0);
-  const std::size_t size = view["byteLength"].count();
-  if (offset + size > buffer.size()) {
-    view.refuse("runs past the end of its buffer");
-  }
-  const std::size_t stride = view["byteStride"].count_or(0);
-  if (stride > 252) {
-    view["byteStride"].refuse("must be at most 252");
-  }
-  return {buffer.substr(offset, size), stride};
 }
 
 Texture read_image(const Field& image, const Document& document, Budget& budget,
@@ -187,14 +178,11 @@ absl::Status read_meshes(const Document& document, Budget& budget, const Source&
 }
 
 absl::StatusOr<Asset> read_contents(const Chunks& chunks, const std::shared_ptr<Document>& document,
-                                    const Source& source) {
-  const Field root = document->root();
-  const std::size_t input_size = source.bytes.size() + load_buffers(chunks, source, *document);
+                                    const Slot& json, const Source& source) {
+  std::size_t input_size = source.bytes.size() + load_buffers(chunks, source, *document);
   Budget budget(input_size);
-  for (const Field& view : root["bufferViews"].items()) {
-    document->views.push_back(read_view(view, *document));
-    budget.spend(document->views.back().bytes.size(), 1);
-  }
+  input_size += read_views(*document, json, input_size, budget);
+  const Field root = document->root();
   for (const Field& accessor : root["accessors"].items()) {
     document->accessors.emplace_back(accessor, document->views, input_size);
   }
@@ -250,18 +238,19 @@ void check_has_data(const Document& document) {
 absl::StatusOr<Asset> read_document(const Source& source) {
   const Chunks chunks = split_chunks(source.bytes);
   const auto document = std::make_shared<Document>();
-  document->json = parse_json(chunks.json);
+  const std::shared_ptr<Json> json = parse_json(chunks.json);
+  document->json = json;
   document->extension_chunks = chunks.others;
   document->keeps_bind_pose = source.options.bind_pose;
   check_version(document->root());
   refuse_unreadable_extensions(document->root());
   const std::optional<std::string> unknown = find_unknown_requirement(document->root());
   if (!unknown) {
-    return read_contents(chunks, document, source);
+    return read_contents(chunks, document, Slot(*json), source);
   }
   const std::string need = "the file requires the unknown extension " + excerpt(*unknown);
   try {
-    ARRIS_ASSIGN(Asset asset, read_contents(chunks, document, source));
+    ARRIS_ASSIGN(Asset asset, read_contents(chunks, document, Slot(*json), source));
     check_has_data(*document);
     source.report.warn(need + "; its geometry is read as if it did not, so look at the result");
     return asset;

@@ -178,8 +178,7 @@ std::size_t uv_set_of(const Field& reference) {
 
 void find_uv_decoders(Document& document) {
   // Without the extension, integers that stand for 0 to 1 are the UVs as they are meant.
-  const bool is_quantised = std::ranges::count(document.root()["extensionsUsed"].items(),
-                                               "KHR_mesh_quantization", &Field::text) > 0;
+  const bool is_quantised = uses_extension(document.root(), "KHR_mesh_quantization");
   std::set<std::pair<std::size_t, std::size_t>> encoded;
   for (std::size_t number = 0; number < document.meshes.size(); ++number) {
     const MeshLayout& mesh = document.meshes[number];

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include <charconv>
 #include "files/input_limits.h"
 #include "formats/gltf/node_transform.h"
 
@@ -148,11 +149,13 @@ class SceneReader {
       const std::size_t joint = field["joints"].at(n).index(nodes_.size());
       skin.joints.push_back(joint);
       skin.matrices.push_back(tree_[joint].world);
+      skin.binds.emplace_back();
       if (matrices != nullptr && n < matrices->count) {
         const auto column = [&](std::size_t number) {
           return Vec3::from(matrices->column(n, number));
         };
-        skin.matrices[n] = skin.matrices[n] * Transform{column(0), column(1), column(2), column(3)};
+        skin.binds[n] = {column(0), column(1), column(2), column(3)};
+        skin.matrices[n] = skin.matrices[n] * skin.binds[n];
       }
       top = ranks_[joint] < ranks_[skin.joints[top]] ? n : top;
     }
@@ -231,6 +234,24 @@ class SceneReader {
 
 void read_scene(Document& document, Budget& budget, const Source& source) {
   SceneReader(document, budget, source).read();
+}
+
+std::vector<Field> levels_of(const Field& node) {
+  return node["extensions"][kLevels]["ids"].items();
+}
+
+std::optional<std::size_t> animated_node(const Field& target) {
+  if (target["node"]) {
+    return target["node"].count();
+  }
+  constexpr std::string_view kStart = "/nodes/";
+  const std::string_view pointer = target["extensions"]["KHR_animation_pointer"]["pointer"].text();
+  std::size_t node = 0;
+  const bool is_node =
+      pointer.starts_with(kStart) &&
+      std::from_chars(pointer.data() + kStart.size(), pointer.data() + pointer.size(), node).ec ==
+          std::errc();
+  return is_node ? std::optional(node) : std::nullopt;
 }
 
 Field instancing_of(const Field& node) { return node["extensions"][kInstancing]["attributes"]; }

@@ -13,4 +13,11 @@ void read_scene(Document& document, Budget& budget, const Source& source);
 /// The attributes with which a node draws its mesh many times, if it does.
 Field instancing_of(const Field& node);
 
+inline constexpr std::string_view kLevels = "MSFT_lod";
+/// The nodes that stand in for this one at a distance.
+std::vector<Field> levels_of(const Field& node);
+
+/// The node that a channel's target names, by number or in a pointer.
+std::optional<std::size_t> animated_node(const Field& target);
+
 }  // namespace arris::io::gltf

@@ -55,6 +55,12 @@ void add_scene_losses(const Asset& asset, Losses& losses) {
       is_placed[instance.mesh] = true;
     }
   }
+  for (const Asset::Levels& levels : asset.levels) {
+    for (const std::size_t mesh : levels.coarser) {
+      is_placed.at(mesh) = true;
+      losses.add("levels of detail");
+    }
+  }
   if (std::find(is_placed.begin(), is_placed.end(), false) != is_placed.end()) {
     losses.add("meshes outside the scene");
   }

@@ -38,11 +38,24 @@ std::vector<bool> find_face_accessors(const Document& document) {
   return found;
 }
 
+}  // namespace
+
 void set_or_erase(const Slot& slot, std::size_t count) {
   count != 0 ? slot.set_count(count) : slot.erase();
 }
 
-}  // namespace
+void describe_elements(const Elements& elements, const Slot& accessor) {
+  accessor["componentType"].set_count(static_cast<std::size_t>(elements.format.component));
+  if (elements.format.normalized) {
+    accessor["normalized"].set_flag(true);
+  }
+  accessor["count"].set_count(elements.count);
+  accessor["type"].set_text(elements.format.type_name());
+  if (!elements.min.empty()) {
+    accessor["min"].set_numbers(elements.min);
+    accessor["max"].set_numbers(elements.max);
+  }
+}
 
 Storage::Storage(const Document& document, Slot root)
     : document_(document),
@@ -131,12 +144,9 @@ void Storage::describe(const Elements& elements, const Accessor* old, const Slot
                           "count", "type", "min", "max"}) {
     accessor[key].erase();
   }
-  const Format& format = elements.format;
   if (elements.sparse_indices.empty()) {
-    const std::size_t size = format.element_size();
-    const bool is_padded = elements.usage == Usage::vertices && size != padded(size);
     accessor["bufferView"].set_count(
-        add_view(elements.bytes, elements.usage, is_padded ? padded(size) : 0,
+        add_view(elements.bytes, elements.usage, elements.padded_stride(),
                  old != nullptr && old->dense ? std::optional(old->dense->view) : std::nullopt));
   } else {
     const auto add = [&](std::string_view bytes, Run Accessor::Sparse::* run) {
@@ -153,16 +163,7 @@ void Storage::describe(const Elements& elements, const Accessor* old, const Slot
     sparse["indices"]["componentType"].set_count(static_cast<std::size_t>(Component::uint32));
     sparse["values"]["bufferView"].set_count(add(elements.bytes, &Accessor::Sparse::values));
   }
-  accessor["componentType"].set_count(static_cast<std::size_t>(format.component));
-  if (format.normalized) {
-    accessor["normalized"].set_flag(true);
-  }
-  accessor["count"].set_count(elements.count);
-  accessor["type"].set_text(format.type_name());
-  if (!elements.min.empty()) {
-    accessor["min"].set_numbers(elements.min);
-    accessor["max"].set_numbers(elements.max);
-  }
+  describe_elements(elements, accessor);
 }
 
 std::size_t Storage::add_accessor(Elements elements, std::optional<std::size_t> replaced) {
@@ -189,7 +190,7 @@ void Storage::finish_accessors() {
     is_vacant_.pop_back();
   }
   root_["accessors"].truncate(is_vacant_.size());
-  const auto stub = parse_json(R"({"componentType":5126,"count":1,"type":"SCALAR"})");
+  const auto stub = parse_json(kStubAccessor);
   for (std::size_t number = 0; number < is_vacant_.size(); ++number) {
     if (is_vacant_[number]) {
       root_["accessors"].at(number).set_copy(Field(*stub));
@@ -218,6 +219,9 @@ std::vector<std::string_view> Storage::finish() {
   for (const Field& view : document_.root()["bufferViews"].items()) {
     is_viewed[view["buffer"].count()] = true;
   }
+  for (const std::size_t buffer : document_.packed_buffers) {
+    is_viewed[buffer] = true;
+  }
   finish_other_buffers(is_viewed);
 
   std::vector<std::string_view> pieces;
@@ -233,7 +237,7 @@ std::vector<std::string_view> Storage::finish() {
     }
   };
   if (!is_viewed.empty() && !is_viewed[0]) {
-    add_piece(document_.buffers[0]);
+    add_piece(lead_ = document_.buffers[0]);
   }
   while (!views_.empty() && !views_.back()) {
     views_.pop_back();

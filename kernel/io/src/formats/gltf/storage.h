@@ -26,8 +26,21 @@ struct Elements {
   std::vector<double> min = {};
   std::vector<double> max = {};
 
+  /// 0 where elements are tightly packed.
+  [[nodiscard]] std::size_t padded_stride() const {
+    const std::size_t size = format.element_size();
+    return usage == Usage::vertices && size != padded(size) ? padded(size) : 0;
+  }
+
   friend bool operator==(const Elements&, const Elements&) = default;
 };
+
+/// Sets what an accessor says of its elements, but not where they are.
+void describe_elements(const Elements& elements, const Slot& accessor);
+void set_or_erase(const Slot& slot, std::size_t count);
+/// What stands in a list of accessors only to keep the others' numbers.
+inline constexpr std::string_view kStubAccessor =
+    R"({"componentType":5126,"count":1,"type":"SCALAR"})";
 
 /// The accessors, buffer views and buffers of a file being written.
 ///
@@ -45,6 +58,10 @@ class Storage {
 
   /// Lays the views out in buffer 0, whose URI is left to the caller, and returns its pieces.
   std::vector<std::string_view> finish();
+  /// After that: each view's bytes, or nothing for a stub, and what an extension needs buffer 0 to
+  /// start with.
+  [[nodiscard]] std::span<const std::optional<std::string_view>> views() const { return views_; }
+  [[nodiscard]] std::string_view lead() const { return lead_; }
 
  private:
   /// Bytes that a kept accessor needs, and the JSON object with their "byteOffset".
@@ -66,6 +83,7 @@ class Storage {
   std::deque<Elements> own_elements_;
   /// Nothing for a vacant one.
   std::vector<std::optional<std::string_view>> views_;
+  std::string_view lead_;
   std::vector<bool> is_vacant_;
   /// What took over each of the source's accessors.
   std::vector<const Elements*> successors_;

@@ -68,21 +68,6 @@ Format choose_format(const Semantic& semantic, const Values& values, const Acces
   return with(Component::float32, false);
 }
 
-void add_bounds(const Values& values, Elements& elements) {
-  Vec3f low = Vec3f::from(values.numbers);
-  Vec3f high = low;
-  for (std::size_t first = 0; first < values.numbers.size(); first += 3) {
-    for (int axis = 0; axis < 3; ++axis) {
-      low[axis] = std::min(low[axis], values.numbers[first + axis]);
-      high[axis] = std::max(high[axis], values.numbers[first + axis]);
-    }
-  }
-  for (int axis = 0; axis < 3; ++axis) {
-    elements.min.push_back(elements.format.stored(low[axis]));
-    elements.max.push_back(elements.format.stored(high[axis]));
-  }
-}
-
 // Leaves out the elements that are zero, if that takes less room.
 void make_sparse(Values& values, Elements& elements) {
   std::vector<float> kept;
@@ -215,6 +200,21 @@ void conform_skin(std::span<Values> joints, std::span<Values> weights) {
         joints[set].numbers[i] = weight > 0 ? joints[set].numbers[i] : 0;
       }
     }
+  }
+}
+
+void add_bounds(const Values& values, Elements& elements) {
+  Vec3f low = Vec3f::from(values.numbers);
+  Vec3f high = low;
+  for (std::size_t first = 0; first < values.numbers.size(); first += 3) {
+    for (int axis = 0; axis < 3; ++axis) {
+      low[axis] = std::min(low[axis], values.numbers[first + axis]);
+      high[axis] = std::max(high[axis], values.numbers[first + axis]);
+    }
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    elements.min.push_back(elements.format.stored(low[axis]));
+    elements.max.push_back(elements.format.stored(high[axis]));
   }
 }
 

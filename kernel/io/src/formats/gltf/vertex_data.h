@@ -55,6 +55,9 @@ void undo_decoding(const Semantic& semantic, const UvTransform& decoder, const A
 /// Makes each vertex's weights, over all the sets, sum to 1, and its unused joints 0.
 void conform_skin(std::span<Values> joints, std::span<Values> weights);
 
+/// Sets the least and greatest of some positions, as the elements' format stores them.
+void add_bounds(const Values& values, Elements& elements);
+
 /// Packs the values as `old`, the accessor that they replace, did, if that loses nothing.
 Elements encode(const Semantic& semantic, Values values, const Accessor* old);
 

@@ -9,6 +9,7 @@
 #include "files/companion_output.h"
 #include "files/output_files.h"
 #include "files/textures.h"
+#include "formats/gltf/compress/compress.h"
 #include "formats/gltf/draft.h"
 #include "formats/gltf/extensions.h"
 #include "formats/gltf/glb.h"
@@ -81,6 +82,31 @@ std::optional<Mesh> with_normals_of_smoothing_groups(const Mesh& mesh) {
   return copy;
 }
 
+void write_surface(const Mesh& mesh, std::size_t layout, const WrittenMesh& written,
+                   std::span<const std::size_t> uv_sets, Draft& draft) {
+  const std::optional<Mesh> colored = with_face_colors_on_corners(mesh);
+  const std::optional<Mesh> shaded = with_normals_of_smoothing_groups(colored ? *colored : mesh);
+  write_primitives(shaded ? *shaded : (colored ? *colored : mesh), layout, written, uv_sets, draft);
+}
+
+/// A level is written as its finest mesh is, so that it fits the same nodes.
+absl::StatusOr<WrittenMesh> write_level(std::size_t position, const WrittenMesh& finest,
+                                        std::span<const std::size_t> uv_sets, Draft& draft) {
+  const auto& [name, mesh] = draft.asset.meshes[position];
+  if (!finest.number) {
+    return WrittenMesh{};
+  }
+  if (finest.origin == Vec3{}) {
+    ARRIS_TRY(check_float_positions(mesh, draft.target.report));
+  }
+  const Slot list = draft.root["meshes"];
+  const WrittenMesh written{list.size(), finest.origin};
+  list.next().set_copy(list.at(*finest.number).field());
+  list.at(*written.number)["name"].set_name(name);
+  write_surface(mesh, *finest.number, written, uv_sets, draft);
+  return written;
+}
+
 absl::StatusOr<WrittenMesh> write_faces(std::size_t position, bool can_shift,
                                         std::span<const std::size_t> uv_sets, Draft& draft) {
   const auto& [name, mesh] = draft.asset.meshes[position];
@@ -96,10 +122,7 @@ absl::StatusOr<WrittenMesh> write_faces(std::size_t position, bool can_shift,
     ARRIS_TRY(check_float_positions(mesh, draft.target.report));
   }
   draft.root["meshes"].at(*written.number)["name"].set_name(name);
-  const std::optional<Mesh> colored = with_face_colors_on_corners(mesh);
-  const std::optional<Mesh> shaded = with_normals_of_smoothing_groups(colored ? *colored : mesh);
-  write_primitives(shaded ? *shaded : (colored ? *colored : mesh), *written.number, written.origin,
-                   uv_sets, draft);
+  write_surface(mesh, *written.number, written, uv_sets, draft);
   return written;
 }
 
@@ -159,10 +182,16 @@ absl::Status write_contents(Draft& draft) {
   std::vector<WrittenMesh> meshes(asset.meshes.size());
   const Report earlier = std::exchange(draft.target.report, {});
   detail::MeshWarnings warnings(asset);
+  std::vector<std::size_t> finest(meshes.size(), kNone);
+  for (const Asset::Levels& levels : asset.levels) {
+    std::ranges::for_each(levels.coarser, [&](std::size_t mesh) { finest[mesh] = levels.mesh; });
+  }
   for (std::size_t i = 0; i < meshes.size(); ++i) {
     ARRIS_TRY(draft.target.context.checkpoint(static_cast<double>(i) /
                                               static_cast<double>(meshes.size())));
-    ARRIS_ASSIGN(meshes[i], write_faces(i, can_shift[i], uv_sets, draft));
+    ARRIS_ASSIGN(meshes[i], finest[i] < i && draft.pairing.meshes.is_new(i)
+                                ? write_level(i, meshes[finest[i]], uv_sets, draft)
+                                : write_faces(i, can_shift[i], uv_sets, draft));
     warnings.take_from(draft.target.report, i);
   }
   draft.target.report.merge(earlier);
@@ -170,7 +199,7 @@ absl::Status write_contents(Draft& draft) {
   for (std::size_t number = 0; number < draft.document.meshes.size() && !draft.closes_gaps;
        ++number) {
     if (draft.pairing.meshes.position_of[number] == kNone) {
-      write_primitives({}, number, {}, uv_sets, draft);
+      write_primitives({}, number, {number}, uv_sets, draft);
     }
   }
   std::vector<WrittenMesh> lines(asset.lines.size());
@@ -179,6 +208,7 @@ absl::Status write_contents(Draft& draft) {
     ARRIS_ASSIGN(lines[i], write_lines(asset.lines[i], line_material, draft));
   }
   ARRIS_TRY(write_scene(meshes, lines, draft));
+  write_levels(meshes, draft);
   if (draft.closes_gaps) {
     close_gaps(draft);
   }
@@ -244,7 +274,19 @@ absl::Status write_document(const Asset& asset, const Target& target, bool is_gl
               can_renumber(document.root())};
   ARRIS_TRY(write_contents(draft));
   ARRIS_TRY(place_extension_files(draft));
-  const std::vector<std::string_view> pieces = draft.storage.finish();
+  std::vector<std::string_view> pieces = draft.storage.finish();
+  std::string compressed;
+  if (target.options.compress != WriteOptions::Compression::none && !pieces.empty()) {
+    try {
+      ARRIS_ASSIGN(compressed, compress(draft));
+    } catch (const BadInput& fault) {
+      return absl::FailedPreconditionError("compression failed: " + std::string(fault.what()));
+    }
+    pieces = {compressed};
+  } else if (document.was_compressed) {
+    target.report.warn(
+        "the input was compressed, and this is written plain; --compress makes it small again");
+  }
   if (is_glb) {
     draft.root["buffers"].at(0)["uri"].erase();
     set_stamp(draft.root["buffers"].at(0), "");

@@ -408,9 +408,10 @@ class PrimitiveWriter {
 
 }  // namespace
 
-void write_primitives(const Mesh& mesh, std::size_t number, Vec3 origin,
+void write_primitives(const Mesh& mesh, std::size_t layout, const WrittenMesh& written,
                       std::span<const std::size_t> uv_sets, Draft& draft) {
-  PrimitiveWriter(mesh, number, origin, uv_sets, draft).write(draft.root["meshes"].at(number));
+  PrimitiveWriter(mesh, layout, written.origin, uv_sets, draft)
+      .write(draft.root["meshes"].at(written.number.value_or(layout)));
 }
 
 }  // namespace arris::io::gltf
