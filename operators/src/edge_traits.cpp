@@ -2,8 +2,10 @@
 
 #include <arris/measure.h>
 
+#include <arris/parallel.h>
 #include <algorithm>
 #include <boost/pending/disjoint_sets.hpp>
+#include <cstring>
 
 namespace arris::remodel {
 namespace {
@@ -11,10 +13,15 @@ namespace {
 /// Normals within about a degree are the same to the eye, and exporters round them differently.
 constexpr float kSameNormal = 0.9998F;
 
-bool is_shading(const AttributeColumn& column) {
-  const Meaning meaning = column.rules().meaning;
-  return meaning == Meaning::normal || meaning == Meaning::normal_offset ||
-         meaning == Meaning::tangent || meaning == Meaning::tangent_offset;
+/// Nearly all rows that are compared have the same bytes, which is quicker to see.
+bool breaks(const AttributeColumn& column, std::uint32_t a, std::uint32_t b) {
+  const std::span<const std::byte> first = column.bytes(a);
+  const std::span<const std::byte> second = column.bytes(b);
+  bool is_same = first.size() % 4 == 0;
+  for (std::size_t n = 0; n + 4 <= first.size(); n += 4) {
+    is_same &= std::memcmp(&first[n], &second[n], 4) == 0;
+  }
+  return !is_same && !column.equal(a, b);
 }
 
 class BreakFinder {
@@ -23,27 +30,37 @@ class BreakFinder {
       : mesh_(mesh),
         raw_(mesh.raw()),
         normals_(mesh.raw_values(attributes::kNormal)),
-        tangents_(mesh.raw_values(attributes::kTangent)) {}
+        tangents_(mesh.raw_values(attributes::kTangent)) {
+    for (const AttributeColumn& column : mesh.attributes<Corner>().columns()) {
+      if (!is_shading(column)) {
+        seamed_.push_back(&column);
+      }
+    }
+  }
 
   [[nodiscard]] Traits between(HalfEdgeIndex h, HalfEdgeIndex other) const {
     Traits traits = at_end(h, raw_.next(other)) | at_end(raw_.next(h), other);
     if ((traits & kShading) != 0 && is_flat(h) && is_flat(other)) {
       traits ^= kShading | kFaceted;
     }
-    if (!mesh_.attributes<Face>().equal(raw_.face(h).value, raw_.face(other).value)) {
+    const auto differs = [&](const AttributeColumn& column) {
+      return breaks(column, raw_.face(h).value, raw_.face(other).value);
+    };
+    if (std::ranges::any_of(mesh_.attributes<Face>().columns(), differs)) {
       traits |= kRegion;
     }
     return traits;
   }
 
   [[nodiscard]] Traits at_end(CornerIndex a, CornerIndex b) const {
-    const auto breaks = [&](const AttributeColumn& column) {
-      return !is_shading(column) && !column.equal(a.value, b.value);
+    const auto differs = [&](const AttributeColumn* column) {
+      return breaks(*column, a.value, b.value);
     };
     const bool is_seam =
-        std::ranges::any_of(mesh_.attributes<Corner>().columns(), breaks) ||
+        std::ranges::any_of(seamed_, differs) ||
         (!tangents_.empty() && tangents_[a].w != tangents_[b].w) ||
-        !mesh_.attributes<Vertex>().equal(raw_.origin(a).value, raw_.origin(b).value);
+        (raw_.origin(a) != raw_.origin(b) &&
+         !mesh_.attributes<Vertex>().equal(raw_.origin(a).value, raw_.origin(b).value));
     return (is_seam ? kSeam : 0) | (!normals_.empty() && !shade_alike(a, b) ? kShading : 0);
   }
 
@@ -61,6 +78,7 @@ class BreakFinder {
   RawMesh raw_;
   Column<CornerIndex, const Vec3f> normals_;
   Column<CornerIndex, const Vec4f> tangents_;
+  std::vector<const AttributeColumn*> seamed_;
 };
 
 }  // namespace
@@ -89,30 +107,30 @@ EdgeTraits find_creases(const Mesh& mesh, const MateTable& mates) {
 }
 
 void add_value_breaks(const Mesh& mesh, const MateTable& mates, double longest_dart,
-                      EdgeTraits& traits) {
+                      EdgeTraits& traits, const Context& context) {
   if (mesh.attributes<Corner>().empty() && mesh.attributes<Face>().empty() &&
       mesh.attributes<Vertex>().empty()) {
     return;
   }
   const RawMesh raw = mesh.raw();
-  const BreakFinder breaks(mesh);
-  for (const EdgeIndex e : raw.edges()) {
+  const BreakFinder finder(mesh);
+  parallel_for_each<EdgeIndex>(context, raw, [&](EdgeIndex e) {
     if ((traits[e] & (kOpen | kBranch | kEcho)) != 0) {
-      continue;
+      return;
     }
     const HalfEdgeIndex h = inner_side(raw, e);
     const HalfEdgeIndex other = mates.across(h);
-    traits[e] |= breaks.between(h, other);
+    traits[e] |= finder.between(h, other);
     if ((traits[e] & (kSeam | kShading)) == 0 || (traits[e] & (kRegion | kSharp)) != 0 ||
         length(raw.position(twin(h)) - raw.position(h)) >= longest_dart) {
-      continue;
+      return;
     }
-    const bool is_whole_at_origin = breaks.at_end(h, raw.next(other)) == 0;
-    if (is_whole_at_origin || breaks.at_end(raw.next(h), other) == 0) {
+    const bool is_whole_at_origin = finder.at_end(h, raw.next(other)) == 0;
+    if (is_whole_at_origin || finder.at_end(raw.next(h), other) == 0) {
       const HalfEdgeIndex broken = is_whole_at_origin ? twin(h) : h;
       traits[e] = (traits[e] & kCut) | (broken == half_edge_of(e, 0) ? kDartAt0 : kDartAt1);
     }
-  }
+  });
 }
 
 std::vector<bool> find_pinches(const Mesh& mesh) {

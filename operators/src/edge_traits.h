@@ -4,6 +4,7 @@
 #include <arris/mesh.h>
 #include <arris/units.h>
 
+#include <arris/context.h>
 #include <cstdint>
 #include <vector>
 
@@ -37,7 +38,14 @@ using EdgeTraits = IndexedArray<EdgeIndex, Traits>;
 /// Adds `kValueBreaks` and `kFaceted`, on a mesh of triangles. An edge shorter than `longest_dart`
 /// whose only trait would be a break at one end becomes a dart instead.
 void add_value_breaks(const Mesh& mesh, const MateTable& mates, double longest_dart,
-                      EdgeTraits& traits);
+                      EdgeTraits& traits, const Context& context = {.threads = 1});
+
+/// Whether it holds normals or tangents, or a morph's offsets to them.
+inline bool is_shading(const AttributeColumn& column) {
+  const Meaning meaning = column.rules().meaning;
+  return meaning == Meaning::normal || meaning == Meaning::normal_offset ||
+         meaning == Meaning::tangent || meaning == Meaning::tangent_offset;
+}
 
 /// Adds `kFold` where faces bend by more than `angle`, or by less where flat shading shows the
 /// bend. A patch of folds is noise if it is too short, or too frayed, for edges of length `scale`

@@ -6,6 +6,7 @@
 #include <CLI/CLI.hpp>
 #include <memory>
 
+#include <map>
 #include "commands.h"
 
 namespace arris::cli {
@@ -165,6 +166,13 @@ class CommandLine {
         ->needs(around);
     option("--mesh", arguments->mesh, "N", "Show only this mesh, in its own space")
         ->check(count(0));
+    option("--animation", arguments->animation, "NAME|N", "Pose the scene by this animation");
+    option("--time", arguments->times, "SECONDS,...",
+           "When in it, a panel each; or a share, as 50%")
+        ->delimiter(',');
+    option("--lod", arguments->levels, "N,...", "Levels of detail, a panel each; 0 is the finest")
+        ->delimiter(',')
+        ->check(count(0));
     add_reading(view);
     add_running(view);
   }
@@ -228,6 +236,25 @@ class CommandLine {
         ->excludes(text);
     command.add_flag("--replace-companions", arguments->write.replace_companions,
                      "Name an MTL or buffer after the output, whatever that replaces");
+    using Compression = WriteOptions::Compression;
+    static const std::map<std::string, Compression> kWays = {{"quantize", Compression::quantize},
+                                                             {"meshopt", Compression::meshopt},
+                                                             {"draco", Compression::draco}};
+    CLI::Option* compress =
+        command
+            .add_option("--compress", "Write glTF small, in the order that a vertex cache likes")
+            ->type_name("quantize|meshopt|draco")
+            ->transform(CLI::IsMember(kWays, CLI::ignore_case).description(""))
+            ->each(
+                [arguments](const std::string& way) { arguments->write.compress = kWays.at(way); });
+    const auto add_bits = [&](const char* name, int& bits, const char* help) {
+      command.add_option(name, bits, help)
+          ->type_name("N")
+          ->check(CLI::Range(8, 16).description(""))
+          ->needs(compress);
+    };
+    add_bits("--position-bits", arguments->write.position_bits, "Precision across a mesh (14)");
+    add_bits("--uv-bits", arguments->write.uv_bits, "Precision across a material's UVs (12)");
     add_running(command);
   }
 

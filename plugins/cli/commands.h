@@ -78,6 +78,9 @@ struct ViewArguments {
   bool result_only = false;
   bool each_step = false;
   bool no_captions = false;
+  std::string animation;
+  std::vector<std::string> times;
+  std::vector<std::size_t> levels;
 
   /// For a picture.
   std::string size;

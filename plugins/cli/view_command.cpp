@@ -14,6 +14,7 @@
 
 #include "commands.h"
 #include "job.h"
+#include "moments.h"
 #include "request.h"
 
 namespace arris::cli {
@@ -160,11 +161,6 @@ absl::StatusOr<GraphvizOptions> parse_graph_options(const ViewArguments& argumen
 /// Reads or makes each input, and keeps it and what the steps make of it.
 class Stages {
  public:
-  struct Stage {
-    std::string title;
-    Asset asset;
-  };
-
   Stages(const ViewArguments& arguments, const Session& session, const Registry& registry)
       : arguments_(arguments), session_(session), registry_(registry) {}
 
@@ -202,7 +198,7 @@ class Stages {
     return arguments_.each_step ? steps_.size() + 1 : keeps_inputs_ && !steps_.empty() ? 2 : 1;
   }
 
-  absl::StatusOr<std::deque<Stage>> make() && {
+  absl::StatusOr<std::deque<TitledAsset>> make() && {
     for (const fs::path& file : files_) {
       ARRIS_ASSIGN(Asset asset, session_.read(file));
       const bool is_ambiguous =
@@ -214,6 +210,7 @@ class Stages {
       ARRIS_TRY(apply({&shape, 1}, asset));
       ARRIS_TRY(follow(to_string(shape), std::move(asset)));
     }
+    ARRIS_ASSIGN(stages_, take_moments(std::move(stages_), arguments_));
     for (std::size_t i = 0; i < stages_.size(); ++i) {
       stages_[i].title = i < arguments_.titles.size() ? arguments_.titles[i] : stages_[i].title;
       ARRIS_TRY(pick_mesh(stages_[i].asset));
@@ -286,7 +283,7 @@ class Stages {
   bool keeps_inputs_ = true;
   bool shows_selection_ = false;
   bool shows_edges_ = false;
-  std::deque<Stage> stages_;
+  std::deque<TitledAsset> stages_;
 };
 
 absl::Status write_graph(const Panel& panel, GraphvizOptions options, const std::string& output) {
@@ -316,12 +313,13 @@ absl::Status view_command(const ViewArguments& arguments, const Session& session
   Stages plan(arguments, session, registry);
   ARRIS_ASSIGN(std::vector<Mode> modes, parse_modes(arguments.panel_shows));
   modes.insert(modes.end(), options.show.begin(), options.show.end());
-  ARRIS_TRY(
-      plan.plan(std::move(request), !arguments.result_only && product != Product::graph, modes));
+  ARRIS_TRY(plan.plan(
+      std::move(request),
+      !arguments.result_only && arguments.levels.empty() && product != Product::graph, modes));
   if (product == Product::graph && plan.input_count() > 1) {
     return wrong_usage("a graph is of one input");
   }
-  const std::size_t panel_count = plan.input_count() * plan.per_input();
+  const std::size_t panel_count = plan.input_count() * plan.per_input() * count_moments(arguments);
   if (std::max(arguments.titles.size(), arguments.panel_shows.size()) > panel_count) {
     return wrong_usage("--title or --panel-show is given more often than there are panels (" +
                        std::to_string(panel_count) + ")");
@@ -342,11 +340,13 @@ absl::Status view_command(const ViewArguments& arguments, const Session& session
       options.show = {Show::texture};
     }
   }
-  if (options.columns == 0 && plan.input_count() > 1 && plan.per_input() > 1) {
-    options.columns = plan.per_input();
+  const std::size_t per_row =
+      arguments.times.size() > 1 ? arguments.times.size() : panel_count / plan.input_count();
+  if (options.columns == 0 && per_row > 1 && per_row < panel_count) {
+    options.columns = per_row;
   }
 
-  ARRIS_ASSIGN(const std::deque<Stages::Stage> stages, std::move(plan).make());
+  ARRIS_ASSIGN(const std::deque<TitledAsset> stages, std::move(plan).make());
   std::vector<Panel> panels;
   for (const auto& [title, asset] : stages) {
     Panel& panel = panels.emplace_back(asset, title);

@@ -74,6 +74,15 @@ void SceneSpace::leave(Asset& asset) const {
   }
 }
 
+void SceneSpace::bring_along(std::size_t mesh, std::span<std::vector<Transform>> poses) const {
+  const Transform back = placements_[mesh].inverse();
+  for (std::vector<Transform>& pose : poses) {
+    for (Transform& matrix : pose) {
+      matrix = placements_[mesh] * matrix * back;
+    }
+  }
+}
+
 Bounds SceneSpace::bounds(const Asset& asset) const {
   // Beyond this, the corners of a mesh's box stand in for its points.
   constexpr std::size_t kMostPlacedPoints = 10'000'000;

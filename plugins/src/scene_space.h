@@ -22,6 +22,9 @@ class SceneSpace {
   [[nodiscard]] const std::vector<Transform>& copies_of(std::size_t mesh) const {
     return copies_[mesh];
   }
+  /// Takes poses from a mesh's own space to where it now is.
+  void bring_along(std::size_t mesh, std::span<std::vector<Transform>> poses) const;
+
   /// Round the faces of every instance.
   [[nodiscard]] Bounds bounds(const Asset& asset) const;
 

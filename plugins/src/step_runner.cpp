@@ -8,8 +8,10 @@
 #include <algorithm>
 #include <deque>
 
+#include <arris/io/frames.h>
 #include "face_shares.h"
 #include "mesh_turn.h"
+#include "scene_detail.h"
 #include "shared_borders.h"
 #include "step_files.h"
 
@@ -40,13 +42,20 @@ absl::Status check_instances(const Asset& asset) {
 /// What each mesh of an asset is told of itself.
 class MeshSettings {
  public:
-  MeshSettings(const Asset& asset, const std::optional<SceneSpace>& scene)
+  MeshSettings(const Asset& asset, const std::optional<SceneSpace>& scene,
+               std::vector<std::vector<SkinPose>> poses)
       : materials_(asset.materials.size()) {
     std::ranges::transform(asset.materials, materials_.begin(), &Material::name);
     for (const NamedMesh& named : asset.meshes) {
       settings_.push_back({named.name, materials_, asset.groups, asset.objects,
                            scene ? scene->copies_of(settings_.size())
                                  : std::vector<Transform>(asset.instances.empty() ? 1 : 0)});
+    }
+    for (std::size_t mesh = 0; mesh < poses.size(); ++mesh) {
+      settings_[mesh].poses = std::move(poses[mesh]);
+      if (scene) {
+        scene->bring_along(mesh, settings_[mesh].poses);
+      }
     }
     for (const Instance& instance : scene ? std::span<const Instance>() : asset.instances) {
       settings_.at(instance.mesh).placements.push_back(instance.transform);
@@ -114,6 +123,9 @@ absl::StatusOr<Report> StepRunner::dispatch(const BoundStep& step, const Context
   if (is_builtin(step, "transform") && selection_.is_everything()) {
     return transform(step, context);
   }
+  if (is_builtin(step, "lods")) {
+    return make_levels(step, context);
+  }
   const OperatorKind kind = step.descriptor().kind;
   return kind == OperatorKind::shape   ? add_shape(step, context)
          : kind == OperatorKind::asset ? edit_asset(step, context)
@@ -170,18 +182,25 @@ absl::StatusOr<Report> StepRunner::edit_each_mesh(const BoundStep& step, const C
   }
   std::optional<MeshSettings> settings;
   if (step.target->take_setting) {
-    settings.emplace(asset_, scene_);
+    ARRIS_ASSIGN(auto poses, sample_skin_poses(asset_, kSkinPoses));
+    settings.emplace(asset_, scene_, std::move(poses));
   }
   FaceShares shares(step, selected);
   Report total;
+  const bool is_joint = scene_ && is_builtin(step, "simplify");
+  if (is_joint) {
+    BoundStep whole = step;
+    whole.diagonal = diagonal;
+    ARRIS_ASSIGN(total, simplify_placed(step, plain_options<SimplifyStep>(whole), context));
+  }
   MeshWarnings warnings(asset_);
   double done = 0;
   for (const std::size_t i : shares.order()) {
     const double start = done / work;
     done += static_cast<double>(selected[i] + 1);
-    ARRIS_TRY(context.checkpoint(start));
+    ARRIS_TRY(context.checkpoint(is_joint ? 1 : start));
     const std::size_t faces = asset_.meshes[i].mesh.face_count();
-    if (selected[i] == 0 && faces > 0) {
+    if ((selected[i] == 0 && faces > 0) || (is_joint && !scene_->copies_of(i).empty())) {
       continue;
     }
     BoundStep own = step;
@@ -190,7 +209,8 @@ absl::StatusOr<Report> StepRunner::edit_each_mesh(const BoundStep& step, const C
       own.diagonal = diagonal;
       shares.assign(i, own);
     }
-    absl::StatusOr<Report> report = edit_mesh(std::move(own), i, context.part(start, done / work));
+    absl::StatusOr<Report> report = edit_mesh(
+        std::move(own), i, is_joint ? context.part(1, 1) : context.part(start, done / work));
     ARRIS_TRY(has_several ? located(mesh_label(asset_, i), report.status()) : report.status());
     shares.note_result(i, faces, asset_.meshes[i].mesh.face_count());
     warnings.take_from(*report, i);
@@ -205,6 +225,50 @@ absl::StatusOr<Report> StepRunner::edit_each_mesh(const BoundStep& step, const C
     total.merge(last);
   }
   return total;
+}
+
+absl::StatusOr<Report> StepRunner::simplify_placed(const BoundStep& step,
+                                                   const SimplifyOptions& options,
+                                                   const Context& context) {
+  std::deque<MeshTurn> turns;
+  std::vector<std::size_t> meshes;
+  std::vector<std::size_t> points;
+  for (std::size_t i = 0; i < asset_.meshes.size(); ++i) {
+    Mesh& mesh = asset_.meshes[i].mesh;
+    const SurfaceSelection& part = selection_.of(i);
+    if (!scene_->copies_of(i).empty() &&
+        (part.is_everything() || std::ranges::count(part.faces(mesh, context), 1) > 0)) {
+      meshes.push_back(i);
+      points.push_back(mesh.point_count());
+      ARRIS_TRY(turns.emplace_back(step, part, options_.keep_normals).begin(mesh, context));
+    }
+  }
+  ARRIS_ASSIGN(Report report, simplify_in_scene(asset_, *scene_, meshes, options, context));
+  for (std::size_t n = 0; n < meshes.size(); ++n) {
+    ARRIS_TRY(turns[n].end(asset_.meshes[meshes[n]].mesh, context));
+    note_blending(step, asset_.meshes[meshes[n]].mesh, points[n]);
+  }
+  return report;
+}
+
+absl::StatusOr<Report> StepRunner::make_levels(BoundStep step, const Context& context) {
+  set_space(true);
+  const double diagonal = scene_->bounds(asset_).diagonal();
+  set_space(false);
+  step.diagonal = diagonal;
+  const auto reduce = [&](const SimplifyOptions& options,
+                          const Context& own) -> absl::StatusOr<Report> {
+    set_space(true);
+    const SharedBorders borders(asset_, *scene_, diagonal);
+    absl::StatusOr<Report> report = simplify_placed(step, options, own);
+    if (report.ok()) {
+      borders.close(asset_);
+    }
+    set_space(false);
+    AssetSelection(selection_).reset(asset_);
+    return report;
+  };
+  return add_levels(asset_, plain_options<LodsStep>(step), reduce, context);
 }
 
 absl::StatusOr<Report> StepRunner::edit_mesh(BoundStep step, std::size_t position,

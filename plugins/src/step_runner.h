@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include <arris/operators/simplify.h>
 #include "asset_selection.h"
 #include "scene_space.h"
 
@@ -29,6 +30,9 @@ class StepRunner {
   absl::StatusOr<Report> transform(const BoundStep& step, const Context& context);
   absl::StatusOr<Report> add_shape(const BoundStep& step, const Context& context);
   absl::StatusOr<Report> edit_each_mesh(const BoundStep& step, const Context& context);
+  absl::StatusOr<Report> simplify_placed(const BoundStep& step, const SimplifyOptions& options,
+                                         const Context& context);
+  absl::StatusOr<Report> make_levels(BoundStep step, const Context& context);
   absl::StatusOr<Report> edit_mesh(BoundStep step, std::size_t position, const Context& context);
   absl::StatusOr<Report> edit_asset(BoundStep step, const Context& context);
   void note_blending(const BoundStep& step, const Mesh& mesh, std::size_t points_before);

@@ -14,7 +14,7 @@ arris_set_options(arris_bench)
 target_link_libraries(arris_bench PRIVATE
   arris::plugins arris::io arris_peers absl::strings absl::str_format
   meshoptimizer::meshoptimizer nanoflann::nanoflann tinyobjloader::tinyobjloader
-  ${OPENMESH_CORE} ${OPENMESH_TOOLS})
+  ${OPENMESH_CORE} ${OPENMESH_TOOLS} ${CMAKE_DL_LIBS})
 target_compile_definitions(arris_bench PRIVATE
   ARRIS_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   ARRIS_MESHES_DIR="${ARRIS_MESHES_DIR}"

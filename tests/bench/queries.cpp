@@ -58,7 +58,7 @@ void bench_raycast() {
 
 void bench_geodesic() {
   Mesh bust = take(read_mesh(meshes_dir() / "demosthenes-low-res.obj"));
-  take(remesh(bust, {.edge = std::sqrt(area(bust) / (100'000 * 0.35))}));
+  take(remesh(bust, {.edge = std::sqrt(area(bust) / (100'000 * 0.5))}));
   compact(bust);
   const peers::Polygons triangles = peers::polygons_of(bust);
   peers::save(triangles.positions, scratch_dir() / "positions");

@@ -71,5 +71,27 @@ TEST(ViewCommand, NamesTheCauseOfWrongUsageAndHarmsNoInput) {
   EXPECT_FALSE(std::filesystem::exists(folder / "b.png"));
 }
 
+TEST(ViewCommand, DrawsLevelsAtMomentsOfAnAnimation) {
+  SKIP_WITHOUT_MESHES();
+  const ScratchDir folder;
+  const auto view = [&](std::vector<std::string> words) {
+    words.insert(words.begin(), {"view", meshes_dir() / "Mage.glb", "-o", "a.png", "--size", "48",
+                                 "--no-captions"});
+    return run_program(folder, words).err;
+  };
+  const auto picture = [&] { return read_image(folder / "a.png").value(); };
+  ASSERT_EQ(view({"--animation", "Walking_A", "--time", "0,25%,50%", "--lod", "0,1", "weld",
+                  "lods:ratios=0.6"}),
+            "");
+  EXPECT_EQ(std::pair(picture().width, picture().height), std::pair(3UL * 48, 2UL * 48));
+  ASSERT_EQ(view({}), "");
+  const Image at_rest = picture();
+  ASSERT_EQ(view({"--animation", "Walking_A"}), "");
+  EXPECT_NE(picture().samples, at_rest.samples);
+  EXPECT_THAT(view({"--animation", "Waltz"}), HasSubstr("Walking_A"));
+  EXPECT_THAT(view({"--time", "soon"}), HasSubstr("seconds"));
+  EXPECT_THAT(view({"--lod", "1"}), HasSubstr("lods"));
+}
+
 }  // namespace
 }  // namespace arris::testing

@@ -7,7 +7,7 @@
 
 /// @file
 /// Edits in the raw tier, for callers that already know an edge's mates or a corner's neighbours.
-/// Indices are checked in debug builds only. No existing element changes its index.
+/// Indices are checked in debug builds only. No element that stays changes its index.
 
 namespace arris {
 
@@ -25,6 +25,22 @@ HalfEdgeIndex raw_split_edge(Mesh& mesh, HalfEdgeIndex h, PointIndex point, doub
 /// first end to the second, which keeps the face. It takes as many steps as the other part has
 /// corners. Unlike `split_face`, it does not check that each part has three distinct points.
 HalfEdgeIndex raw_split_face(Mesh& mesh, HalfEdgeIndex into_from, HalfEdgeIndex into_to);
+
+/// What one face becomes, in `raw_relink_triangles`.
+struct RawTriangle {
+  FaceIndex face;
+  /// Three different points.
+  std::array<PointIndex, 3> points;
+  /// The old corners, and the old half-edges with their edges, that give it its values.
+  std::array<CornerIndex, 3> corners;
+  std::array<HalfEdgeIndex, 3> sides;
+};
+
+/// Ends a large edit that was worked out on other arrays: keeps only these faces, each on its new
+/// points, and connects them as `from_buffers` would. Points that lose their last face go. The
+/// other points and these faces stay live, and all else goes stale. Returns three corners for each.
+Array<CornerIndex> raw_relink_triangles(Mesh& mesh, std::span<const RawTriangle> triangles,
+                                        const Context& context = {});
 
 /// Bisects each triangle across its longest edge until none is longer than `max_edge`: all at once,
 /// on the context's threads. It is the quick way of `subdivide`, and says whether it finished.

@@ -18,7 +18,17 @@ constexpr AttributeKey<Face, bool> kHasBack{"arris.has_back", {Interpolation::co
 IndexedArray<FaceIndex, FaceIndex> pair_faces(RawMesh raw) {
   IndexedArray<FaceIndex, FaceIndex> partners(raw.face_slots(), FaceIndex{});
   absl::flat_hash_map<std::array<std::uint32_t, 3>, FaceIndex> waiting;
-  for (const FaceIndex face : raw.faces()) {
+  // The edges inside a double-sided sheet are cut, so each of its faces is at a point with two
+  // fans.
+  std::vector<FaceIndex> faces;
+  for (const VertexIndex v : raw.vertices()) {
+    if (raw.sibling(v) != v) {
+      std::ranges::copy(raw.faces(v), std::back_inserter(faces));
+    }
+  }
+  std::ranges::sort(faces);
+  faces.erase(std::ranges::unique(faces).begin(), faces.end());
+  for (const FaceIndex face : faces) {
     std::array<std::uint32_t, 3> points{};
     std::ranges::transform(raw.points(face), points.begin(), &PointIndex::value);
     std::ranges::rotate(points, std::ranges::min_element(points));

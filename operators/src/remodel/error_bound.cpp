@@ -1,181 +1,230 @@
-#include "remodel/error_bound.h"
-
-#include <arris/measure.h>
-#include <arris/nearest.h>
-#include <arris/surface_bounds.h>
+#include <arris/parallel.h>
 
 #include <algorithm>
+#include <numeric>
+
+#include "remodel/error_bound.h"
+#include "remodel/surface_cover.h"
 
 namespace arris::remodel {
-namespace {
 
-/// What a limit of 0 must still allow.
-double rounding_error(const Mesh& mesh) {
-  const Bounds box = surface_bounds(mesh);
-  return 16 * std::numeric_limits<double>::epsilon() * (length(box.min) + length(box.max));
-}
-
-}  // namespace
-
-ErrorBound::ErrorBound(const Mesh& mesh, const MateTable& mates, const EdgeTraits& traits,
-                       const FeatureLines& lines, double limit)
-    : raw_(mesh.raw()),
-      lines_(lines),
-      limit_(std::max(limit, rounding_error(mesh))),
-      source_(mesh, mates, traits, 0),
-      first_sample_(raw_.face_slots(), kNone),
-      homes_(raw_.point_slots(), FaceIndex{}),
-      first_line_sample_(raw_.point_slots(), kNone) {
-  samples_.reserve(mesh.face_count() + mesh.edge_count() + (2 * mesh.point_count()));
-  for (const FaceIndex face : raw_.faces()) {
-    Vec3 sum;
-    for (const HalfEdgeIndex h : raw_.corners(face)) {
-      const PointIndex p = raw_.point(h);
-      sum += raw_.position(p);
-      if (h == inner_side(raw_, edge_of(h))) {
-        add_sample((raw_.position(p) + raw_.position(twin(h))) / 2, first_sample_[face]);
-      }
-      if (!std::exchange(homes_[p], face)) {
-        add_sample(raw_.position(p), first_sample_[face]);
-        if (lines.role(p) == Role::line) {
-          add_sample(raw_.position(p), first_line_sample_[p]);
-        }
-      }
-    }
-    add_sample(sum / 3, first_sample_[face]);
+ErrorBound::ErrorBound(const TriangleTable& table, double limit)
+    : table_(table),
+      source_(static_cast<const LinkedTriangles&>(table)),
+      limit_(limit),
+      first_sample_(table.triangles.size(), kNothing),
+      samples_(table.nodes.size()) {
+  for (std::uint32_t node = 0; node < table.nodes.size(); ++node) {
+    samples_[node] = {table.nodes[node].position,
+                      std::exchange(first_sample_[table.nodes[node].corner / 4], node)};
   }
 }
 
-void ErrorBound::add_sample(Vec3 position, std::uint32_t& list) {
-  samples_.push_back({position, std::exchange(list, static_cast<std::uint32_t>(samples_.size()))});
-}
-
-bool ErrorBound::admits(const CollapseRing& ring, HalfEdgeIndex h, Vec3 position) {
-  if (!keeps_line(h, position)) {
+bool ErrorBound::hand_on(std::span<const RingTriangle> ring, std::array<std::uint32_t, 2> sides,
+                         Vec3 tip, bool checks_tip, Scratch& scratch) {
+  // What lies between the samples may be a little further, and undoing costs more than it gains.
+  constexpr double kShare = 0.8;
+  const double distance = kShare * limit_;
+  auto& handed = scratch.handed;
+  handed.clear();
+  const auto take = [&](std::uint32_t triangle) {
+    if (const std::uint32_t sample = first_sample_[triangle]; sample != kNothing) {
+      __builtin_prefetch(&samples_[handed.emplace_back(sample, triangle).first]);
+    }
+  };
+  for (const std::uint32_t side : sides) {
+    if (side != kNothing) {
+      take(side / 4);
+    }
+  }
+  for (const RingTriangle& triangle : ring) {
+    if (triangle.tip != tip) {
+      take(triangle.number);
+    }
+  }
+  scratch.prisms.set(ring, tip, distance);
+  // The lists are walked side by side, so that none waits for memory.
+  for (std::size_t n = 0; n < handed.size(); ++n) {
+    const auto [place, next] = samples_[handed[n].first];
+    if (next != kNothing) {
+      __builtin_prefetch(&samples_[handed.emplace_back(next, 0).first]);
+    }
+    const auto holds = [&, at = place](const RingTriangle& triangle) {
+      return Reach({tip, triangle.left, triangle.right}, distance).holds(at);
+    };
+    const std::optional<std::size_t> over = scratch.prisms.find(place);
+    const std::size_t found = over ? *over : std::ranges::find_if(ring, holds) - ring.begin();
+    if (found == ring.size()) {
+      return false;
+    }
+    handed[n].second = ring[found].number;
+  }
+  if (!scratch.cover) {
+    scratch.cover.emplace(distance);
+  }
+  if (checks_tip && !scratch.cover->covers(source_, tip, sides[0] / 4)) {
     return false;
   }
-  pending_faces_.clear();
-  pending_samples_.clear();
-  for (const HalfEdgeIndex side : ring.vanishing()) {
-    if (!covers_samples(ring, raw_.face(side), 0, position)) {
-      return false;
-    }
+  for (const RingTriangle& triangle : ring) {
+    first_sample_[triangle.number] =
+        triangle.tip != tip ? kNothing : first_sample_[triangle.number];
   }
-  for (std::size_t i = 0; i < ring.triangles().size(); ++i) {
-    const CollapseRing::Triangle& triangle = ring.triangles()[i];
-    if (triangle.tip != position &&
-        !covers_samples(ring, raw_.face(triangle.corner), i, position)) {
-      return false;
-    }
-  }
-  return stays_near_source(ring, raw_.point(twin(h)), position);
-}
-
-bool ErrorBound::keeps_line(HalfEdgeIndex h, Vec3 position) {
-  const PointIndex from = raw_.point(h);
-  const PointIndex to = raw_.point(twin(h));
-  pending_heir_ = {};
-  if (lines_.role(from) != Role::line) {
-    return true;
-  }
-  const auto covers = [&](PointIndex owner, Vec3 a, Vec3 b, Vec3 c) {
-    std::uint32_t sample = first_line_sample_[owner];
-    while (sample != kNone && std::min(squared_distance_to_segment(samples_[sample].position, a, b),
-                                       squared_distance_to_segment(samples_[sample].position, b,
-                                                                   c)) <= squared_limit()) {
-      sample = samples_[sample].next;
-    }
-    return sample == kNone;
-  };
-  const auto neighbor_covers = [&](PointIndex neighbor, PointIndex end) {
-    return lines_.role(neighbor) != Role::line ||
-           covers(neighbor, raw_.position(lines_.beyond(neighbor, end)), raw_.position(neighbor),
-                  position);
-  };
-  const PointIndex before = lines_.beyond(from, to);
-  const bool goes_on = lines_.role(to) == Role::line;
-  const PointIndex after = goes_on ? lines_.beyond(to, from) : to;
-  pending_heir_ = {from, goes_on ? to : before};
-  return covers(from, raw_.position(before), position, raw_.position(after)) &&
-         neighbor_covers(before, from) &&
-         (!goes_on || (covers(to, raw_.position(before), position, raw_.position(after)) &&
-                       neighbor_covers(after, to)));
-}
-
-bool ErrorBound::covers_samples(const CollapseRing& ring, FaceIndex face, std::size_t first,
-                                Vec3 position) {
-  const auto triangles = ring.triangles();
-  pending_faces_.push_back(face);
-  for (std::uint32_t sample = first_sample_[face]; sample != kNone;
-       sample = samples_[sample].next) {
-    const auto covers = [&](const CollapseRing::Triangle& triangle) {
-      return nearest_on_triangle(samples_[sample].position,
-                                 {position, triangle.left, triangle.right})
-                 .squared_distance <= squared_limit();
-    };
-    // The ring is in order, so the search goes out to both sides in turn.
-    std::size_t tried = 0;
-    while (tried < triangles.size() && !covers(triangles[first])) {
-      ++tried;
-      first = (first + (tried % 2 == 1 ? tried : triangles.size() - tried)) % triangles.size();
-    }
-    if (tried == triangles.size()) {
-      return false;
-    }
-    pending_samples_.emplace_back(sample, raw_.face(triangles[first].corner));
+  for (const auto& [sample, triangle] : handed) {
+    samples_[sample].next = std::exchange(first_sample_[triangle], sample);
   }
   return true;
 }
 
-bool ErrorBound::stays_near_source(const CollapseRing& ring, PointIndex point, Vec3 position) {
-  const SourceSurface::Place under = source_.nearest(position, homes_[point]);
-  pending_home_ = under.face;
-  const auto is_near = [&](const CollapseRing::Triangle& triangle) {
-    // Shares of the way to the left and the right corner, each close to the last.
-    constexpr std::array<std::array<double, 2>, 8> kShares = {{{0.25, 0},
-                                                               {0.5, 0},
-                                                               {0.75, 0},
-                                                               {0.6, 0.2},
-                                                               {1.0 / 3, 1.0 / 3},
-                                                               {0.2, 0.6},
-                                                               {0, 0.5},
-                                                               {0.2, 0.2}}};
-    // A search from the wrong side of a crease floods that side first, which among slivers is most
-    // of the mesh. The face that this triangle began as is on the right side.
-    const FaceIndex own = raw_.face(triangle.corner);
-    FaceIndex last = under.face;
-    return triangle.tip == position || std::ranges::all_of(kShares, [&](const auto& share) {
-             const Vec3 target = position + share[0] * (triangle.left - position) +
-                                 share[1] * (triangle.right - position);
-             const double apart = source_.squared_distance(target, last);
-             if (apart <= squared_limit()) {
-               return true;
-             }
-             const SourceSurface::Place place =
-                 source_.nearest(target, source_.squared_distance(target, own) < apart ? own : last,
-                                 squared_limit());
-             last = place.face;
-             return place.squared_distance <= squared_limit();
-           });
-  };
-  return under.squared_distance <= squared_limit() &&
-         std::ranges::all_of(ring.triangles(), is_near);
-}
+namespace {
 
-void ErrorBound::commit(PointIndex merged) {
-  for (const FaceIndex face : pending_faces_) {
-    first_sample_[face] = kNone;
+/// The triangles of both surfaces that are still to be checked, and what the checks have rested on.
+class Audit {
+ public:
+  Audit(const LinkedTriangles& source, const TriangleTable& table, CollapseLog& log, double limit)
+      : under_nodes(source.nodes.size()),
+        under_triangles(source.triangles.size()),
+        is_in_reach(source.nodes.size(), 0),
+        source_(source),
+        table_(table),
+        log_(log),
+        limit_(limit) {
+    std::iota(under_triangles.begin(), under_triangles.end(), 0);
   }
-  for (const auto& [sample, face] : pending_samples_) {
-    samples_[sample].next = std::exchange(first_sample_[face], sample);
-  }
-  homes_[merged] = pending_home_;
-  if (const auto [gone, heir] = pending_heir_; gone) {
-    for (std::uint32_t& sample = first_line_sample_[gone]; sample != kNone;) {
-      const std::uint32_t moved = std::exchange(sample, std::uint32_t{samples_[sample].next});
-      samples_[moved].next = std::exchange(first_line_sample_[heir], moved);
+
+  void run(const Context& context) {
+    Array<std::uint32_t> old_ones(source_.triangles.size());
+    std::iota(old_ones.begin(), old_ones.end(), 0);
+    Array<std::uint32_t> new_ones = old_ones;
+    while (!new_ones.empty()) {
+      std::erase_if(old_ones, [&](std::uint32_t f) { return log_.last_change(f) == kNothing; });
+      std::erase_if(new_ones, [&](std::uint32_t f) {
+        return log_.last_change(f) == kNothing || table_.triangles[f].weight == 0;
+      });
+      const std::size_t first = findings_.size();
+      check(old_ones, &Audit::check_old, 4096, context);
+      check(new_ones, &Audit::check_new, 64, context);
+      std::vector<std::uint32_t> changed;
+      old_ones.clear();
+      is_in_reach.clear();
+      for (const Findings& found : std::span(findings_).subspan(first)) {
+        std::ranges::for_each(found.culprits,
+                              [&](std::uint32_t collapse) { log_.undo(collapse, changed); });
+        old_ones.insert(old_ones.end(), found.failed.begin(), found.failed.end());
+      }
+      std::erase_if(findings_, [](const Findings& found) { return found.covers.empty(); });
+      new_ones = list_once(changed);
+      withdraw_covers(changed, old_ones);
+      old_ones = list_once(old_ones);
     }
   }
+
+  /// Where to start on the other surface: per old node a new triangle, and per new triangle an old.
+  Array<std::uint32_t> under_nodes;
+  Array<std::uint32_t> under_triangles;
+  /// Per old node, whether that triangle is known to reach it. Empty once anything is undone.
+  Array<std::uint8_t> is_in_reach;
+
+ private:
+  struct Findings {
+    /// An old triangle, and a new one that covers some of it.
+    std::vector<std::array<std::uint32_t, 2>> covers;
+    std::vector<std::uint32_t> failed;
+    std::vector<std::uint32_t> culprits;
+  };
+
+  static Array<std::uint32_t> list_once(std::span<const std::uint32_t> numbers) {
+    Array<std::uint32_t> list(numbers.begin(), numbers.end());
+    std::ranges::sort(list);
+    list.erase(std::ranges::unique(list).begin(), list.end());
+    return list;
+  }
+
+  void check(std::span<const std::uint32_t> triangles,
+             void (Audit::*one)(std::uint32_t, SurfaceCover&, Findings&) const, std::size_t block,
+             const Context& context) {
+    const std::size_t first = findings_.size();
+    findings_.resize(first + (triangles.size() / block) + 1);
+    parallel_for(
+        context, triangles.size(),
+        [&](std::size_t begin, std::size_t end) {
+          SurfaceCover cover(limit_);
+          for (const std::uint32_t f : triangles.subspan(begin, end - begin)) {
+            (this->*one)(f, cover, findings_[first + (begin / block)]);
+          }
+        },
+        block);
+  }
+
+  void check_old(std::uint32_t f, SurfaceCover& cover, Findings& found) const {
+    const auto [a, b, c] = source_.triangles[f].nodes;
+    const std::uint32_t start = under_nodes[under_nodes[b] == under_nodes[c] ? b : a];
+    if (!is_in_reach.empty() && under_nodes[a] == under_nodes[b] &&
+        under_nodes[b] == under_nodes[c] &&
+        (is_in_reach[a] & is_in_reach[b] & is_in_reach[c]) != 0) {
+      found.covers.push_back({f, start});
+    } else if (cover.covers(table_, source_.corners_of(f), start) ||
+               cover.covers(table_, source_.corners_of(f), log_.heir_of(f))) {
+      std::ranges::for_each(cover.used(),
+                            [&](std::uint32_t over) { found.covers.push_back({f, over}); });
+    } else {
+      const std::uint32_t there = log_.last_change(cover.last_tried());
+      found.culprits.push_back(there != kNothing ? there : log_.last_change(f));
+      found.failed.push_back(f);
+    }
+  }
+
+  void check_new(std::uint32_t f, SurfaceCover& cover, Findings& found) const {
+    if (!cover.covers(source_, table_.corners_of(f), under_triangles[f]) &&
+        !cover.covers(source_, table_.corners_of(f), f)) {
+      found.culprits.push_back(log_.last_change(f));
+    }
+  }
+
+  void withdraw_covers(std::span<const std::uint32_t> changed, Array<std::uint32_t>& uncovered) {
+    std::vector<bool> is_changed(table_.triangles.size());
+    std::ranges::for_each(changed, [&](std::uint32_t f) { is_changed[f] = true; });
+    for (Findings& found : findings_) {
+      std::erase_if(found.covers, [&](const std::array<std::uint32_t, 2>& cover) {
+        if (is_changed[cover[1]]) {
+          uncovered.push_back(cover[0]);
+        }
+        return is_changed[cover[1]];
+      });
+    }
+  }
+
+  const LinkedTriangles& source_;
+  const TriangleTable& table_;
+  CollapseLog& log_;
+  double limit_;
+  std::vector<Findings> findings_;
+};
+
+}  // namespace
+
+void ErrorBound::enforce(CollapseLog& log, const Context& context) const {
+  Audit audit(source_, table_, log, limit_);
+  parallel_for(context, table_.triangles.size(), [&](std::size_t begin, std::size_t end) {
+    for (auto f = static_cast<std::uint32_t>(begin); f < end; ++f) {
+      if (table_.triangles[f].weight == 0) {
+        continue;
+      }
+      const auto [a, b, c] = table_.corners_of(f);
+      const Reach reach({a, b, c}, limit_);
+      double nearest = Bounds::kInfinity;
+      for (std::uint32_t sample = first_sample_[f]; sample != kNothing;
+           sample = samples_[sample].next) {
+        audit.under_nodes[sample] = f;
+        audit.is_in_reach[sample] = reach.holds(samples_[sample].position) ? 1 : 0;
+        if (const double apart = squared_length(samples_[sample].position - ((a + b + c) / 3));
+            apart < nearest) {
+          nearest = apart;
+          audit.under_triangles[f] = source_.nodes[sample].corner / 4;
+        }
+      }
+    }
+  });
+  audit.run(context);
 }
 
 }  // namespace arris::remodel

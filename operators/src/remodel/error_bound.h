@@ -1,58 +1,45 @@
 #pragma once
 
-#include <arris/mesh.h>
-
-#include <cstdint>
-#include <utility>
-#include <vector>
-
-#include "remodel/collapse_ring.h"
-#include "remodel/feature_lines.h"
-#include "remodel/source_surface.h"
+#include <optional>
+#include "remodel/collapse_log.h"
+#include "remodel/ring_prisms.h"
+#include "remodel/surface_cover.h"
 
 namespace arris::remodel {
 
-/// Keeps a mesh that is being collapsed within a distance of what it was. Each face answers for
-/// some of the original's points, edge midpoints and face centres, and hands them on when it
-/// changes. Each point of a feature line does the same for the line's original points.
+/// Keeps a table within a distance of what it was, both ways. While edges collapse, each triangle
+/// answers for some of the original's points, which is cheap and nearly enough. At the end the
+/// whole of both surfaces is checked, and the collapses that went too far are undone.
 class ErrorBound {
  public:
-  ErrorBound(const Mesh& mesh, const MateTable& mates, const EdgeTraits& traits,
-             const FeatureLines& lines, double limit);
+  /// One for each thread.
+  struct Scratch {
+    /// Samples, each with its new triangle.
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> handed;
+    RingPrisms prisms;
+    std::optional<SurfaceCover> cover;
+  };
 
-  [[nodiscard]] double squared_limit() const { return limit_ * limit_; }
+  ErrorBound(const TriangleTable& table, double limit);
 
-  /// Whether collapsing `h` to `position` stays within the limit.
-  bool admits(const CollapseRing& ring, HalfEdgeIndex h, Vec3 position);
-  /// Records that the collapse last admitted was made, and left this point.
-  void commit(PointIndex merged);
+  /// Passes the samples of a ring, and of the triangles on these sides, to the ring with its new
+  /// tip. If one would be too far, it fails and changes nothing.
+  bool hand_on(std::span<const RingTriangle> ring, std::array<std::uint32_t, 2> sides, Vec3 tip,
+               bool checks_tip, Scratch& scratch);
+
+  void enforce(CollapseLog& log, const Context& context) const;
 
  private:
-  static constexpr std::uint32_t kNone = 0xFFFF'FFFF;
+  const TriangleTable& table_;
+  LinkedTriangles source_;
+  double limit_;
+  /// A node of the source, in the list of the triangle that answers for it.
   struct Sample {
     Vec3 position;
     std::uint32_t next;
   };
-
-  void add_sample(Vec3 position, std::uint32_t& list);
-  bool keeps_line(HalfEdgeIndex h, Vec3 position);
-  bool covers_samples(const CollapseRing& ring, FaceIndex face, std::size_t first, Vec3 position);
-  bool stays_near_source(const CollapseRing& ring, PointIndex point, Vec3 position);
-
-  RawMesh raw_;
-  const FeatureLines& lines_;
-  double limit_;
-  SourceSurface source_;
+  Array<std::uint32_t> first_sample_;
   Array<Sample> samples_;
-  IndexedArray<FaceIndex, std::uint32_t> first_sample_;
-  IndexedArray<PointIndex, FaceIndex> homes_;
-  IndexedArray<PointIndex, std::uint32_t> first_line_sample_;
-
-  std::vector<FaceIndex> pending_faces_;
-  std::vector<std::pair<std::uint32_t, FaceIndex>> pending_samples_;
-  FaceIndex pending_home_;
-  /// The line point that goes, and the one that takes over its samples.
-  std::pair<PointIndex, PointIndex> pending_heir_;
 };
 
 }  // namespace arris::remodel

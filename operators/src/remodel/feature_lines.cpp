@@ -75,21 +75,6 @@ void FeatureLines::note_merge(PointIndex from, PointIndex to) {
   }
 }
 
-void FeatureLines::note_pin_merge(PointIndex from, PointIndex to,
-                                  std::span<const PointIndex> neighbors) {
-  if (role(to) == Role::line) {
-    pin(to);
-  }
-  for (const PointIndex neighbor : neighbors) {
-    if (neighbor != to && joins(from, neighbor)) {
-      if (role(neighbor) == Role::line && joins(neighbor, to)) {
-        pin(neighbor);  // Its two edges have become one.
-      }
-      relink(neighbor, from, to);
-    }
-  }
-}
-
 void FeatureLines::note_split(PointIndex a, PointIndex middle, PointIndex b) {
   if (middle.value >= roles_.size()) {
     roles_.resize(middle.value + 1);

@@ -5,7 +5,6 @@
 
 #include <array>
 #include <cstdint>
-#include <span>
 #include <utility>
 
 #include "edge_traits.h"
@@ -47,8 +46,6 @@ class FeatureLines {
   /// Puts `before` first in `along(p)`. Merges and splits keep that order.
   void orient(PointIndex p, PointIndex before) { along_[p] = {before, beyond(p, before)}; }
   void note_merge(PointIndex from, PointIndex to);
-  /// The same for a pin that went along one of its lines. `neighbors` were next to it.
-  void note_pin_merge(PointIndex from, PointIndex to, std::span<const PointIndex> neighbors);
   /// `middle` becomes free, or, where a line was split, a `line` point with `a` before it.
   void note_split(PointIndex a, PointIndex middle, PointIndex b);
 

@@ -8,11 +8,14 @@ namespace arris::remodel {
 /// is the origin of its own, so a flat region costs exactly nothing however far out it lies.
 class Quadric {
  public:
-  /// Adds a plane through the origin. The normal's squared length is its weight.
-  void add_plane(Vec3 normal) {
-    diagonal_ += {normal.x * normal.x, normal.y * normal.y, normal.z * normal.z};
-    mixed_ += {normal.y * normal.z, normal.x * normal.z, normal.x * normal.y};
+  /// Adds `factor` times the square of the offset's product with `normal`.
+  void add_plane(Vec3 normal, double factor) {
+    const Vec3 scaled = factor * normal;
+    diagonal_ += {scaled.x * normal.x, scaled.y * normal.y, scaled.z * normal.z};
+    mixed_ += {scaled.y * normal.z, scaled.x * normal.z, scaled.x * normal.y};
   }
+  /// Adds twice the offset's product with `slope`.
+  void add_slope(Vec3 slope) { linear_ += slope; }
   void add_constant(double cost) { constant_ += cost; }
 
   friend Quadric operator+(Quadric a, const Quadric& b) {
@@ -26,8 +29,16 @@ class Quadric {
   /// The planes' total weight.
   [[nodiscard]] double weight() const { return diagonal_.x + diagonal_.y + diagonal_.z; }
 
+  [[nodiscard]] double at_origin() const { return constant_; }
   [[nodiscard]] double at(Vec3 offset) const {
     return dot(offset, times(diagonal_, mixed_, offset) + 2 * linear_) + constant_;
+  }
+
+  /// At t times `way`, the cost is `at_origin` + 2 t `slope_along` + t^2 `bend_along`.
+  [[nodiscard]] double slope_along(Vec3 way) const { return dot(linear_, way); }
+  [[nodiscard]] double bend_along(Vec3 way) const {
+    return dot(diagonal_, {way.x * way.x, way.y * way.y, way.z * way.z}) +
+           (2 * dot(mixed_, {way.y * way.z, way.x * way.z, way.x * way.y}));
   }
 
   /// The same function, with its origin moved by `offset`.

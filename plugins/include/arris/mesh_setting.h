@@ -19,6 +19,9 @@ struct MeshSetting {
   /// From the mesh, as the operator sees it, to each place where it stands in the scene. After
   /// `scene`, one of them is the identity. Empty if it stands nowhere.
   std::vector<Transform> placements = {Transform{}};
+  /// Poses from the animations that move its joints, each with a skinning matrix for every joint,
+  /// in the space that the operator sees.
+  std::vector<std::vector<Transform>> poses = {};
 };
 
 }  // namespace arris

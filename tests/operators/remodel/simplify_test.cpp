@@ -8,6 +8,9 @@
 #include <map>
 #include <tuple>
 
+#include <arris/analysis/surface_distance.h>
+#include <arris/components.h>
+#include <random>
 #include "operators/surfaces.h"
 #include "support/jobs.h"
 #include "support/paths.h"
@@ -296,6 +299,120 @@ TEST(Simplify, AConeOfSliversKeepsItsErrorBound) {
   const Mesh coarse = shop.run(shop.write("cone.obj", cone), "stl", {"simplify:error=1%"}).mesh;
   EXPECT_LT(coarse.face_count(), 50U);
   EXPECT_NEAR(volume(coarse), degrees(60).radians(), 0.03 * area(coarse));
+}
+
+Mesh bumpy_ball(int level, unsigned seed) {
+  Mesh mesh = ball(level);
+  std::mt19937 random(seed);
+  for (const Point p : mesh.points()) {
+    mesh.position(p) = std::uniform_real_distribution(0.97, 1.03)(random) * mesh.position(p);
+  }
+  return mesh;
+}
+
+double distance_both_ways(const Mesh& a, const Mesh& b) {
+  return std::max(surface_distance(a, b, {.samples = 20'000}).value().largest,
+                  surface_distance(b, a, {.samples = 20'000}).value().largest);
+}
+
+TEST(Simplify, AnErrorBoundsEveryPlaceOnBothSurfaces) {
+  std::vector<Mesh> meshes = {bumpy_ball(3, 1), bumpy_ball(4, 2), disc(64), l_prism()};
+  if (std::filesystem::exists(meshes_dir())) {
+    for (const char* name : {"b9_mesh.off", "boat.glb", "featuretype.STL"}) {
+      ASSERT_OK(weld(meshes.emplace_back(read_mesh(meshes_dir() / name).value())));
+    }
+  }
+  for (const Mesh& before : meshes) {
+    for (const double share : {0.002, 0.02}) {
+      const double error = share * bounds(before).diagonal();
+      Mesh mesh = before;
+      ASSERT_OK(simplify(mesh, {.error = error}));
+      EXPECT_LE(distance_both_ways(before, mesh), error * (1 + 1e-9));
+    }
+  }
+}
+
+TEST(Simplify, GivesTheSameBytesAtAnyThreadCount) {
+  // Large enough for two blocks of points.
+  Mesh source = triangle_grid(190);
+  for (const Point p : source.points()) {
+    Vec3& at = source.position(p);
+    at.z = 0.05 * std::sin(20 * at.x) * std::cos(9 * at.y);
+  }
+  for (const SimplifyOptions& options : {SimplifyOptions{.ratio = 0.3}, {.error = 1e-3}}) {
+    Mesh one = source;
+    Mesh three = source;
+    ASSERT_OK(simplify(one, options, {.threads = 1}));
+    ASSERT_OK(simplify(three, options, {.threads = 3}));
+    EXPECT_LT(one.face_count(), source.face_count() / 2);
+    EXPECT_THAT(three, IsIdenticalTo(one));
+  }
+}
+
+TEST(Simplify, WhatRemainsKeepsItsHandles) {
+  Mesh mesh = bumpy_ball(3, 3);
+  const std::vector<Face> faces(mesh.faces().begin(), mesh.faces().end());
+  const std::vector<Point> points(mesh.points().begin(), mesh.points().end());
+  ASSERT_OK(simplify(mesh, {.faces = 100}));
+  EXPECT_THAT(mesh, IsValid());
+  EXPECT_EQ(std::ranges::count_if(faces, [&](Face face) { return mesh.contains(face); }), 100);
+  EXPECT_EQ(std::ranges::count_if(points, [&](Point p) { return mesh.contains(p); }), 52);
+}
+
+TEST(Simplify, LockedBordersKeepEveryPoint) {
+  Mesh mesh = triangle_grid(10);
+  ASSERT_OK(simplify(mesh, {.faces = 2, .lock_borders = true}));
+  EXPECT_EQ(topology(mesh).open_edges, 40);
+  EXPECT_LT(mesh.face_count(), 50);
+  EXPECT_NEAR(area(mesh), 1, 1e-12);
+}
+
+TEST(Simplify, PrunesSmallPartsOnlyWhileItMust) {
+  const auto with_crumbs = [](std::string_view step) {
+    Asset asset{.meshes = {{"", ball(3)}, {"", tetrahedron()}}, .instances = {{0}}};
+    for (const double size : {0.01, 0.02, 0.5}) {
+      asset.instances.push_back(
+          {1, Transform::translate({2, size, 0}) * Transform::scale({size, size, size})});
+    }
+    Workshop shop;
+    return components(shop.run(shop.run(asset, "off").file, "obj", {step}).mesh).count;
+  };
+  EXPECT_EQ(with_crumbs("simplify:ratio=0.5"), 4);
+  EXPECT_EQ(with_crumbs("simplify:ratio=0.5:prune=0.1"), 2);
+  EXPECT_EQ(with_crumbs("simplify:faces=520:prune=0.1"), 3);
+}
+
+TEST(Simplify, AScenesMeshesEndWithAboutTheSameError) {
+  const Asset asset{.meshes = {{"hat", ball(4)}, {"button", ball(4)}},
+                    .instances = {{0}, {1, Transform::scale({0.1, 0.1, 0.1})}}};
+  const Asset after = Workshop().run(asset, "glb", {"scene", "simplify:ratio=0.1"}).asset;
+  const double of_hat = distance_from_sphere(after.meshes[0].mesh);
+  const double of_button = 0.1 * distance_from_sphere(after.meshes[1].mesh);
+  EXPECT_GT(after.meshes[0].mesh.face_count(), 10 * after.meshes[1].mesh.face_count());
+  EXPECT_LT(std::max(of_hat / of_button, of_button / of_hat), 4);
+}
+
+TEST(Simplify, KeepsTheLoopsThatAPoseBends) {
+  // Both halves blend two joints, but only the lower half's ever part.
+  Mesh source = triangle_grid(16);
+  add_skin(source, [](Vec3 p) { return squared_length(p) / 2; });
+  const auto joints = source.raw_values(source.find_attribute(attributes::kJoints));
+  for (const Point p : source.points()) {
+    for (std::uint16_t& joint : joints[p.index()]) {
+      joint = static_cast<std::uint16_t>(joint + (source.position(p).y > 0.5 ? 2 : 0));
+    }
+  }
+  std::vector<std::vector<Transform>> poses(4, std::vector<Transform>(5));
+  for (std::size_t n = 0; n < poses.size(); ++n) {
+    poses[n][1] = Transform::translate({0, 0, 0.2 * static_cast<double>(n)});
+  }
+  ASSERT_OK(simplify_together(std::array{MeshToSimplify{&source, poses}}, {.faces = 200}));
+  const auto count_between = [&](double low, double high) {
+    return std::ranges::count_if(source.points(), [&](Point p) {
+      return source.position(p).y >= low && source.position(p).y <= high;
+    });
+  };
+  EXPECT_GT(count_between(0, 0.4), 2 * count_between(0.65, 1));
 }
 
 }  // namespace

@@ -174,10 +174,13 @@ TEST(Weld, APercentageIgnoresAStrayPointAndALargeLossWarns) {
 
 TEST(Weld, ValuesThatDifferByRoundingMakeNoSeam) {
   Workshop shop;
-  EXPECT_EQ(shop.run(fault_file("weld_normals_differ_by_rounding.gltf"), "glb",
-                     {"weld", "simplify:ratio=0.25"})
-                .mesh.point_count(),
-            75U);
+  const JobResult coarse = shop.run(fault_file("weld_normals_differ_by_rounding.gltf"), "glb",
+                                    {"weld", "simplify:ratio=0.25"});
+  const Mesh written = read_mesh(coarse.file).value();
+  Mesh joined = written;
+  ASSERT_OK(weld(joined));
+  EXPECT_EQ(written.face_count(), 128U);
+  EXPECT_EQ(written.point_count(), joined.point_count());
   const auto vertices_with = [&](const std::string& u) {
     return shop
         .run(shop.write("a.obj",

@@ -1,6 +1,5 @@
 // The program's glTF output, judged by the Khronos validator and loaded by assimp.
 
-#include <absl/strings/str_split.h>
 #include <arris/io/files.h>
 #include <arris/measure.h>
 #include <arris/testing/fixtures.h>
@@ -9,10 +8,10 @@
 #include <assimp/scene.h>
 
 #include <assimp/Importer.hpp>
-#include <cstdlib>
 #include <set>
 
 #include "io/formats/gltf/real_assets.h"
+#include "oracles/gltf/node.h"
 #include "support/program.h"
 
 namespace arris::testing {
@@ -66,22 +65,7 @@ class GltfOutput : public ::testing::Test {
   }
 
   std::vector<std::set<std::string>> validator_errors(const std::vector<fs::path>& files) {
-    std::string list;
-    for (const fs::path& file : files) {
-      list += file.string() + "\n";
-    }
-    // Through the environment, no path is read as shell syntax.
-    setenv("NODE", NODE, 1);
-    setenv("SCRIPT", VALIDATE_SCRIPT, 1);
-    setenv("LIST", folder.write("list", list).c_str(), 1);
-    // NOLINTNEXTLINE(bugprone-command-processor): the command is a constant.
-    EXPECT_EQ(std::system(R"("$NODE" "$SCRIPT" < "$LIST" > "$LIST.errors")"), 0);
-    const Words lines = absl::StrSplit(read_file(folder / "list.errors").value(), '\n');
-    std::vector<std::set<std::string>> errors;
-    for (std::size_t i = 0; i < files.size(); ++i) {
-      errors.emplace_back() = absl::StrSplit(lines.at(i), ' ', absl::SkipEmpty());
-    }
-    return errors;
+    return validate(folder, files);
   }
 
   void judge_outputs() {

@@ -6,8 +6,11 @@
 #include <arris/report.h>
 #include <arris/units.h>
 
+#include <arris/transform.h>
 #include <cstddef>
 #include <optional>
+#include <span>
+#include <vector>
 
 namespace arris {
 
@@ -17,23 +20,39 @@ struct SimplifyOptions {
   std::optional<double> ratio = {};
   /// The number of triangles to keep.
   std::optional<std::size_t> faces = {};
-  /// How far the two surfaces may be apart, measured at several places on each face of both.
+  /// No place on either surface ends further than this from the other, but for pruned parts.
   std::optional<Length> error = {};
   /// Whether seams in corner values, and borders between face values, keep their shape.
   bool keep_seams = true;
   /// How far a point where seams meet may move along one of them. With `error`, none moves.
   Length seam_slack = percent(5);
+  /// Keeps every point of the open borders where it is.
+  bool lock_borders = false;
+  /// Separate parts whose boxes have a shorter diagonal go first, while there are too many faces.
+  Length prune = 0;
 };
 
-/// Triangulates, then collapses edges in order of quadric error (Garland and Heckbert, 1997) and of
-/// the harm to UVs, colours, skin weights and morph offsets. Open borders, sharp edges and seams
-/// lose points only along their length. No face turns over, and the
-/// topology does not change; the report warns if that leaves more faces than were asked for.
-/// Handles of the points and faces that remain stay live, but for the backs of double-sided
-/// faces, which are made anew. Counts "points_removed" and
-/// "faces_removed".
+/// Triangulates, then collapses the edges that do least harm to the shape, by quadric error
+/// (Garland and Heckbert, 1997), and to UVs, normals, colours, skin weights and morph offsets. Open
+/// borders, sharp edges and seams lose points only along their length. No face turns over, and the
+/// topology does not change but by `prune`; the report warns if that leaves more faces than were
+/// asked for. Handles of the points and faces that remain stay live, but for the backs of
+/// double-sided faces, which are made anew. Counts "points_removed", "faces_removed" and
+/// "parts_pruned".
 absl::StatusOr<Report> simplify(Mesh& mesh, const SimplifyOptions& options,
                                 const Context& context = {});
+
+struct MeshToSimplify {
+  Mesh* mesh = nullptr;
+  /// Poses to judge a skinned mesh in too, each with a skinning matrix for every joint.
+  std::span<const std::vector<Transform>> poses = {};
+};
+
+/// The same for different meshes in one space. `ratio` and `faces` are of them all, and each gives
+/// up faces until it has about the same error as the rest.
+absl::StatusOr<Report> simplify_together(std::span<const MeshToSimplify> meshes,
+                                         const SimplifyOptions& options,
+                                         const Context& context = {});
 
 }  // namespace arris
 

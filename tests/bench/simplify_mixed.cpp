@@ -1,0 +1,96 @@
+// simplify on real assets, beside the fastest peer.
+
+#include <arris/analysis/surface_distance.h>
+#include <arris/buffers.h>
+#include <arris/measure.h>
+#include <arris/operators/simplify.h>
+#include <arris/operators/weld.h>
+#include <dlfcn.h>
+
+#include <arris/operators/normals.h>
+#include "harness.h"
+
+namespace arris::bench {
+namespace {
+
+/// From conda-forge, and kept apart from Debian's, which the program links.
+template <class Function>
+Function* from_meshoptimizer_1(const char* name) {
+  void* library = dlopen(ARRIS_BINARY_DIR "/meshoptimizer/lib/libmeshoptimizer.so",
+                         RTLD_NOW | RTLD_LOCAL | RTLD_DEEPBIND);
+  require(library != nullptr,
+          "./dev bench has installed meshoptimizer 1, for which it needs micromamba");
+  return reinterpret_cast<Function*>(dlsym(library, name));
+}
+
+void bench_against_meshoptimizer(const char* job, const Mesh& mesh) {
+  using Floats = const float*;
+  using Size = std::size_t;
+  auto* const peer =
+      from_meshoptimizer_1<Size(unsigned*, const unsigned*, Size, Floats, Size, Size, Floats, Size,
+                                Floats, Size, const unsigned char*, Size, float, unsigned, float*)>(
+          "meshopt_simplifyWithAttributes");
+  const Buffers buffers = to_buffers(mesh);
+  std::vector<float> values;
+  for (Size n = 0; n < buffers.uvs.size(); ++n) {
+    const auto [x, y, z] = buffers.normals[n];
+    values.insert(values.end(), {x, y, z, buffers.uvs[n].x, buffers.uvs[n].y});
+  }
+  constexpr std::array kWeights = {0.5F, 0.5F, 0.5F, 1.0F, 1.0F};
+  const Size faces = mesh.face_count() / 10;
+  std::vector<std::uint32_t> kept;
+  Mesh result;
+  const auto trial = [&](const SimplifyOptions& options) {
+    return [&, options](Timer& timer, const Context& context) {
+      result = mesh;
+      take(timer.time([&] { return simplify(result, options, context); }));
+    };
+  };
+  compare(
+      {job, Order::coherent, "meshoptimizer 1", 0.8, 1.5, 3},
+      [&](Timer& timer) {
+        kept.resize(buffers.indices.size());
+        kept.resize(timer.time([&] {
+          return peer(kept.data(), buffers.indices.data(), buffers.indices.size(),
+                      &buffers.positions.front().x, buffers.positions.size(), sizeof(Vec3f),
+                      values.data(), sizeof(kWeights), kWeights.data(),
+                      values.empty() ? 0 : kWeights.size(), nullptr, 3 * faces, 1, 0, nullptr);
+        }));
+      },
+      trial({.faces = faces}));
+  require(result.face_count() <= faces, "simplify reaches its target");
+  const std::string what = std::string(job) + ": ";
+  const SurfaceDistance ours = take(surface_distance(result, mesh));
+  const double theirs =
+      take(surface_distance(
+               take(from_buffers({.float_positions = buffers.positions, .indices = kept})), mesh))
+          .rms;
+  note(what + "RMS distance, beside meshoptimizer's", ours.rms / theirs, "times", 1);
+
+  const double by_ratio = best_ms(trial({.faces = faces}));
+  note(what + "with an error to keep", best_ms(trial({.error = 8 * ours.rms})) / by_ratio,
+       "times as long", 3);
+  note(what + "and then it leaves", static_cast<double>(result.face_count()), "faces");
+}
+
+void bench_positions() {
+  const Buffers buffers = to_buffers(mixed());
+  Mesh bare =
+      take(from_buffers({.float_positions = buffers.positions, .indices = buffers.indices}));
+  take(weld(bare, {.distance = 0}));
+  bench_against_meshoptimizer("simplify-mixed", bare);
+}
+
+void bench_attributes() {
+  Mesh mesh = mixed();
+  take(normals(mesh));
+  mesh.attributes<Point>().remove(attributes::kDisplacementNormal.name);
+  bench_against_meshoptimizer("simplify-attributes", mesh);
+}
+
+const Job kSimplifyMixed("simplify-mixed", bench_positions);
+const Job kSimplifyAttributes("simplify-attributes", bench_attributes);
+
+}  // namespace
+
+}  // namespace arris::bench
