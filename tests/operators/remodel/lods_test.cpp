@@ -69,11 +69,11 @@ TEST(Lods, OtherFormatsGetTheFinestAndAWarning) {
 }
 
 TEST(Lods, LaterStepsEditEveryLevel) {
-  const Asset result = Workshop()
-                           .run(Asset{.meshes = {{"", ball(3)}}}, "glb",
-                                {"lods:ratios=0.5", "transform:scale=2", "scene",
-                                 "transform:translate=0,7,0"})
-                           .asset;
+  const Asset result =
+      Workshop()
+          .run(Asset{.meshes = {{"", ball(3)}}}, "glb",
+               {"lods:ratios=0.5", "transform:scale=2", "scene", "transform:translate=0,7,0"})
+          .asset;
   EXPECT_THAT(bounds(whole(at_level(result, 1))).max, IsWithin(0.1, Vec3{2, 9, 2}));
 }
 

@@ -3,8 +3,8 @@
 #include "pictures/scene.h"
 
 #include <arris/buffers.h>
+#include <arris/face_triangles.h>
 #include <arris/io/asset.h>
-#include <arris/polygon.h>
 
 #include <algorithm>
 
@@ -108,16 +108,8 @@ class ModelBuilder {
   }
 
   void add_polygon(FaceIndex face) {
-    corners_.clear();
-    positions_.clear();
-    triples_.clear();
-    for (const CornerIndex corner : raw_.corners(face)) {
-      corners_.push_back(corner);
-      positions_.push_back(raw_.position(corner));
-    }
-    triangulate_polygon(positions_, triples_);
-    for (const auto& [a, b, c] : triples_) {
-      model_.triangles.push_back({{corners_[a], corners_[b], corners_[c]}, face});
+    for (const FaceTriangles::Corners& corners : polygons_.of(face)) {
+      model_.triangles.push_back({corners, face});
     }
   }
 
@@ -154,9 +146,7 @@ class ModelBuilder {
   RawMesh raw_;
   Model model_;
   std::vector<Triangle> batch_;
-  std::vector<CornerIndex> corners_;
-  std::vector<Vec3> positions_;
-  std::vector<CornerTriple> triples_;
+  FaceTriangles polygons_{raw_};
   std::vector<std::array<VertexIndex, 3>> vertices_;
   std::vector<Vec3> areas_;
 };

@@ -28,7 +28,8 @@ TEST(Frames, FollowEachKindOfInterpolation) {
   EXPECT_EQ(center_at(linear, 1.5).z, 3);
   EXPECT_EQ(center_at(linear, 9).z, 6);
   EXPECT_EQ(center_at(animated("translation", "STEP", {0, 0, 2, 0, 0, 6}), 2.9).z, 2);
-  // Halfway, a Hermite curve is at the mean, plus an eighth of the span times the slopes' difference.
+  // Halfway, a Hermite curve is at the mean, plus an eighth of the span times the slopes'
+  // difference.
   EXPECT_EQ(center_at(animated("translation", "CUBICSPLINE",
                                {0, 0, 0, 0, 0, 2, 0, 0, 4, 0, 0, 0, 0, 0, 6, 0, 0, 0}),
                       2)
