@@ -42,7 +42,7 @@ class FaceReplacer {
     return face;
   }
 
-  void swap(std::span<const FaceIndex> added) {
+  void swap_in(std::span<const FaceIndex> added) {
     std::vector<std::pair<HalfEdgeIndex, HalfEdgeIndex>> seams;
     // A side that is sewn on gives up its edge, so those with no values to lose go first.
     std::vector<HalfEdgeIndex> others;
@@ -232,7 +232,7 @@ absl::StatusOr<std::vector<Face>> replace_faces(Mesh& mesh, std::span<const Face
   std::vector<FaceIndex> added(outlines.size());
   std::ranges::transform(outlines, added.begin(),
                          [&](const FaceOutline& each) { return replacer.add(each); });
-  replacer.swap(added);
+  replacer.swap_in(added);
   std::vector<Face> faces(added.size());
   std::ranges::transform(added, faces.begin(), [&](FaceIndex face) { return mesh.handle(face); });
   return faces;

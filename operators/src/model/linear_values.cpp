@@ -15,31 +15,34 @@ bool is_shading(const AttributeColumn& column) {
 template <class RowOf>
 bool fits(const AttributeColumn& column, std::uint32_t row, std::span<const WeightedRow> shares,
           const RowOf& row_of) {
-  return column.name().starts_with("arris.") || visit(column.type(), [&]<class T>(T /*zero*/) {
-           if constexpr (std::is_integral_v<T> || std::is_same_v<T, Joints>) {
-             return column.equal(row_of(row), row_of(shares.front().row));
-           } else {
-             using Scalar = std::conditional_t<alignof(T) == alignof(double), double, float>;
-             using Parts = std::array<Scalar, sizeof(T) / sizeof(Scalar)>;
-             const auto parts = [&](std::uint32_t n) {
-               return std::bit_cast<Parts>(column.values<T>()[row_of(n)]);
-             };
-             double error = 0;
-             double size = 0;
-             double rounding = 0;
-             for (std::size_t i = 0; i < std::tuple_size_v<Parts>; ++i) {
-               double rest = parts(row)[i];
-               size = std::max(size, std::abs(rest));
-               for (const WeightedRow& share : shares) {
-                 rest -= share.weight * parts(share.row)[i];
-                 rounding = std::max(rounding, std::abs(share.weight * parts(share.row)[i]));
-               }
-               error = std::max(error, std::abs(rest));
-             }
-             // A fifth of a texel in a thousand, and what six digits in a file leave unsaid.
-             return error <= (2e-4 * std::min(size, 1.0)) + (5e-6 * rounding);
-           }
-         });
+  if (column.name().starts_with("arris.")) {
+    return true;
+  }
+  return visit(column.type(), [&]<class T>(T /*zero*/) {
+    if constexpr (std::is_integral_v<T> || std::is_same_v<T, Joints>) {
+      return column.equal(row_of(row), row_of(shares.front().row));
+    } else {
+      using Scalar = std::conditional_t<alignof(T) == alignof(double), double, float>;
+      using Parts = std::array<Scalar, sizeof(T) / alignof(T)>;
+      const auto parts = [&](std::uint32_t n) {
+        return std::bit_cast<Parts>(column.values<T>()[row_of(n)]);
+      };
+      double error = 0;
+      double size = 0;
+      double rounding = 0;
+      for (std::size_t i = 0; i < std::tuple_size_v<Parts>; ++i) {
+        double rest = parts(row)[i];
+        size = std::max(size, std::abs(rest));
+        for (const WeightedRow& share : shares) {
+          rest -= share.weight * parts(share.row)[i];
+          rounding = std::max(rounding, std::abs(share.weight * parts(share.row)[i]));
+        }
+        error = std::max(error, std::abs(rest));
+      }
+      // A fifth of a texel in a thousand, and what six digits in a file leave unsaid.
+      return error <= (2e-4 * std::min(size, 1.0)) + (5e-6 * rounding);
+    }
+  });
 }
 
 std::uint32_t same_row(std::uint32_t row) { return row; }

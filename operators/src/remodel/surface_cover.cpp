@@ -49,9 +49,12 @@ bool SurfaceCover::covers(Piece& piece, std::uint32_t start, int cuts, bool is_g
   };
   auto stray = find_stray();
   if (stray != corners().end() && (is_guessed || !reach.holds(center))) {
-    const std::uint32_t walked = triangle;
-    if (!search(center, triangle = is_guessed ? start : walked) &&
-        !search(center, triangle = is_guessed ? walked : start)) {
+    const std::array seeds = {is_guessed ? start : triangle, is_guessed ? triangle : start};
+    const auto leads_there = [&](std::uint32_t seed) {
+      triangle = seed;
+      return search(center, triangle);
+    };
+    if (std::ranges::none_of(seeds, leads_there)) {
       return false;
     }
     reach = Reach(surface_->corners_of(triangle), distance_);

@@ -38,6 +38,7 @@ TEST(Lods, CanBeNodesThatEnginesKnowByName) {
       shop.run(Asset{.meshes = {{"rock", ball(3)}}}, "gltf", {"lods:ratios=0.5,0.25:as=nodes"})
           .asset;
   std::vector<std::pair<std::string, std::size_t>> found;
+  found.reserve(result.instances.size());
   for (const Instance& each : result.instances) {
     found.emplace_back(each.name, result.meshes[each.mesh].mesh.face_count());
   }

@@ -174,7 +174,7 @@ Harm harm_of(const Mesh& original, const Mesh& coarse) {
 }
 
 TEST_F(WebGltf, SimplifyDoesLessHarmThanGltfpackAtTheSameCount) {
-  const auto in_motion = [](Asset asset) {
+  const auto in_motion = [](const Asset& asset) {
     const bool moves = !list_animations(asset).value().empty();
     return flatten(moves ? bake_frame(asset, 0, 0.6).value() : asset).value().meshes.at(0).mesh;
   };
