@@ -181,10 +181,6 @@ absl::StatusOr<Report> StepRunner::edit_each_mesh(const BoundStep& step, const C
     borders.emplace(asset_, *scene_, diagonal);
   }
   std::optional<MeshSettings> settings;
-  if (step.target->take_setting) {
-    ARRIS_ASSIGN(auto poses, sample_skin_poses(asset_, kSkinPoses));
-    settings.emplace(asset_, scene_, std::move(poses));
-  }
   FaceShares shares(step, selected);
   Report total;
   const bool is_joint = scene_ && is_builtin(step, "simplify");
@@ -202,6 +198,10 @@ absl::StatusOr<Report> StepRunner::edit_each_mesh(const BoundStep& step, const C
     const std::size_t faces = asset_.meshes[i].mesh.face_count();
     if ((selected[i] == 0 && faces > 0) || (is_joint && !scene_->copies_of(i).empty())) {
       continue;
+    }
+    if (step.target->take_setting && !settings) {
+      ARRIS_ASSIGN(auto poses, sample_skin_poses(asset_, kSkinPoses));
+      settings.emplace(asset_, scene_, std::move(poses));
     }
     BoundStep own = step;
     own.setting = settings ? &settings->of(i) : nullptr;

@@ -4,13 +4,10 @@
 #include <bit>
 #include <cmath>
 
+#include "edge_traits.h"
+
 namespace arris::detail {
 namespace {
-
-bool is_shading(const AttributeColumn& column) {
-  const Meaning meaning = column.rules().meaning;
-  return meaning != Meaning::none && meaning != Meaning::position && meaning != Meaning::offset;
-}
 
 template <class RowOf>
 bool fits(const AttributeColumn& column, std::uint32_t row, std::span<const WeightedRow> shares,
@@ -53,7 +50,7 @@ bool values_are_linear(const Mesh& mesh, CornerIndex corner, std::span<const Wei
   const auto point_of = [&](std::uint32_t row) { return mesh.raw().point(CornerIndex{row}).value; };
   const auto all_fit = [&](const AttributeTable& table, const auto& row_of) {
     return std::ranges::all_of(table.columns(), [&](const AttributeColumn& column) {
-      return is_shading(column) || fits(column, corner.value, shares, row_of);
+      return remodel::is_shading(column) || fits(column, corner.value, shares, row_of);
     });
   };
   return all_fit(mesh.attributes<Corner>(), same_row) &&

@@ -146,8 +146,7 @@ BackFaces::BackFaces(Mesh& mesh) : mesh_(mesh) {
   for (const FaceIndex front : choose_fronts(raw, partners)) {
     faces.emplace_back(front.value, partners[front].value);
   }
-  count_ = faces.size();
-  if (count_ == 0) {
+  if (faces.empty()) {
     return;
   }
   keep_values<Face>(mesh, faces);

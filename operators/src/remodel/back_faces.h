@@ -11,7 +11,6 @@ class BackFaces {
  public:
   explicit BackFaces(Mesh& mesh);
 
-  [[nodiscard]] std::size_t count() const { return count_; }
   [[nodiscard]] bool has_back(FaceIndex face) const {
     return flags_ && mesh_.raw_values(flags_)[face];
   }
@@ -21,7 +20,6 @@ class BackFaces {
 
  private:
   Mesh& mesh_;
-  std::size_t count_ = 0;
   Attribute<Face, bool> flags_;
 };
 

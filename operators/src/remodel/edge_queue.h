@@ -27,10 +27,6 @@ class EdgeQueue {
   /// The level of the edge last popped. It never falls until the queue runs empty.
   [[nodiscard]] int level() const { return level_; }
 
-  [[nodiscard]] bool contains(EdgeIndex e) const {
-    return e.value < waits_at_.size() && waits_at_[e] != kAbsent;
-  }
-
   /// Queues an edge, or brings it forward. A level that has passed means the present one.
   void push(EdgeIndex e, int level) {
     if (e.value >= waits_at_.size()) {

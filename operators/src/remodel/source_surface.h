@@ -32,9 +32,6 @@ class SourceSurface {
   /// It settles for the first place within a squared distance of `near_enough`.
   Place nearest(Vec3 target, FaceIndex start, double near_enough = 0);
 
-  [[nodiscard]] double squared_distance(Vec3 target, FaceIndex face) const {
-    return nearest_on_triangle(target, triangles_[face].corners).squared_distance;
-  }
   /// Its length is twice the face's area.
   [[nodiscard]] Vec3 normal(FaceIndex face) const {
     const auto& [a, b, c] = triangles_[face].corners;

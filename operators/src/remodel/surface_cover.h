@@ -9,7 +9,6 @@ namespace arris::remodel {
 /// All that lies within a distance of one triangle, which is a convex region.
 class Reach {
  public:
-  Reach() = default;
   Reach(const std::array<Vec3, 3>& corners, double distance)
       : corners_(corners), squared_(distance * distance) {
     const std::array sides = {corners[1] - corners[0], corners[2] - corners[1],

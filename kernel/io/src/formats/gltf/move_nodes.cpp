@@ -9,14 +9,6 @@
 namespace arris::io::gltf {
 namespace {
 
-/// What a channel animates, as "/nodes/3/rotation".
-std::string pointer_of(const Field& target) {
-  return target["node"]
-             ? "/nodes/" + std::to_string(target["node"].count()) + "/" +
-                   std::string(target["path"].text())
-             : std::string(target["extensions"]["KHR_animation_pointer"]["pointer"].text());
-}
-
 Transform linear_part(const Transform& transform) {
   return {transform.x, transform.y, transform.z};
 }

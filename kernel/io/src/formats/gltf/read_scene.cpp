@@ -240,12 +240,16 @@ std::vector<Field> levels_of(const Field& node) {
   return node["extensions"][kLevels]["ids"].items();
 }
 
+std::string pointer_of(const Field& target) {
+  return target["node"]
+             ? "/nodes/" + std::to_string(target["node"].count()) + "/" +
+                   std::string(target["path"].text())
+             : std::string(target["extensions"]["KHR_animation_pointer"]["pointer"].text());
+}
+
 std::optional<std::size_t> animated_node(const Field& target) {
-  if (target["node"]) {
-    return target["node"].count();
-  }
   constexpr std::string_view kStart = "/nodes/";
-  const std::string_view pointer = target["extensions"]["KHR_animation_pointer"]["pointer"].text();
+  const std::string pointer = pointer_of(target);
   std::size_t node = 0;
   const bool is_node =
       pointer.starts_with(kStart) &&

@@ -17,7 +17,9 @@ inline constexpr std::string_view kLevels = "MSFT_lod";
 /// The nodes that stand in for this one at a distance.
 std::vector<Field> levels_of(const Field& node);
 
-/// The node that a channel's target names, by number or in a pointer.
+/// What a channel animates, as "/nodes/3/rotation".
+std::string pointer_of(const Field& target);
+/// The node in that pointer, if it names one.
 std::optional<std::size_t> animated_node(const Field& target);
 
 }  // namespace arris::io::gltf

@@ -75,12 +75,13 @@ void compress_animation(std::size_t number, Compaction& job) {
   // A channel that holds a node at rest can go, unless it gives the animation its length.
   std::vector<bool> is_idle(tracks.size());
   std::size_t longest = 0;
+  const bool may_drop = can_renumber(job.plain.root());
   const auto rank = [&](std::size_t n) {
     return std::pair(duration_of({&tracks[n], 1}), !is_idle[n]);
   };
   for (std::size_t n = 0; n < tracks.size(); ++n) {
-    is_idle[n] = can_renumber(job.plain.root()) &&
-                 stays_at(tracks[n], resting_value(tracks[n].node, tracks[n].path, job.plain));
+    is_idle[n] =
+        may_drop && stays_at(tracks[n], resting_value(tracks[n].node, tracks[n].path, job.plain));
     longest = rank(n) > rank(longest) ? n : longest;
   }
   is_idle[longest] = false;

@@ -200,11 +200,12 @@ class GridChooser {
   [[nodiscard]] std::vector<bool> find_free_meshes(bool needs_nodes) const {
     const Field root = plain_.root();
     std::vector<bool> is_free(plain_.meshes.size(), !needs_nodes);
+    // An extension that arris does not know may rest on a node's scale.
+    const bool may_scale = can_renumber(root);
     for (const bool is_instanced : {false, true}) {
       for (const Field& node : root["nodes"].items()) {
         if (needs_nodes && node["mesh"] && bool{instancing_of(node)} == is_instanced) {
-          // An extension that arris does not know may rest on a node's scale.
-          is_free[node["mesh"].count()] = !is_instanced && can_renumber(root);
+          is_free[node["mesh"].count()] = !is_instanced && may_scale;
         }
       }
     }
