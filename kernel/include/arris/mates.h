@@ -44,6 +44,8 @@ class MateTable {
   };
 
   explicit MateTable(const Mesh& mesh, Scope scope = Scope::all);
+  /// The same table, found on the context's threads.
+  MateTable(const Mesh& mesh, Scope scope, const Context& context);
 
   /// Whether no edge in scope has a mate.
   [[nodiscard]] bool empty() const { return next_.empty(); }

@@ -1,6 +1,8 @@
 #include <arris/mates.h>
+#include <arris/parallel.h>
 
 #include <algorithm>
+#include <array>
 
 namespace arris {
 namespace {
@@ -41,6 +43,21 @@ std::vector<bool> mark_border_points(RawMesh raw) {
     }
   }
   return marks;
+}
+
+/// Whether two edges lead from it to one later point. A busy point is not searched, and may.
+bool may_start_mates(RawMesh raw, PointIndex p) {
+  std::array<PointIndex, 16> ends;
+  std::size_t count = 0;
+  for (const HalfEdgeIndex h : raw.outgoing(p)) {
+    const PointIndex q = raw.point(twin(h));
+    if (count == ends.size() || std::count(ends.data(), ends.data() + count, q) > 0) {
+      return true;
+    }
+    ends[count] = q;
+    count += q < p ? 0 : 1;
+  }
+  return false;
 }
 
 }  // namespace
@@ -103,7 +120,9 @@ HalfEdge across(const Mesh& mesh, HalfEdge h) {
   return mesh.handle(across(mesh.raw(), mesh.index(h)));
 }
 
-MateTable::MateTable(const Mesh& mesh, Scope scope) : raw_(mesh.raw()) {
+MateTable::MateTable(const Mesh& mesh, Scope scope) : MateTable(mesh, scope, {.threads = 1}) {}
+
+MateTable::MateTable(const Mesh& mesh, Scope scope, const Context& context) : raw_(mesh.raw()) {
   std::vector<bool> on_border;
   if (scope == Scope::borders) {
     if (2 * mesh.edge_count() == 3 * mesh.face_count()) {
@@ -111,9 +130,13 @@ MateTable::MateTable(const Mesh& mesh, Scope scope) : raw_(mesh.raw()) {
     }
     on_border = mark_border_points(raw_);
   }
+  IndexedArray<PointIndex, std::uint8_t> is_suspect(raw_.point_slots());
+  parallel_for_each<PointIndex>(context, raw_, [&](PointIndex p) {
+    is_suspect[p] = (scope == Scope::all || on_border[p.value]) && may_start_mates(raw_, p) ? 1 : 0;
+  });
   IndexedArray<PointIndex, HalfEdgeIndex> last_into;
   for (const PointIndex p : raw_.points()) {
-    if (scope == Scope::borders && !on_border[p.value]) {
+    if (is_suspect[p] == 0) {
       continue;
     }
     if (last_into.empty()) {
