@@ -1,4 +1,4 @@
-// The process: its signals and its exit status.
+// The process: its signals, its heap and its exit status.
 
 #include <arris/detail/contain.h>
 
@@ -6,6 +6,10 @@
 #include <cstdint>
 #include <cstdio>
 #include <ctime>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "command_line.h"
 
@@ -58,6 +62,14 @@ void pass_on_interruption() {
   }
 }
 
+/// glibc would keep freed arrays of up to 32 MB in its heap, where later ones fit badly.
+void return_freed_arrays_to_the_system() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 2 << 20);
+  mallopt(M_TRIM_THRESHOLD, 16 << 20);
+#endif
+}
+
 absl::Status execute(const Invocation& invocation) {
   const SharedArguments& shared = invocation.shared;
   Console console(shared.quiet     ? Verbosity::quiet
@@ -75,6 +87,7 @@ absl::Status execute(const Invocation& invocation) {
 
 int main(int count, char** words) {
   using namespace arris::cli;
+  return_freed_arrays_to_the_system();
   const absl::Status status =
       arris::detail::contain([&] { return execute(parse_command_line(count, words)); });
   if (status.ok()) {
