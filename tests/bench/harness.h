@@ -1,6 +1,7 @@
 #pragma once
 
 #include <arris/context.h>
+#include <arris/io/asset.h>
 #include <arris/mesh.h>
 
 #include <array>
@@ -105,6 +106,8 @@ struct Input {
 /// Five real assets side by side, welded and triangulated, after so many levels of `loop`: 17,000
 /// triangles at 0 and 1.09 million at 3, with seams, materials, and open and non-manifold edges.
 Mesh mixed(int levels = 3);
+/// The same, with its seven materials and their textures.
+Asset mixed_asset(int levels = 3);
 
 /// A unit icosphere of 20 * `cells`^2 triangles, so rough that 9 % of its edges bend by over 30
 /// degrees. The default has 1,310,720.

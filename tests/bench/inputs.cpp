@@ -118,7 +118,7 @@ std::vector<Vec3> Input::soup(double jitter) const {
   return corners;
 }
 
-Mesh mixed(int levels) {
+Asset mixed_asset(int levels) {
   std::vector<Asset> parts;
   for (const char* name : {"Mage.glb", "keg_decorated.obj", "chest_gold.glb", "boat.glb",
                            "NormalTangentMirrorTest.glb"}) {
@@ -130,15 +130,18 @@ Mesh mixed(int levels) {
                         Transform::translate(-box.center()));
     parts.push_back(std::move(part));
   }
-  Mesh mesh = std::move(take(flatten(take(combine(std::move(parts))))).meshes[0].mesh);
+  Asset whole = take(flatten(take(combine(std::move(parts)))));
+  Mesh& mesh = whole.meshes[0].mesh;
   take(weld(mesh));
   take(triangulate(mesh));
   if (levels > 0) {
     take(loop(mesh, {.levels = levels}));
   }
   compact(mesh);
-  return mesh;
+  return whole;
 }
+
+Mesh mixed(int levels) { return std::move(mixed_asset(levels).meshes[0].mesh); }
 
 Input noisy_icosphere(Order order, std::uint32_t cells) {
   Input input = icosphere(cells);

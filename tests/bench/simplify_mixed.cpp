@@ -2,13 +2,15 @@
 
 #include <arris/analysis/surface_distance.h>
 #include <arris/buffers.h>
+#include <arris/io/files.h>
 #include <arris/measure.h>
+#include <arris/operators/normals.h>
 #include <arris/operators/simplify.h>
 #include <arris/operators/weld.h>
 #include <dlfcn.h>
 
-#include <arris/operators/normals.h>
 #include "harness.h"
+#include "peers/outside_program.h"
 
 namespace arris::bench {
 namespace {
@@ -73,19 +75,47 @@ void bench_against_meshoptimizer(const char* job, const Mesh& mesh) {
   note(what + "and then it leaves", static_cast<double>(result.face_count()), "faces");
 }
 
+/// GNU time stands between, since a child of this process would start from its peak.
+double peak_megabytes(std::vector<std::string> command) {
+  const std::filesystem::path report = scratch_dir() / "peak";
+  command.insert(command.begin(), {"time", "--format=%M", "--output", report});
+  peers::run_quietly(command);
+  double kilobytes = 0;
+  std::ifstream(report) >> kilobytes;
+  return kilobytes / 1000;
+}
+
+void note_memory_beside_gltfpack(const std::string& job, const std::filesystem::path& input) {
+  const std::filesystem::path built = ARRIS_BINARY_DIR;
+  const std::filesystem::path output = scratch_dir() / "simple.glb";
+  const double theirs = peak_megabytes({"node", built / "gltfpack/node_modules/gltfpack/cli.js",
+                                        "-i", input, "-o", output, "-si", "0.1"});
+  const double ours = peak_megabytes(
+      {built / "bin/arris", "run", input, "-o", output, "--quiet", "simplify:ratio=0.1"});
+  note(job + ": from GLB to GLB, it peaks at", ours, "MB");
+  note(job + ": beside gltfpack's peak", ours / theirs, "times", 2);
+}
+
 void bench_positions() {
   const Buffers buffers = to_buffers(mixed());
   Mesh bare =
       take(from_buffers({.float_positions = buffers.positions, .indices = buffers.indices}));
   take(weld(bare, {.distance = 0}));
   bench_against_meshoptimizer("simplify-mixed", bare);
+  take(write_mesh(bare, scratch_dir() / "bare.glb"));
+  note_memory_beside_gltfpack("simplify-mixed", scratch_dir() / "bare.glb");
 }
 
 void bench_attributes() {
-  Mesh mesh = mixed();
+  Asset asset = mixed_asset();
+  Mesh& mesh = asset.meshes[0].mesh;
   take(normals(mesh));
   mesh.attributes<Point>().remove(attributes::kDisplacementNormal.name);
   bench_against_meshoptimizer("simplify-attributes", mesh);
+  // Two of the assets bring tangents, which are no part of this job.
+  mesh.attributes<Corner>().remove(attributes::kTangent.name);
+  take(write_asset(asset, scratch_dir() / "textured.glb"));
+  note_memory_beside_gltfpack("simplify-attributes", scratch_dir() / "textured.glb");
 }
 
 const Job kSimplifyMixed("simplify-mixed", bench_positions);

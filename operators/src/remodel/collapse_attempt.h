@@ -246,20 +246,20 @@ class Collapser::Attempt {
   void collapse(std::uint32_t side, const CollapsePlan& plan, Vec3 position, float surcharge) {
     const std::span corners = std::span(corners_).first(corner_count_);
     const std::uint32_t from = table_.node(plan.keeps_start ? next_corner(side) : side);
-    CollapseLog::Entry entry{table_.node(plan.keeps_start ? side : next_corner(side)),
-                             plan.keeps_start ? 1 : static_cast<float>(plan.t),
-                             owner_.costs_.wedges_along(side)};
+    const CollapseLog::Entry entry{table_.node(plan.keeps_start ? side : next_corner(side)),
+                                   plan.keeps_start ? 1 : static_cast<float>(plan.t)};
+    CollapseLog::Wedges wedges = owner_.costs_.wedges_along(side);
     if (plan.keeps_start) {
-      std::ranges::for_each(entry.wedges, std::ranges::reverse);
+      std::ranges::for_each(wedges, std::ranges::reverse);
     }
     for (const std::uint32_t gone : {side, table_.opposite(side)}) {
       if (gone != kNothing) {
         block_.faces_removed += table_.triangles[gone / 4].weight;
-        std::fill_n(&owner_.prices_[gone - (gone % 4)], 4, -1.0F);
+        std::ranges::fill(owner_.prices_.of_triangle(gone / 4), -1.0F);
       }
     }
     owner_.costs_.merge(side, plan, surcharge, corners);
-    owner_.log_.collapse(side, from, entry, position, corners, lane_);
+    owner_.log_.collapse(side, from, entry, wedges, position, corners, lane_);
     owner_.states_[from] = kMoved;
     owner_.states_[entry.to] = kMoved | kJustMoved;
     block_.moved.push_back(entry.to);

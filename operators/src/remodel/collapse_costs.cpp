@@ -61,7 +61,7 @@ CollapseCosts::CollapseCosts(TriangleTable& table, const ValueChannels& channels
         values[width_] = 0;
         std::fill_n(&slopes_[wedge * width_], width_, Slope{});
       }
-      return last != node;
+      return last != node || table.freedoms[node] == Freedom::shared;
     });
   };
   for (const bool reads : {true, false}) {
@@ -81,7 +81,8 @@ void CollapseCosts::release() {
 }
 
 void CollapseCosts::add_fan(std::uint32_t node) {
-  NodeCost sum{};
+  Quadric sum;
+  double whole_area = 0;
   const Vec3 tip = table_.nodes[node].position;
   table_.walk_fan(table_.nodes[node].corner, [&](std::uint32_t c) {
     const Vec3 u = per_unit_ * (table_.position(next_corner(c)) - tip);
@@ -91,20 +92,20 @@ void CollapseCosts::add_fan(std::uint32_t node) {
     if (!(area > 1e-100)) {
       return true;
     }
-    sum.area += area;
-    sum.quadric.add_plane(normal, 1 / area);
+    whole_area += area;
+    sum.add_plane(normal, 1 / area);
     for (const auto& [side, along] : {std::pair(c, u), std::pair(prev_corner(c), v)}) {
       if ((table_.bits(side) & TriangleTable::kLine) != 0) {
-        sum.quadric.add_plane(cross(along, normal) / area, kLineStiffness);
-        sum.area += kLineStiffness * squared_length(along);
+        sum.add_plane(cross(along, normal) / area, kLineStiffness);
+        whole_area += kLineStiffness * squared_length(along);
       }
     }
     if (width_ > 0) {
-      add_values(c, u, v, area, sum.quadric);
+      add_values(c, u, v, area, sum);
     }
     return true;
   });
-  nodes_[node] = sum;
+  nodes_[node] = {PackedQuadric(sum), static_cast<float>(whole_area)};
 }
 
 void CollapseCosts::add_values(std::uint32_t corner, Vec3 u, Vec3 v, double area,
@@ -211,8 +212,8 @@ float CollapseCosts::estimate(std::uint32_t side) const {
   if (!p_may_go && !q_may_go) {
     return kNever;
   }
-  const Quadric& first = nodes_[p].quadric;
-  const Quadric& second = nodes_[q].quadric;
+  const PackedQuadric& first = nodes_[p].quadric;
+  const PackedQuadric& second = nodes_[q].quadric;
   const ValueTerms terms = value_terms(side, along);
   const double second_bend = second.bend_along(along);
   const double second_slope = second.slope_along(along);
@@ -243,7 +244,7 @@ CollapsePlans CollapseCosts::plans_for(std::uint32_t side) const {
   const Vec3 v = terms.v;
   const double a = terms.a;
   const double b = terms.b;
-  Quadric sum = nodes_[p].quadric + nodes_[q].quadric.about(-along);
+  Quadric sum = nodes_[p].quadric.unpacked() + nodes_[q].quadric.unpacked().about(-along);
   sum.add_slope(terms.slope);
   sum.add_constant(terms.constant);
   const double area = nodes_[p].area + nodes_[q].area;
@@ -323,10 +324,10 @@ void CollapseCosts::merge(std::uint32_t side, const CollapsePlan& plan, float su
   const Vec3 along = per_unit_ * (table_.nodes[ends[1]].position - table_.nodes[ends[0]].position);
   const std::array offsets = {plan.offset, plan.offset - along};
   const std::size_t kept = plan.keeps_start ? 0 : 1;
-  NodeCost sum{
-      nodes_[ends[0]].quadric.about(offsets[0]) + nodes_[ends[1]].quadric.about(offsets[1]),
-      nodes_[ends[0]].area + nodes_[ends[1]].area};
-  sum.quadric.add_constant(surcharge > 0 ? surcharge * std::sqrt(sum.area) : 0);
+  Quadric sum = nodes_[ends[0]].quadric.unpacked().about(offsets[0]) +
+                nodes_[ends[1]].quadric.unpacked().about(offsets[1]);
+  const float area = nodes_[ends[0]].area + nodes_[ends[1]].area;
+  sum.add_constant(surcharge > 0 ? surcharge * std::sqrt(area) : 0);
   if (width_ > 0) {
     absl::InlinedVector<std::uint32_t, 8> shifted;
     for (const std::uint32_t c : corners) {
@@ -341,16 +342,16 @@ void CollapseCosts::merge(std::uint32_t side, const CollapsePlan& plan, float su
       const std::uint32_t to = pair[kept];
       const std::uint32_t from = pair[1 - kept];
       if (!plan.keeps_start && plan.t < 1) {
-        change_values(to, from, 1 - plan.t, sum.quadric);
+        change_values(to, from, 1 - plan.t, sum);
       }
-      change_values(from, to, 1, sum.quadric);
+      change_values(from, to, 1, sum);
       for (std::size_t k = 0; k < width_; ++k) {
         slopes_[(to * width_) + k] += slopes_[(from * width_) + k];
       }
       values_of(to)[width_] += values_of(from)[width_];
     }
   }
-  nodes_[ends[kept]] = sum;
+  nodes_[ends[kept]] = {PackedQuadric(sum), area};
   if (table_.freedoms[ends[1 - kept]] == Freedom::junction) {
     slacks_[ends[kept]] =
         std::min(slacks_[ends[kept]], slacks_[ends[1 - kept]] - static_cast<float>(length(along)));

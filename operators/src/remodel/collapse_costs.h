@@ -85,8 +85,8 @@ class CollapseCosts {
 
  private:
   struct NodeCost {
-    Quadric quadric;
-    double area;
+    PackedQuadric quadric;
+    float area;
   };
 
   /// What values add at an offset d and a share t: 2 slope . d + constant + 2 t (v . d + b) + a

@@ -50,11 +50,14 @@ CollapseLog::CollapseLog(TriangleTable& table, bool undoable)
   }
 }
 
-void CollapseLog::collapse(std::uint32_t side, std::uint32_t from, const Entry& entry,
-                           Vec3 position, std::span<const std::uint32_t> corners,
-                           std::size_t lane) {
+void CollapseLog::collapse(std::uint32_t side, std::uint32_t from, Entry entry,
+                           const Wedges& wedges, Vec3 position,
+                           std::span<const std::uint32_t> corners, std::size_t lane) {
   entries_[from] = entry;
   lanes_[lane].made.push_back(from);
+  if (wedges != plain_wedges(from)) {
+    lanes_[lane].on_seams.emplace_back(from, wedges);
+  }
   if (!saved_.empty()) {
     save(side, from, corners, lane);
   }
@@ -67,9 +70,8 @@ void CollapseLog::collapse(std::uint32_t side, std::uint32_t from, const Entry& 
       table_.nodes[entry.to].corner = c;
       if (std::exchange(triangle.nodes[c % 4], entry.to) == from && table_.has_wedges()) {
         std::uint32_t& wedge = table_.wedges[c];
-        wedge = wedge == entry.wedges[0][0]
-                    ? entry.wedges[0][1]
-                    : (wedge == entry.wedges[1][0] ? entry.wedges[1][1] : wedge);
+        wedge =
+            wedge == wedges[0][0] ? wedges[0][1] : (wedge == wedges[1][0] ? wedges[1][1] : wedge);
       }
     }
   }
@@ -91,11 +93,25 @@ void CollapseLog::remove_triangle(std::uint32_t side) {
     beyond.opposites[outer[n] % 4] = outer[1 - n];
     if (const std::uint8_t gained = table_.bits(inner[1 - n]); gained != 0) {
       if (gained > beyond.bits[outer[n] % 4]) {
-        table_.side_sources[outer[n]] = table_.side_sources[inner[1 - n]];
+        set_donor(outer[n], donor_of(inner[1 - n]));
       }
       beyond.bits[outer[n] % 4] |= gained;
     }
   }
+}
+
+std::uint32_t CollapseLog::donor_of(std::uint32_t side) {
+  if (table_.bits(side) == 0) {
+    return side;
+  }
+  const std::scoped_lock lock(donors_mutex_);
+  const auto found = donors_.find(side);
+  return found != donors_.end() ? found->second : side;
+}
+
+void CollapseLog::set_donor(std::uint32_t side, std::uint32_t donor) {
+  const std::scoped_lock lock(donors_mutex_);
+  donors_[side] = donor;
 }
 
 void CollapseLog::save(std::uint32_t side, std::uint32_t from,
@@ -118,7 +134,7 @@ void CollapseLog::save(std::uint32_t side, std::uint32_t from,
     if (const std::uint32_t own = n < 2 ? side : table_.opposite(side); own != kNothing) {
       const std::uint32_t outer = table_.opposite(n % 2 == 0 ? next_corner(own) : prev_corner(own));
       saved.weights[n / 2] = table_.triangles[own / 4].weight;
-      saved.side_sources[n] = outer != kNothing ? table_.side_sources[outer] : HalfEdgeIndex{};
+      saved.donors[n] = outer != kNothing ? donor_of(outer) : kNothing;
     }
   }
 }
@@ -173,7 +189,7 @@ void CollapseLog::restore(std::uint32_t collapse) {
       if (const std::uint32_t outer = table_.opposite(inner); outer != kNothing) {
         table_.triangles[outer / 4].opposites[outer % 4] = inner;
         table_.triangles[outer / 4].bits[outer % 4] = table_.bits(inner);
-        table_.side_sources[outer] = saved.side_sources[n];
+        set_donor(outer, saved.donors[n]);
       }
     }
   }
@@ -183,7 +199,14 @@ void CollapseLog::end_sweep() {
   for (Lane& lane : lanes_) {
     order_.insert(order_.end(), lane.made.begin(), lane.made.end());
     lane.made.clear();
+    on_seams_.insert(lane.on_seams.begin(), lane.on_seams.end());
+    lane.on_seams.clear();
   }
+}
+
+CollapseLog::Wedges CollapseLog::wedges_of(std::uint32_t collapse) const {
+  const auto found = on_seams_.find(collapse);
+  return found != on_seams_.end() ? found->second : plain_wedges(collapse);
 }
 
 void CollapseLog::blend_values(Mesh& mesh, const Context& context) {
@@ -206,8 +229,8 @@ void CollapseLog::blend_values(Mesh& mesh, const Context& context) {
             {table_.nodes[from].point.value, table_.nodes[entry.to].point.value, entry.t});
         continue;
       }
-      for (const auto [gone, heir] :
-           std::span(entry.wedges).first(entry.wedges[1][0] == kNothing ? 1 : 2)) {
+      const Wedges wedges = wedges_of(from);
+      for (const auto [gone, heir] : std::span(wedges).first(wedges[1][0] == kNothing ? 1 : 2)) {
         blends.push_back({table_.wedge_rows[gone].value, table_.wedge_rows[heir].value, entry.t});
       }
     }
@@ -226,10 +249,14 @@ void CollapseLog::blend_values(Mesh& mesh, const Context& context) {
 
 void CollapseLog::write_to(Mesh& mesh, const Context& context) {
   const RawMesh raw = mesh.raw();
+  const auto source_of = [&](std::uint32_t c) {
+    const CornerIndex first = table_.first_sources[c / 4];
+    return c % 4 == 0 ? first : raw.next(c % 4 == 1 ? first : raw.next(first));
+  };
   std::vector<bool> is_heir(table_.wedge_rows.size());
   for (const std::uint32_t from :
        std::span(order_).first(table_.has_wedges() ? order_.size() : 0)) {
-    for (const auto [gone, heir] : entries_[from].wedges) {
+    for (const auto [gone, heir] : wedges_of(from)) {
       if (gone != kNothing && entries_[from].to != kNothing) {
         is_heir[heir] = true;
         table_.is_faceted[heir] |= table_.is_faceted[gone];
@@ -245,17 +272,17 @@ void CollapseLog::write_to(Mesh& mesh, const Context& context) {
       continue;
     }
     RawTriangle& triangle = triangles.emplace_back();
-    triangle.face = raw.face(table_.sources[std::size_t{4} * f]);
+    triangle.face = raw.face(table_.first_sources[f]);
     for (std::uint32_t k = 0, c = 4 * f; k < 3; ++k, ++c) {
       const TriangleTable::Node& node = table_.nodes[table_.node(c)];
       const bool takes_row = table_.has_wedges() && is_heir[table_.wedges[c]];
       mesh.raw_positions()[node.point] = node.position;
       triangle.points[k] = node.point;
-      triangle.corners[k] = takes_row ? table_.wedge_rows[table_.wedges[c]] : table_.sources[c];
-      triangle.sides[k] = table_.side_sources[c];
+      triangle.corners[k] = takes_row ? table_.wedge_rows[table_.wedges[c]] : source_of(c);
+      triangle.sides[k] = source_of(donor_of(c));
       if (takes_row && table_.is_faceted[table_.wedges[c]] != 0) {
         faceted.push_back((3 * triangles.size()) + k - 3);
-        shaded.push_back(table_.sources[c]);
+        shaded.push_back(source_of(c));
       }
       if ((table_.bits(c) & TriangleTable::kWasCut) != 0) {
         cut.push_back((3 * triangles.size()) + k - 3);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+
 #include "remodel/collapse_costs.h"
 
 namespace arris::remodel {
@@ -13,16 +15,16 @@ class CollapseLog {
     std::uint32_t to;
     /// The share of that node in the values.
     float t;
-    /// Each pair is a wedge that went, and its heir.
-    CollapseCosts::WedgePairs wedges;
   };
+  /// Each pair is a wedge that went, and its heir.
+  using Wedges = CollapseCosts::WedgePairs;
 
   CollapseLog(TriangleTable& table, bool undoable);
 
   /// Makes a collapse. `corners` are all those round the edge's ends, and `lane` is a block that
   /// holds their triangles' nodes, or any on a single thread.
-  void collapse(std::uint32_t side, std::uint32_t from, const Entry& entry, Vec3 position,
-                std::span<const std::uint32_t> corners, std::size_t lane);
+  void collapse(std::uint32_t side, std::uint32_t from, Entry entry, const Wedges& wedges,
+                Vec3 position, std::span<const std::uint32_t> corners, std::size_t lane);
   /// No node may take part in two collapses between two calls.
   void end_sweep();
 
@@ -52,27 +54,41 @@ class CollapseLog {
     std::uint32_t first;
     std::uint32_t count;
     /// For the two sides beyond each triangle that went.
-    std::array<HalfEdgeIndex, 4> side_sources;
+    std::array<std::uint32_t, 4> donors;
     std::array<std::uint8_t, 2> weights;
   };
   struct Lane {
     std::vector<std::uint32_t> made;
+    std::vector<std::pair<std::uint32_t, Wedges>> on_seams;
     Array<SavedCorner> saved;
   };
 
   void save(std::uint32_t side, std::uint32_t from, std::span<const std::uint32_t> corners,
             std::size_t lane);
   void remove_triangle(std::uint32_t side);
+  /// The side whose edge values this one has, which is itself unless it has gained bits.
+  [[nodiscard]] std::uint32_t donor_of(std::uint32_t side);
+  void set_donor(std::uint32_t side, std::uint32_t donor);
   void restore(std::uint32_t collapse);
   [[nodiscard]] std::span<const SavedCorner> corners_of(std::uint32_t collapse) const;
+  /// As they are away from seams, where each node's one wedge has its number.
+  [[nodiscard]] Wedges plain_wedges(std::uint32_t collapse) const {
+    return {{{collapse, entries_[collapse].to}, {kNothing, kNothing}}};
+  }
+  [[nodiscard]] Wedges wedges_of(std::uint32_t collapse) const;
   void blend_values(Mesh& mesh, const Context& context);
 
   TriangleTable& table_;
   Array<Entry> entries_;
+  /// For the collapses whose wedges are not plain.
+  absl::flat_hash_map<std::uint32_t, Wedges> on_seams_;
   Array<std::uint32_t> order_;
   std::vector<Lane> lanes_;
   Array<Saved> saved_;
   Array<std::uint32_t> last_changes_;
+  /// Few sides have a donor, so all lanes share one map.
+  absl::flat_hash_map<std::uint32_t, std::uint32_t> donors_;
+  std::mutex donors_mutex_;
 };
 
 }  // namespace arris::remodel

@@ -38,7 +38,7 @@ Collapser::Collapser(TriangleTable table, const ValueChannels& channels,
     : table_(std::move(table)),
       costs_(table_, channels, limits, context),
       log_(table_, std::isfinite(limits.error)),
-      prices_(table_.sources.size()),
+      prices_(table_.triangles.size()),
       states_(table_.nodes.size(), 0),
       blocks_(table_.block_count()) {
   if (std::isfinite(limits.error)) {
@@ -53,7 +53,6 @@ Collapser::Collapser(TriangleTable table, const ValueChannels& channels,
            table_.triangles[std::min(f + kLookAhead, table_.block_starts[n + 1] - 1)].nodes) {
         costs_.fetch(node);
       }
-      prices_[(4 * f) + 3] = CollapseCosts::kNever;
       for (std::uint32_t side = 4 * f; side < (4 * f) + 3; ++side) {
         if (side < table_.opposite(side)) {
           price(side);
@@ -109,7 +108,9 @@ void Collapser::price_round(std::uint32_t node, std::uint8_t mark) {
     for (const std::uint32_t other : table_.triangles[offer.side / 4].opposites) {
       if (other != kNothing) {
         __builtin_prefetch(&prices_[other]);
-        __builtin_prefetch(table_.wedges.data() + (table_.has_wedges() ? other : 0));
+        if (table_.has_wedges()) {
+          __builtin_prefetch(&table_.wedges[other]);
+        }
         for (const std::uint32_t further :
              {table_.opposite(next_corner(other)), table_.opposite(prev_corner(other))}) {
           __builtin_prefetch(&table_.triangles[(further != kNothing ? further : other) / 4]);
@@ -122,9 +123,8 @@ void Collapser::price_round(std::uint32_t node, std::uint8_t mark) {
 void Collapser::sample_costs(std::size_t step, std::vector<float>& costs) const {
   for (const Block& block : blocks_) {
     for (std::size_t n = 0; n < block.triangles.size(); n += step) {
-      std::copy_if(&prices_[std::size_t{4} * block.triangles[n]],
-                   &prices_[(std::size_t{4} * block.triangles[n]) + 3], std::back_inserter(costs),
-                   [](float cost) { return cost >= 0 && cost < CollapseCosts::kNever; });
+      std::ranges::copy_if(prices_.of_triangle(block.triangles[n]), std::back_inserter(costs),
+                           [](float cost) { return cost >= 0 && cost < CollapseCosts::kNever; });
     }
   }
 }
@@ -137,22 +137,22 @@ std::size_t Collapser::pick(float threshold, std::size_t spare, const Context& c
   };
   const auto scan = [&](std::size_t n, std::size_t /*end*/) {
     Block& block = blocks_[n];
-    block.offers.resize(block.triangles.size());
+    Array<Offer> offers(block.triangles.size());
     std::size_t kept = 0;
     std::size_t offered = 0;
     // It has no branch, since none could be foretold.
     for (const std::uint32_t f : block.triangles) {
-      const float* costs = &prices_[std::size_t{4} * f];
+      const std::span costs = prices_.of_triangle(f);
       // An edge that is dearer than another of its triangle would find one of its ends taken.
       const float least = std::min({costs[0], costs[1], costs[2]});
       block.triangles[kept] = f;
       kept += least >= 0 ? 1 : 0;
       const std::uint32_t past_first = least < costs[0] ? 1 : 0;
       const std::uint32_t past_second = least < costs[1] ? 1 : 0;
-      block.offers[offered] = {least, (4 * f) + past_first + (past_first & past_second)};
+      offers[offered] = {least, (4 * f) + past_first + (past_first & past_second)};
       offered += (least <= threshold ? 1U : 0U) & (least >= 0 ? 1U : 0U);
     }
-    block.offers.resize(offered);
+    block.offers.assign(offers.data(), offers.data() + offered);
     block.triangles.resize(kept);
     if (spare < most_faces_each_) {
       std::erase_if(block.offers, takes_too_many);
@@ -227,7 +227,7 @@ void Collapser::sweep(float threshold, std::size_t& ties, const Context& context
 
 void Collapser::finish(Mesh& mesh, const Context& context) {
   costs_.release();
-  prices_ = Array<float>();
+  prices_ = {};
   blocks_.clear();
   if (bound_) {
     bound_->enforce(log_, context);

@@ -65,8 +65,8 @@ class Collapser {
   CollapseCosts costs_;
   CollapseLog log_;
   std::optional<ErrorBound> bound_;
-  /// Per corner. Of an edge's two sides, the lower has its cost.
-  Array<float> prices_;
+  /// Of an edge's two sides, the lower has its cost.
+  PerCorner<float> prices_;
   Array<std::uint8_t> states_;
   std::vector<Block> blocks_;
   std::size_t faces_ = 0;

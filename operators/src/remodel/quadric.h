@@ -2,10 +2,13 @@
 
 #include <arris/vec.h>
 
+#include <algorithm>
+#include <cmath>
+
 namespace arris::remodel {
 
 /// A sum of squared distances to planes, as a function of the offset from some origin. Each point
-/// is the origin of its own, so a flat region costs exactly nothing however far out it lies.
+/// is the origin of its own, so a flat region costs next to nothing however far out it lies.
 class Quadric {
  public:
   /// Adds `factor` times the square of the offset's product with `normal`.
@@ -32,13 +35,6 @@ class Quadric {
   [[nodiscard]] double at_origin() const { return constant_; }
   [[nodiscard]] double at(Vec3 offset) const {
     return dot(offset, times(diagonal_, mixed_, offset) + 2 * linear_) + constant_;
-  }
-
-  /// At t times `way`, the cost is `at_origin` + 2 t `slope_along` + t^2 `bend_along`.
-  [[nodiscard]] double slope_along(Vec3 way) const { return dot(linear_, way); }
-  [[nodiscard]] double bend_along(Vec3 way) const {
-    return dot(diagonal_, {way.x * way.x, way.y * way.y, way.z * way.z}) +
-           (2 * dot(mixed_, {way.y * way.z, way.x * way.z, way.x * way.y}));
   }
 
   /// The same function, with its origin moved by `offset`.
@@ -68,6 +64,8 @@ class Quadric {
   }
 
  private:
+  friend class PackedQuadric;
+
   /// A symmetric matrix times a vector. `mixed` holds yz, xz and xy.
   static Vec3 times(Vec3 diagonal, Vec3 mixed, Vec3 v) {
     return {diagonal.x * v.x + mixed.z * v.y + mixed.y * v.z,
@@ -79,6 +77,53 @@ class Quadric {
   Vec3 mixed_;
   Vec3 linear_;
   double constant_ = 0;
+};
+
+/// A quadric in half the room. Rounding its matrix to floats would put a price on sliding along a
+/// tilted plane. So it keeps the Cholesky factor, whose rounding counts only when squared.
+class PackedQuadric {
+ public:
+  PackedQuadric() = default;
+  explicit PackedQuadric(const Quadric& whole)
+      : linear_(Vec3f::from(whole.linear_)), constant_(static_cast<float>(whole.constant_)) {
+    // A plane's matrix is singular, and this keeps its pivots above their own rounding.
+    const double lift = (1e-14 * std::abs(whole.weight())) + 1e-300;
+    const auto root = [&](double pivot) { return std::sqrt(std::max(pivot, 0.0) + lift); };
+    const double xx = root(whole.diagonal_.x);
+    const double xy = whole.mixed_.z / xx;
+    const double xz = whole.mixed_.y / xx;
+    const double yy = root(whole.diagonal_.y - (xy * xy));
+    const double yz = (whole.mixed_.x - (xy * xz)) / yy;
+    diagonal_ = Vec3f::from(Vec3{xx, yy, root(whole.diagonal_.z - (xz * xz) - (yz * yz))});
+    mixed_ = Vec3f::from(Vec3{yz, xz, xy});
+  }
+
+  [[nodiscard]] Quadric unpacked() const {
+    const auto [xx, yy, zz] = Vec3::from(diagonal_);
+    const auto [yz, xz, xy] = Vec3::from(mixed_);
+    Quadric whole;
+    whole.diagonal_ = {xx * xx, (xy * xy) + (yy * yy), (xz * xz) + (yz * yz) + (zz * zz)};
+    whole.mixed_ = {(xy * xz) + (yy * yz), xx * xz, xx * xy};
+    whole.linear_ = Vec3::from(linear_);
+    whole.constant_ = constant_;
+    return whole;
+  }
+
+  /// At t times `way`, the cost is `at_origin` + 2 t `slope_along` + t^2 `bend_along`.
+  [[nodiscard]] double at_origin() const { return constant_; }
+  [[nodiscard]] double slope_along(Vec3 way) const { return dot(Vec3::from(linear_), way); }
+  [[nodiscard]] double bend_along(Vec3 way) const {
+    const auto [xx, yy, zz] = Vec3::from(diagonal_);
+    const auto [yz, xz, xy] = Vec3::from(mixed_);
+    return squared_length(Vec3{dot({xx, xy, xz}, way), (yy * way.y) + (yz * way.z), zz * way.z});
+  }
+
+ private:
+  /// Of the upper triangular factor.
+  Vec3f diagonal_;
+  Vec3f mixed_;
+  Vec3f linear_;
+  float constant_ = 0;
 };
 
 }  // namespace arris::remodel

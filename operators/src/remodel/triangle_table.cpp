@@ -55,7 +55,7 @@ class TableBuilder {
         raw_(mesh.raw()),
         context_(context),
         rules_(rules),
-        mates_(mesh),
+        mates_(mesh, MateTable::Scope::all, context),
         traits_(find_creases(mesh, mates_)),
         kept_(rules.keep_seams ? kCreases | kValueBreaks : kCreases) {
     add_value_breaks(mesh, mates_, Bounds::kInfinity, traits_, context);
@@ -92,6 +92,7 @@ class TableBuilder {
     for (std::uint32_t node = 0; node < keys.size(); ++node) {
       node_of_[keys[node] & kNothing] = node;
     }
+    table_.nodes.reserve(mesh_.vertex_count());
     table_.nodes.resize(keys.size());
     parallel_for_each<PointIndex>(context_, raw_, [&](PointIndex p) {
       if (const std::uint32_t node = node_of_[p.value]; node != kNothing) {
@@ -112,25 +113,24 @@ class TableBuilder {
     }
     table_.block_starts.push_back(starts.back());
     table_.triangles.resize(starts.back());
-    table_.sources.resize(std::size_t{4} * starts.back());
+    table_.first_sources.resize(starts.back());
+    sources_ = PerCorner<CornerIndex>(starts.back());
     corner_of_.resize(raw_.half_edge_slots());
     parallel_for_each<FaceIndex>(context_, raw_, [&](FaceIndex face) {
       if (const std::size_t soon = places[std::min(face.value + kLookAhead, raw_.face_slots() - 1)];
           soon != kNothing) {
         __builtin_prefetch(&table_.triangles[soon]);
-        __builtin_prefetch(&table_.sources[4 * soon]);
+        __builtin_prefetch(sources_.of_triangle(soon).data());
       }
       TriangleTable::Triangle& triangle = table_.triangles[places[face.value]];
       CornerIndex c = raw_.half_edge(face);
       for (std::uint32_t k = 0; k < 3; ++k, c = raw_.next(c)) {
         triangle.nodes[k] = node_at(c);
         corner_of_[c] = (4 * places[face.value]) + k;
-        table_.sources[corner_of_[c]] = c;
+        sources_[corner_of_[c]] = c;
       }
-      table_.sources[(4 * places[face.value]) + 3] = {};
       triangle.weight = backs.has_back(face) ? 2 : 1;
     });
-    table_.side_sources = table_.sources;
   }
 
   /// Those of its edge or of the mate that stands for it. `kDartAt0` means the side's own start.
@@ -151,15 +151,15 @@ class TableBuilder {
         flags.push_back(column.values<bool>());
       }
     }
-    side_traits_.resize(table_.sources.size());
+    side_traits_ = PerCorner<Traits>(table_.triangles.size());
     parallel_for(context_, table_.triangles.size(), [&](std::size_t begin, std::size_t end) {
       for (auto f = static_cast<std::uint32_t>(begin); f < end; ++f) {
         TriangleTable::Triangle& triangle = table_.triangles[f];
         const std::size_t soon = std::min<std::size_t>(f + kLookAhead, end - 1);
         for (std::uint32_t k = 0; k < 3; ++k) {
-          __builtin_prefetch(&corner_of_[table_.sources[(4 * soon) + k]]);
-          __builtin_prefetch(&traits_[edge_of(table_.sources[(4 * soon) + k])]);
-          const HalfEdgeIndex h = table_.sources[(4 * f) + k];
+          __builtin_prefetch(&corner_of_[sources_.of_triangle(soon)[k]]);
+          __builtin_prefetch(&traits_[edge_of(sources_.of_triangle(soon)[k])]);
+          const HalfEdgeIndex h = sources_[(4 * f) + k];
           const Traits own = traits_along(h);
           const HalfEdgeIndex other = (own & kBranch) != 0 ? HalfEdgeIndex{} : mates_.across(h);
           const bool is_flagged = std::ranges::any_of(flags, [&](auto column) {
@@ -171,6 +171,7 @@ class TableBuilder {
                              (is_flagged ? TriangleTable::kFlagged : 0);
           side_traits_[(4 * f) + k] = own;
         }
+        table_.first_sources[f] = sources_[4 * f];
         const auto [a, b, c] = table_.corners_of(f);
         const Vec3 facing = 127 * normalized(cross(b - a, c - a));
         triangle.facing = {static_cast<std::int8_t>(facing.x), static_cast<std::int8_t>(facing.y),
@@ -183,7 +184,7 @@ class TableBuilder {
     const std::size_t count = table_.nodes.size();
     const bool has_values = !mesh_.attributes<Corner>().empty();
     table_.freedoms.resize(count);
-    table_.wedges.resize(has_values ? table_.sources.size() : 0);
+    table_.wedges = PerCorner<std::uint32_t>(has_values ? table_.triangles.size() : 0);
     table_.wedge_rows.resize(has_values ? count : 0);
     table_.is_faceted.assign(has_values ? count : 0, 0);
     // Most nodes are inside a surface, with no seam. The rest wait, as they add nodes and wedges.
@@ -199,7 +200,7 @@ class TableBuilder {
         is_plain[node] = is_plain[node] != 0 && survey_plain_fan(node) ? 1 : 0;
       }
     });
-    std::vector<bool> is_reached(table_.sources.size());
+    std::vector<bool> is_reached(4 * table_.triangles.size());
     for (std::uint32_t node = 0; node < count; ++node) {
       if (is_plain[node] == 0) {
         survey_point(node, is_reached);
@@ -222,7 +223,7 @@ class TableBuilder {
       return true;
     });
     if (table_.has_wedges()) {
-      table_.wedge_rows[node] = table_.sources[start];
+      table_.wedge_rows[node] = sources_[start];
       table_.is_faceted[node] = (all & kFaceted) != 0 ? 1 : 0;
     }
     table_.freedoms[node] = is_held(node) ? Freedom::fixed : Freedom::free;
@@ -254,7 +255,7 @@ class TableBuilder {
       if (node == first) {
         table_.freedoms[node] = is_held(node) ? Freedom::fixed : freedom_of_fan();
       }
-      divide_fan_into_wedges();
+      divide_fan_into_wedges(node == first ? node : kNothing);
       last = node;
     }
   }
@@ -284,21 +285,27 @@ class TableBuilder {
     return (any & kCreases) != 0 ? Freedom::fixed : Freedom::junction;
   }
 
-  void divide_fan_into_wedges() {
+  /// A fan that is all one wedge gives it the number `own`, unless that is `kNothing`.
+  void divide_fan_into_wedges(std::uint32_t own) {
     if (!table_.has_wedges()) {
       return;
     }
     const auto starts_one = [&](std::uint32_t c) {
       return table_.opposite(c) == kNothing || (side_traits_[c] & (kValueBreaks | kDartAt0)) != 0;
     };
-    const bool is_whole = std::ranges::none_of(fan_, starts_one);
+    const auto starts = std::ranges::count_if(fan_, starts_one);
     for (const std::uint32_t start : fan_) {
-      if (is_whole ? start != fan_.front() : !starts_one(start)) {
+      if (starts == 0 ? start != fan_.front() : !starts_one(start)) {
         continue;
       }
-      const auto wedge = static_cast<std::uint32_t>(table_.wedge_rows.size());
-      table_.wedge_rows.push_back(table_.sources[start]);
-      table_.is_faceted.push_back(0);
+      std::uint32_t wedge = starts <= 1 ? own : kNothing;
+      if (wedge == kNothing) {
+        wedge = static_cast<std::uint32_t>(table_.wedge_rows.size());
+        table_.wedge_rows.emplace_back();
+        table_.is_faceted.emplace_back();
+      }
+      table_.wedge_rows[wedge] = sources_[start];
+      table_.is_faceted[wedge] = 0;
       table_.walk_fan(start, [&](std::uint32_t c) {
         const bool goes_on = c == start || !starts_one(c);
         if (goes_on) {
@@ -324,7 +331,8 @@ class TableBuilder {
   Column<PointIndex, const bool> held_ = mesh_.raw_values(attributes::kHeld);
   Array<std::uint32_t> node_of_;
   IndexedArray<CornerIndex, std::uint32_t> corner_of_;
-  Array<Traits> side_traits_;
+  PerCorner<CornerIndex> sources_;
+  PerCorner<Traits> side_traits_;
   std::vector<std::uint32_t> fan_;
 };
 

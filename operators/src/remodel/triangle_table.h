@@ -22,6 +22,28 @@ inline constexpr std::uint32_t kLookAhead = 12;
 constexpr std::uint32_t next_corner(std::uint32_t c) { return c % 4 == 2 ? c - 2 : c + 1; }
 constexpr std::uint32_t prev_corner(std::uint32_t c) { return c % 4 == 0 ? c + 2 : c - 1; }
 
+/// One value per corner, with no room for the numbers that name none.
+template <class T>
+class PerCorner {
+ public:
+  PerCorner() = default;
+  /// The values start unset.
+  explicit PerCorner(std::size_t triangles) : values_(3 * triangles) {}
+
+  [[nodiscard]] bool empty() const { return values_.empty(); }
+  T& operator[](std::uint32_t c) { return values_[c - (c / 4)]; }
+  const T& operator[](std::uint32_t c) const { return values_[c - (c / 4)]; }
+  [[nodiscard]] std::span<T, 3> of_triangle(std::size_t f) {
+    return std::span<T, 3>(&values_[3 * f], 3);
+  }
+  [[nodiscard]] std::span<const T, 3> of_triangle(std::size_t f) const {
+    return std::span<const T, 3>(&values_[3 * f], 3);
+  }
+
+ private:
+  Array<T> values_;
+};
+
 /// Triangles and the nodes at their corners, linked across their sides.
 struct LinkedTriangles {
   /// Bits of a side, which both sides of an edge share.
@@ -111,13 +133,13 @@ struct TriangleTable : LinkedTriangles {
   /// The first triangle of each block of nodes, and the end.
   std::vector<std::uint32_t> block_starts;
 
-  /// Per corner: the mesh's half-edge that it was, and the one whose edge values its side has.
-  Array<CornerIndex> sources;
-  Array<HalfEdgeIndex> side_sources;
+  /// Per triangle, the mesh's corner that its corner 0 was.
+  Array<CornerIndex> first_sources;
 
-  /// A wedge is a run of corners round a node with no seam between them. All three are empty if
+  /// A wedge is a run of corners round a node with no seam between them. Unless a node is
+  /// `shared`, a wedge starts with its number only if it has no other. All three are empty if
   /// corners have no values.
-  Array<std::uint32_t> wedges;
+  PerCorner<std::uint32_t> wedges;
   /// Per wedge: a corner of the mesh with its values; whether flat faces meet in it at an angle.
   Array<CornerIndex> wedge_rows;
   Array<std::uint8_t> is_faceted;

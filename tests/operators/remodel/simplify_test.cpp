@@ -4,6 +4,7 @@
 #include <arris/operators/subdivide.h>
 #include <arris/operators/weld.h>
 #include <arris/testing/matchers.h>
+#include <arris/transform.h>
 
 #include <map>
 #include <tuple>
@@ -99,6 +100,16 @@ TEST(Simplify, TurnsAFineCubeBackIntoTwelveTriangles) {
       EXPECT_NEAR(area(mesh), 24, 1e-9);
     }
   }
+}
+
+TEST(Simplify, ThinsATiltedPlaneEvenly) {
+  Mesh mesh = triangle_grid(40);
+  for (const Point p : mesh.points()) {
+    mesh.position(p) = Transform::rotate({1, 2, 3}, degrees(50)).map_position(mesh.position(p));
+  }
+  ASSERT_OK(simplify(mesh, {.faces = 400}));
+  // Equal sides would be 0.076 long. If rounding sets the costs, under half come near that.
+  EXPECT_GT(share_of_edges_near(mesh, 0.076), 0.8);
 }
 
 TEST(Simplify, ThinsBordersAndSeamsWithoutMovingThem) {
