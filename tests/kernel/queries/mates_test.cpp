@@ -4,21 +4,10 @@
 #include <arris/testing/fixtures.h>
 #include <arris/testing/matchers.h>
 
-#include <cmath>
+#include "kernel/graph/branched_meshes.h"
 
 namespace arris::testing {
 namespace {
-
-/// Triangles that all share the edge from point 0 to point 1.
-Mesh pages_on_one_spine(std::uint32_t count) {
-  std::vector<Vec3> positions = {{0, 0, 0}, {0, 0, 1}};
-  std::vector<std::vector<std::uint32_t>> faces;
-  for (std::uint32_t n = 0; n < count; ++n) {
-    positions.push_back({std::cos(n), std::sin(n), 0});
-    faces.push_back({0, 1, n + 2});
-  }
-  return mesh_of(positions, faces);
-}
 
 TEST(MateTable, ListsWhatASearchRoundEachEdgeFinds) {
   // Large enough for two blocks of points.
@@ -26,7 +15,7 @@ TEST(MateTable, ListsWhatASearchRoundEachEdgeFinds) {
   std::vector<Edge> edges = snapshot(slashed.edges());
   std::erase_if(edges, [&](Edge e) { return e.index().value % 3 != 0 || slashed.is_border(e); });
   cut_edges(slashed, edges);
-  for (const Mesh& mesh : {three_fins(), pages_on_one_spine(40), slashed}) {
+  for (const Mesh& mesh : {three_fins(), book(40), slashed}) {
     const MateTable table(mesh, MateTable::Scope::all, {.threads = 3});
     ASSERT_FALSE(table.empty());
     for (const Edge edge : mesh.edges()) {
