@@ -1,7 +1,10 @@
 // The operators that mend a surface.
 
+#include <arris/mesh_setting.h>
+#include <arris/operators/drop_parts.h>
 #include <arris/operators/fill_holes.h>
 #include <arris/operators/orient.h>
+#include <arris/operators/repair.h>
 #include <arris/operators/split_sheets.h>
 #include <arris/operators/stitch.h>
 #include <arris/operators/weld.h>
@@ -69,6 +72,42 @@ void add_split_sheets(Registry& registry) {
           "last. A fin is left with an open border.");
 }
 
+void add_drop_parts(Registry& registry) {
+  registry.add("drop-parts", "Remove the parts that are small", drop_parts)
+      .length("smaller-than", &DropPartsOptions::smaller_than,
+              "The least diagonal of a part that stays")
+      .at_least(0)
+      .required()
+      .changes(Change::topology)
+      .details("Put scene before it to measure all meshes alike.")
+      .example("smaller-than=40%");
+}
+
+struct RepairStep : RepairOptions {
+  const MeshSetting* setting = nullptr;
+};
+
+absl::StatusOr<Report> run_repair(Mesh& mesh, const RepairStep& step, const Context& context) {
+  ARRIS_ASSIGN(Report report, repair(mesh, step, context));
+  if (step.setting != nullptr && step.setting->turn == 1) {
+    report.warn("each mesh is made a solid by itself; --flatten makes one of them all");
+  }
+  return report;
+}
+
+void add_repair(Registry& registry) {
+  registry.add("repair", "Make any soup a solid that passes check --solid", run_repair)
+      .setting(&RepairStep::setting)
+      .changes(Change::topology | Change::positions | Change::normals | Change::uvs |
+               Change::attributes)
+      .manages_shading()
+      .prefers_one_mesh()
+      .details(
+          "It welds, stitches, orients, fills, unites and drops debris, as far as each is needed, "
+          "and moves no sound surface. "
+          "The result is still a solid in a file of floats, so do this last.");
+}
+
 }  // namespace
 }  // namespace arris
 
@@ -78,4 +117,6 @@ ARRIS_PLUGIN(registry) {
   arris::add_orient(registry);
   arris::add_fill_holes(registry);
   arris::add_split_sheets(registry);
+  arris::add_drop_parts(registry);
+  arris::add_repair(registry);
 }

@@ -65,12 +65,14 @@ absl::Status check_command(const CheckArguments& arguments, const Session& sessi
   ARRIS_ASSIGN(const Asset asset, session.read(arguments.file, &read));
   Checkup checkup;
   checkup.faults.add("dropped_faces", read.count("faces_dropped"));
-  for (std::uint8_t kind = 0; Defect{kind} <= Defect::wrapped_faces; ++kind) {
+  const Defect last = arguments.solid ? Defect::inside_out_parts : Defect::wrapped_faces;
+  for (std::uint8_t kind = 0; Defect{kind} <= last; ++kind) {
     checkup.faults.add(describe(Defect{kind}).name, 0);
   }
-  const DefectOptions options{.closed = arguments.closed,
+  const DefectOptions options{.closed = arguments.closed || arguments.solid,
                               .join_equal_positions = asset.gltf != nullptr,
-                              .max_locations = arguments.locations};
+                              .max_locations = arguments.locations,
+                              .solid = arguments.solid};
   for (std::size_t mesh = 0; mesh < asset.meshes.size(); ++mesh) {
     ARRIS_ASSIGN(const std::vector<Finding> findings,
                  find_defects(asset.meshes[mesh].mesh, options, session.context));

@@ -101,6 +101,8 @@ class CommandLine {
         add("check", "List defects, and exit with 1 if there are any", check_command, arguments);
     check.add_option("FILE", arguments->file, "The file to check")->required();
     check.add_flag("--closed", arguments->closed, "Count open borders as defects");
+    check.add_flag("--solid", arguments->solid,
+                   "The same, and also crossing faces and parts that are inside out");
     check.add_option("--locations", arguments->locations, "Places to list for each finding (3)")
         ->type_name("N")
         ->check(CLI::Range(0, kMostItems).description(""));

@@ -43,6 +43,7 @@ struct CheckArguments {
   std::string file;
   std::size_t locations = 3;
   bool closed = false;
+  bool solid = false;
   bool json = false;
 };
 

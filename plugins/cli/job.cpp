@@ -67,10 +67,12 @@ class JobRunner {
     complete(report_.read, asset, started);
 
     begin("", file_share, 1 - (2 * file_share));
+    const std::string format = absl::AsciiStrToLower(report_.job.output.extension().string());
     const RunOptions options{
         .atomic = false,
         .keep_normals = settings_.arguments.keep_normals,
-        .on_step = [&](std::size_t /*position*/, std::string_view name) { activity_ = name; }};
+        .on_step = [&](std::size_t /*position*/, std::string_view name) { activity_ = name; },
+        .may_flatten = format != ".glb" && format != ".gltf"};
     auto steps = settings_.pipeline.run(asset, options, context_);
     if (!steps.ok()) {
       return absl::Status(steps.status().code(), prefix_ + std::string(steps.status().message()));

@@ -2,13 +2,14 @@
 
 #include <arris/detail/contain.h>
 #include <arris/detail/mesh_warnings.h>
+#include <arris/io/flatten.h>
+#include <arris/io/frames.h>
 #include <arris/operators/transform.h>
 #include <arris/surface_bounds.h>
 
 #include <algorithm>
 #include <deque>
 
-#include <arris/io/frames.h>
 #include "face_shares.h"
 #include "mesh_turn.h"
 #include "scene_detail.h"
@@ -62,11 +63,16 @@ class MeshSettings {
     }
   }
 
-  [[nodiscard]] const MeshSetting& of(std::size_t mesh) const { return settings_[mesh]; }
+  /// Call it as the mesh's turn comes.
+  const MeshSetting& take(std::size_t mesh) {
+    settings_[mesh].turn = turns_++;
+    return settings_[mesh];
+  }
 
  private:
   std::vector<std::string> materials_;
   std::vector<MeshSetting> settings_;
+  std::size_t turns_ = 0;
 };
 
 /// A plugin may have taken the name.
@@ -83,7 +89,15 @@ Options plain_options(const BoundStep& step) {
 
 absl::StatusOr<Report> StepRunner::run(const BoundStep& step, const Context& context) {
   const std::string blended_earlier = blended_by_;
-  ARRIS_ASSIGN(Report report, dispatch(with_meshes_brought_into(asset_, step), context));
+  Report report;
+  if (options_.may_flatten && step.descriptor().prefers_one_mesh && selection_.is_everything() &&
+      (asset_.meshes.size() > 1 || !asset_.instances.empty())) {
+    set_space(false);
+    selection_.reset(asset_);
+    ARRIS_ASSIGN(asset_, flatten(std::move(asset_), &report, context.without_progress()));
+  }
+  ARRIS_ASSIGN(const Report own, dispatch(with_meshes_brought_into(asset_, step), context));
+  report.merge(own);
   report.merge(step.of_reading);
   if (has(step.needs, Need::unblended_uvs) && !blended_earlier.empty()) {
     report.warn("this should come before " + blended_earlier +
@@ -204,7 +218,7 @@ absl::StatusOr<Report> StepRunner::edit_each_mesh(const BoundStep& step, const C
       settings.emplace(asset_, scene_, std::move(poses));
     }
     BoundStep own = step;
-    own.setting = settings ? &settings->of(i) : nullptr;
+    own.setting = settings ? &settings->take(i) : nullptr;
     if (scene_ && !scene_->copies_of(i).empty()) {
       own.diagonal = diagonal;
       shares.assign(i, own);

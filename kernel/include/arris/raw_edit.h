@@ -26,6 +26,11 @@ HalfEdgeIndex raw_split_edge(Mesh& mesh, HalfEdgeIndex h, PointIndex point, doub
 /// corners. Unlike `split_face`, it does not check that each part has three distinct points.
 HalfEdgeIndex raw_split_face(Mesh& mesh, HalfEdgeIndex into_from, HalfEdgeIndex into_to);
 
+/// Negates the normals and tangent signs that go with the flagged faces, one flag per face slot,
+/// and leaves their winding. A point, vertex or edge goes with its faces if all of them are
+/// flagged.
+void raw_reverse_values(Mesh& mesh, const std::vector<bool>& reversed);
+
 /// What one face becomes, in `raw_relink_triangles`.
 struct RawTriangle {
   FaceIndex face;

@@ -37,6 +37,15 @@ struct Vector3 {
     return Other{static_cast<Scalar>(x), static_cast<Scalar>(y), static_cast<Scalar>(z)};
   }
 
+  /// As a file of floats would hold it. Converting there and back will not do: g++ 12 leaves that
+  /// out when it vectorises.
+  [[nodiscard]] Vector3 rounded_to_floats() const {
+    const volatile auto a = static_cast<float>(x);
+    const volatile auto b = static_cast<float>(y);
+    const volatile auto c = static_cast<float>(z);
+    return {a, b, c};
+  }
+
   constexpr T& operator[](int axis) { return axis == 0 ? x : (axis == 1 ? y : z); }
   constexpr T operator[](int axis) const { return axis == 0 ? x : (axis == 1 ? y : z); }
   constexpr Vector3& operator+=(Vector3 b) { return *this = *this + b; }

@@ -114,7 +114,8 @@ Buffers to_buffers(const Mesh& mesh, const ToBuffersOptions& options, const Cont
   buffers.source_points.reserve(buffers.source_corners.size());
   for (const CornerIndex corner : buffers.source_corners) {
     const Vec3 exact = raw.position(corner) - options.origin;
-    const Vec3 error = buffers.positions.emplace_back(exact.as<Vec3f>()).as<Vec3>() - exact;
+    const Vec3 error = exact.rounded_to_floats() - exact;
+    buffers.positions.push_back(exact.as<Vec3f>());
     buffers.rounding_error =
         std::max({buffers.rounding_error, std::abs(error.x), std::abs(error.y), std::abs(error.z)});
     buffers.source_points.push_back(raw.point(corner));

@@ -1,12 +1,12 @@
 // Edits that take the mesh apart into polygons and connect it anew.
 
 #include <absl/strings/str_cat.h>
+#include <arris/raw_edit.h>
 #include <arris/remap.h>
 
 #include <algorithm>
 
 #include "buffers/connect.h"
-#include "edits/reverse_values.h"
 #include "storage/remap_data.h"
 
 namespace arris {
@@ -172,7 +172,7 @@ Remap reverse_faces(Mesh& mesh, std::span<const Face> faces) {
   for (const Face face : faces) {
     reversed[mesh.index(face).value] = true;
   }
-  detail::reverse_values(mesh, reversed);
+  raw_reverse_values(mesh, reversed);
   return Rebuild(mesh, {}, reversed, {.threads = 1}).install_in(mesh);
 }
 

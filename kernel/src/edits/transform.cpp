@@ -1,10 +1,10 @@
 // What transforming and reversing do to positions, links and each Meaning of attribute.
 
+#include <arris/raw_edit.h>
 #include <arris/transform.h>
 
 #include <algorithm>
 
-#include "edits/reverse_values.h"
 #include "edits/surgeon.h"
 
 namespace arris {
@@ -167,7 +167,7 @@ void apply_transform(Mesh& mesh, const Transform& transform) {
   }
 }
 
-void detail::reverse_values(Mesh& mesh, const std::vector<bool>& reversed) {
+void raw_reverse_values(Mesh& mesh, const std::vector<bool>& reversed) {
   for_each_column(mesh, {Meaning::normal, Meaning::normal_offset, Meaning::tangent}, reversed,
                   [](Element /*kind*/, AttributeColumn& column, const std::vector<bool>& rows) {
                     const bool is_tangent = column.rules().meaning == Meaning::tangent;
@@ -179,7 +179,7 @@ void detail::reverse_values(Mesh& mesh, const std::vector<bool>& reversed) {
 }
 
 void reverse_faces(Mesh& mesh) {
-  detail::reverse_values(mesh, std::vector<bool>(mesh.raw().face_slots(), true));
+  raw_reverse_values(mesh, std::vector<bool>(mesh.raw().face_slots(), true));
   rewind(mesh);
 }
 

@@ -23,27 +23,6 @@ constexpr double kSmoothCosine = 0.866;
 
 using detail::Rim;
 
-/// Parts a run of borders into loops wherever it returns to a point. Says whether it closed.
-bool add_rims(const Mesh& mesh, const std::vector<HalfEdge>& run, std::vector<Rim>& rims) {
-  const RawMesh raw = mesh.raw();
-  Rim path = {raw.point(run.front().index())};
-  absl::flat_hash_map<std::uint32_t, std::size_t> place = {{path.front().value, 0}};
-  for (const HalfEdge h : run) {
-    const PointIndex p = raw.point(twin(h.index()));
-    const auto [found, is_new] = place.try_emplace(p.value, path.size());
-    if (is_new) {
-      path.push_back(p);
-      continue;
-    }
-    const std::size_t first = found->second;
-    rims.emplace_back(path.begin() + static_cast<std::ptrdiff_t>(first), path.end());
-    for (; path.size() > first + 1; path.pop_back()) {
-      place.erase(path.back().value);
-    }
-  }
-  return path.size() == 1;
-}
-
 /// Finds the triangles of least total cost by dynamic programming (Barequet and Sharir, 1995).
 class PatchSearch {
  public:
@@ -323,16 +302,7 @@ absl::StatusOr<Report> fill_holes(Mesh& mesh, const FillHolesOptions& options,
                                   const Context& context) {
   ARRIS_TRY(context.checkpoint(0));
   Report report = warn_if_unwelded(mesh);
-  std::vector<Rim> rims;
-  std::size_t unclosed = 0;
-  const auto held = mesh.raw_values(attributes::kHeld);
-  const auto is_held = [&](HalfEdge h) {
-    return held[mesh.raw().point(h.index())] && held[mesh.raw().point(twin(h.index()))];
-  };
-  for (const std::vector<HalfEdge>& run : open_borders(mesh)) {
-    unclosed +=
-        (!held.empty() && std::ranges::any_of(run, is_held)) || add_rims(mesh, run, rims) ? 0 : 1;
-  }
+  const auto [rims, unclosed] = detail::find_rims(mesh);
   const std::size_t faces = mesh.face_count();
   std::size_t filled = 0;
   auto inner_of = options.rings ? detail::find_inner_rims(mesh.raw(), rims)

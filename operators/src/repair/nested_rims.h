@@ -6,10 +6,9 @@
 #include <span>
 #include <vector>
 
-namespace arris::detail {
+#include "repair/rims.h"
 
-/// A loop of distinct points, in the order of the face that would fill it.
-using Rim = std::vector<PointIndex>;
+namespace arris::detail {
 
 /// For each rim, the rims that lie inside it in its plane and run the other way, as at the end of a
 /// pipe: its cap must leave them open. A hole in a flat sheet is not one of these.

@@ -313,6 +313,11 @@ class Declaration {
     return *this;
   }
 
+  /// It does best on a scene that is one mesh: see `RunOptions::may_flatten`.
+  Declaration& prefers_one_mesh() {
+    operator_->descriptor.prefers_one_mesh = true;
+    return *this;
+  }
   /// For a mesh operator: called once when every mesh has had its turn, in the same space.
   Declaration& conclude(std::function<absl::StatusOr<Report>(Asset&, const Context&)> function) {
     operator_->conclude = std::move(function);

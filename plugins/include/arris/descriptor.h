@@ -134,6 +134,8 @@ struct Descriptor {
   bool knows_selections = false;
   /// Whether it runs as if `scene` came before it.
   bool in_scene_space = false;
+  /// Whether it does best on a scene that is one mesh: see `RunOptions::may_flatten`.
+  bool prefers_one_mesh = false;
 };
 
 }  // namespace arris

@@ -22,6 +22,8 @@ struct MeshSetting {
   /// Poses from the animations that move its joints, each with a skinning matrix for every joint,
   /// in the space that the operator sees.
   std::vector<std::vector<Transform>> poses = {};
+  /// How many meshes this step has been given before it.
+  std::size_t turn = 0;
 };
 
 }  // namespace arris

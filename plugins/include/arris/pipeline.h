@@ -41,6 +41,9 @@ struct RunOptions {
   std::function<void(std::size_t position, std::string_view name)> on_step = {};
   /// Leaves the weights of the last `select` in the corner attribute "selection", to look at.
   bool leave_selection = false;
+  /// Set it if the result is bound for a format with no scene. The scene is then flattened before
+  /// a step such as `repair` or `union`, unless a selection holds, so that it makes one solid.
+  bool may_flatten = false;
 };
 
 /// Steps that have been checked and are ready to run, any number of times and from any threads.

@@ -22,7 +22,7 @@ namespace {
 /// Welded, and with the positions that Blender's floats can hold.
 Mesh prepared(Mesh mesh) {
   for (Vec3& position : mesh.raw_positions()) {
-    position = position.as<Vec3f>().as<Vec3>();
+    position = position.rounded_to_floats();
   }
   EXPECT_OK(weld(mesh, {.distance = 0}));
   mesh.attributes<Corner>().remove(attributes::kNormal.name);

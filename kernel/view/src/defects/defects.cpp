@@ -3,6 +3,7 @@
 #include <arris/equal_positions.h>
 #include <arris/mates.h>
 #include <arris/measure.h>
+#include <arris/solid_faults.h>
 #include <arris/surface_bounds.h>
 #include <arris/view/defects.h>
 
@@ -17,7 +18,7 @@ namespace arris {
 namespace view {
 namespace {
 
-constexpr std::array<DefectText, 10> kTexts = {{
+constexpr std::array<DefectText, 12> kTexts = {{
     {"coincident_points", "unwelded coincident points", "weld"},
     {"open_edges", "open border edges", "fill-holes"},
     {"non_manifold_edges", "non-manifold edges", "split-sheets"},
@@ -28,12 +29,13 @@ constexpr std::array<DefectText, 10> kTexts = {{
     {"opposed_normals", "faces with a normal that opposes them", "split-fans"},
     {"bad_tangents", "faces with a bad tangent", "tangents"},
     {"wrapped_faces", "faces that straddle a UV wrap", "split-seams:wrap=u"},
+    {"crossing_faces", "faces that cross others", "repair"},
+    {"inside_out_parts", "parts that are inside out", "repair"},
 }};
-static_assert(kTexts.size() == static_cast<std::size_t>(Defect::wrapped_faces) + 1);
+static_assert(kTexts.size() == static_cast<std::size_t>(Defect::inside_out_parts) + 1);
 
-// These two are shares of the diagonal.
+/// A share of the diagonal.
 constexpr double kWeldDistance = 1e-6;
-constexpr double kTinySize = 1e-5;
 
 /// For each point slot, the point that stands in for it.
 using StandIns = std::vector<std::uint32_t>;
@@ -153,6 +155,9 @@ class Inspection {
       look_for_cracks(welded);
       inspect_faces(welded);
     }
+    if (options_.solid) {
+      ARRIS_TRY(inspect_solid(surface, context.part(0.6, 1)));
+    }
     ARRIS_TRY(context.checkpoint(1));
     return findings();
   }
@@ -170,15 +175,14 @@ class Inspection {
   /// Whether the mesh's parts lie so far apart that a weld by a share of its diagonal would take
   /// ordinary faces for tiny ones, and destroy them.
   [[nodiscard]] bool is_spread_out() const {
-    constexpr std::size_t kFewestOfAPart = 4;
-    const double least = kTinySize * box_.diagonal();
+    const double least = kTinyFaceSize * box_.diagonal();
     const std::size_t small = std::ranges::count_if(raw_.faces(), [&](FaceIndex face) {
       return vector_area(raw_, face) != Vec3{} &&
              std::ranges::any_of(raw_.corners(face), [&](CornerIndex c) {
                return length(raw_.position(twin(c)) - raw_.position(c)) < least;
              });
     });
-    return small >= kFewestOfAPart && 20 * small > mesh_.face_count();
+    return arris::is_spread_out(small, mesh_.face_count());
   }
 
   [[nodiscard]] Array<std::uint32_t> first_equal_live_positions() const {
@@ -256,7 +260,8 @@ class Inspection {
         has_flat_face_ = has_flat_face_ || !inspector.welds_away(face, welded.from_source);
         continue;
       }
-      note(Defect::tiny_faces, face, !is_spread_out_ && shape.size < kTinySize * box_.diagonal());
+      note(Defect::tiny_faces, face,
+           !is_spread_out_ && shape.size < kTinyFaceSize * box_.diagonal());
       note(Defect::opposed_normals, face, inspector.has_opposed_normal(face, shape.normal));
       note(Defect::bad_tangents, face, inspector.has_bad_tangent(face));
       const std::array<bool, 2> wraps = {inspector.straddles(face, 0),
@@ -264,6 +269,18 @@ class Inspection {
       note(Defect::wrapped_faces, face, wraps[0] || wraps[1]);
       wraps_ = {wraps_[0] || wraps[0], wraps_[1] || wraps[1]};
     }
+  }
+
+  absl::Status inspect_solid(const Joined& surface, const Context& context) {
+    ARRIS_ASSIGN(const std::vector<FaceIndex> crossing, crossing_faces(mesh_, context));
+    for (const FaceIndex face : crossing) {
+      note(Defect::crossing_faces, face);
+    }
+    for (const FaceIndex face : inside_out_parts(surface.mesh)) {
+      note(Defect::inside_out_parts,
+           raw_.face(surface.to_source[surface.mesh.raw().half_edge(face).value]));
+    }
+    return absl::OkStatus();
   }
 
   [[nodiscard]] std::string_view step_for(Defect defect) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <arris/face_sizes.h>
 #include <arris/measure.h>
 #include <arris/mesh.h>
 
@@ -45,7 +46,7 @@ class FaceInspector {
     }
     const Vec3 area = vector_area(raw_, face);
     const double size = box.diagonal();
-    return {normalized(area), size, length(area) <= 1e-12 * size * size};
+    return {normalized(area), size, has_no_area(length(area), size)};
   }
 
   /// Whether none of its corners has a counterpart after welding.

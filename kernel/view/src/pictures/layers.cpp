@@ -260,7 +260,7 @@ class LayerArtist {
   }
 
   absl::Status draw_defects(const Context& context) {
-    constexpr std::array<Color, 10> kColors = {{{1, 0.55F, 0.1F},
+    constexpr std::array<Color, 12> kColors = {{{1, 0.55F, 0.1F},
                                                 {1, 0.2F, 0.2F},
                                                 {1, 0.2F, 1},
                                                 {0.6F, 0.35F, 1},
@@ -269,11 +269,14 @@ class LayerArtist {
                                                 {0.2F, 0.5F, 1},
                                                 {0.1F, 0.8F, 0.25F},
                                                 {0.6F, 0.4F, 0.2F},
-                                                {1, 0.6F, 0.7F}}};
-    static_assert(kColors.size() == static_cast<std::size_t>(Defect::wrapped_faces) + 1);
+                                                {1, 0.6F, 0.7F},
+                                                {0.7F, 1, 0.2F},
+                                                {0.1F, 0.2F, 0.7F}}};
+    static_assert(kColors.size() == static_cast<std::size_t>(Defect::inside_out_parts) + 1);
     const DefectOptions options{
         .join_equal_positions = scene_.asset != nullptr && scene_.asset->gltf,
-        .max_locations = kMostDefectDots};
+        .max_locations = kMostDefectDots,
+        .solid = true};
     std::map<const Model*, std::vector<Finding>> findings;
     std::map<Defect, std::size_t> counts;
     for (const Part& part : scene_.parts) {

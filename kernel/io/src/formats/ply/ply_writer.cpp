@@ -101,7 +101,7 @@ class PlyWriter {
     bool is_float = !target_.options.text;
     for (const PointIndex point : raw_.points()) {
       const Vec3 p = raw_.position(point);
-      is_float = is_float && length(p) < 1e38 && Vec3::from(p.as<Vec3f>()) == p;
+      is_float = is_float && length(p) < 1e38 && p.rounded_to_floats() == p;
     }
     for (int axis = 0; axis < 3; ++axis) {
       vertex_.push_back({std::string(1, "xyz"[axis]),

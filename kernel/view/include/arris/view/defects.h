@@ -26,6 +26,8 @@ enum class Defect : std::uint8_t {
   opposed_normals,     ///< Faces with a shading normal that points behind them, or nowhere.
   bad_tangents,        ///< Faces with one not of unit length, off the surface, or wrongly signed.
   wrapped_faces,       ///< Whose u or v runs backwards over the texture, where it should wrap.
+  crossing_faces,      ///< That pass through or touch another. Only with `solid`.
+  inside_out_parts,    ///< Closed, facing inward, and no cavity. Only with `solid`.
 };
 
 /// The words for one kind of defect.
@@ -67,11 +69,13 @@ struct DefectOptions {
   bool join_equal_positions = false;
   /// For each finding.
   std::size_t max_locations = 10;
+  /// Also looks for crossing faces and parts that are inside out.
+  bool solid = false;
 };
 
 /// One finding for each kind of defect that the mesh has, in the order of `Defect`. It takes
-/// linear time, and fails only if cancelled or on a position that is not finite. No handle goes
-/// stale.
+/// about linear time, and fails only if cancelled, on a position that is not finite, or where
+/// `crossing_faces` does. No handle goes stale.
 absl::StatusOr<std::vector<Finding>> find_defects(const Mesh& mesh,
                                                   const DefectOptions& options = {},
                                                   const Context& context = {});

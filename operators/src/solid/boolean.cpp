@@ -1,0 +1,84 @@
+#include <absl/strings/str_format.h>
+#include <arris/operators/boolean.h>
+
+#include <algorithm>
+
+#include "solid/assemble.h"
+#include "solid/combine.h"
+#include "solid/match_operands.h"
+
+namespace arris {
+namespace {
+
+using Kind = solid::Rule::Kind;
+
+absl::Status check_boolean(const BooleanOptions& options, Kind kind, double snap) {
+  if (std::ranges::count(options.with, nullptr) > 0 ||
+      (options.with.empty() && kind != Kind::unite)) {
+    return absl::InvalidArgumentError("it needs another mesh, in `with`");
+  }
+  return snap >= 0 && std::isfinite(snap)
+             ? absl::OkStatus()
+             : absl::InvalidArgumentError("snap must be a length of at least 0");
+}
+
+absl::StatusOr<Report> boolean(Mesh& mesh, const BooleanOptions& options, Kind kind,
+                               const Context& context) {
+  const double snap = options.snap.resolve(mesh);
+  ARRIS_TRY(check_boolean(options, kind, snap));
+  ARRIS_TRY(context.checkpoint(0));
+  std::deque<Mesh> copies;
+  std::vector<const Mesh*> meshes = {&mesh};
+  for (const auto& other : options.with) {
+    meshes.push_back(other.get());
+    if (snap > 0) {
+      // A cutter breaks through, and draws back from what it only touches; parts to unite overlap.
+      meshes.back() = &copies.emplace_back(*other);
+      solid::push_near_faces(copies.back(), mesh, snap, kind == Kind::unite ? 0 : 1,
+                             kind == Kind::unite ? 1 : -1);
+    }
+  }
+  ARRIS_ASSIGN(solid::Operands operands, solid::Operands::of(meshes, context));
+  solid::Soup soup = operands.soup();
+  const solid::Rule rule{kind, static_cast<std::uint32_t>(meshes.size()),
+                         options.inside == BooleanInside::nonzero, true};
+  ARRIS_ASSIGN(
+      const solid::Outcome outcome,
+      solid::combine(soup, {rule, options.clean, options.max_faces}, context.part(0.05, 0.85)));
+  if (!solid::is_first_operand(soup, operands)) {
+    // The copies have the same indices, so the soup holds for them too.
+    ARRIS_TRY(solid::match_attributes(operands.meshes, copies, context.part(0.85, 0.85)));
+    ARRIS_ASSIGN(mesh,
+                 solid::assemble(soup, operands, {.slack = outcome.slack}, context.part(0.85, 1)));
+  }
+
+  Report report;
+  report.add("crossings", outcome.crossings);
+  if (outcome.inverted_share > 1e-6 && !rule.is_nonzero) {
+    report.warn(
+        "some of the surface is inside out, and counts as empty; to keep it, put orient before "
+        "this step or give inside=nonzero");
+  }
+  if (outcome.faults > 0) {
+    report.warn(absl::StrFormat("rounding leaves %d faces that cross others; repair mends them",
+                                outcome.faults));
+  }
+  return report;
+}
+
+}  // namespace
+
+absl::StatusOr<Report> unite(Mesh& mesh, const BooleanOptions& options, const Context& context) {
+  return boolean(mesh, options, Kind::unite, context);
+}
+
+absl::StatusOr<Report> subtract(Mesh& mesh, const BooleanOptions& options, const Context& context) {
+  return boolean(mesh, options, Kind::subtract, context);
+}
+
+absl::StatusOr<Report> intersect(Mesh& mesh, const BooleanOptions& options,
+                                 const Context& context) {
+  return boolean(mesh, options, Kind::intersect, context);
+}
+
+}  // namespace arris

@@ -1,0 +1,225 @@
+// Floods the pieces into patches that have the same winding numbers, and judges each by one piece.
+
+#include "solid/classify.h"
+
+#include <arris/parallel.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "solid/winding.h"
+
+namespace arris::solid {
+namespace {
+
+struct Verdict {
+  /// 1 keeps the patch, -1 keeps it reversed and 0 drops it.
+  int way = 0;
+  bool is_backed = false;
+  bool is_inverted = false;
+  double area = 0;
+};
+
+class Judge {
+ public:
+  Judge(const Soup& soup, const Survey& survey, const Arrangement& arrangement,
+        std::span<const Bounds> open_bounds, const Rule& rule)
+      : soup_(soup),
+        arrangement_(arrangement),
+        rule_(rule),
+        probe_(soup, survey, arrangement, open_bounds) {}
+
+  Verdict judge(std::span<const std::uint32_t> patch, std::span<const double> areas) {
+    Verdict verdict;
+    std::uint32_t largest = patch.front();
+    for (const std::uint32_t piece : patch) {
+      verdict.area += areas[piece];
+      largest = areas[piece] > areas[largest] ? piece : largest;
+    }
+    own_ = arrangement_.parents[largest];
+    const Origin& origin = soup_.origins[own_];
+    measure(patch, areas, verdict.area, largest);
+
+    const WindingProbe::Sides& closed = windings_[origin.operand].closed;
+    verdict.is_inverted = !origin.is_open && std::min(closed[0], closed[1]) < 0;
+    verdict.is_backed =
+        origin.is_backed || (rule_.spares_backs && rule_.has_sheets(origin.operand) &&
+                             !origin.is_open && closed == WindingProbe::Sides{});
+    const bool is_sheet = verdict.is_backed || rule_.is_sheet(origin);
+    const int way =
+        static_cast<int>(is_in_result(1, is_sheet)) - static_cast<int>(is_in_result(0, is_sheet));
+    verdict.way = way != 0 && !(is_sheet ? is_sheet_covered() : is_outranked(way)) ? way : 0;
+    return verdict;
+  }
+
+ private:
+  /// Near an open part the numbers vary, so there they are averaged over the patch.
+  void measure(std::span<const std::uint32_t> patch, std::span<const double> areas, double area,
+               std::uint32_t largest) {
+    constexpr std::size_t kSamples = 16;
+    const std::uint32_t operand = soup_.origins[own_].operand;
+    const std::uint32_t ignored = rule_.has_sheets(operand) ? operand : kNone;
+    const bool varies = probe_.probe(largest, ignored);
+    windings_.assign(probe_.windings().begin(), probe_.windings().end());
+    covers_.assign(probe_.covers().begin(), probe_.covers().end());
+    if (!varies) {
+      return;
+    }
+    double passed = 0;
+    double taken = 1;
+    for (const std::uint32_t piece : patch) {
+      passed += areas[piece];
+      const double weight = area > 0 ? std::round(kSamples * passed / area) + 1 - taken : 0;
+      if (weight <= 0) {
+        continue;
+      }
+      probe_.probe(piece, ignored);
+      taken += weight;
+      for (std::size_t n = 0; n < windings_.size(); ++n) {
+        for (std::size_t side = 0; side < 2; ++side) {
+          double& mean = windings_[n].open[side];
+          mean += weight / taken * (probe_.windings()[n].open[side] - mean);
+        }
+      }
+    }
+  }
+
+  /// `side` is 0 in front and 1 behind.
+  [[nodiscard]] bool is_inside(std::uint32_t operand, std::size_t side, bool is_sheet) const {
+    if (is_sheet) {
+      // A sheet has its inside behind it, and so has another that it lies on.
+      const int sign = operand == soup_.origins[own_].operand ? 1 : sign_of_open_cover(operand);
+      if (sign != 0) {
+        return (side == 1) == (sign > 0);
+      }
+    }
+    // A flat sheet has just a half behind it, and encloses nothing.
+    constexpr double kLeast = 0.501;
+    const double winding = windings_[operand].closed[side] + windings_[operand].open[side];
+    return (rule_.is_nonzero ? std::abs(winding) : winding) > kLeast;
+  }
+
+  [[nodiscard]] int sign_of_open_cover(std::uint32_t operand) const {
+    int sign = 0;
+    for (const WindingProbe::Cover cover : covers_) {
+      const Origin& origin = soup_.origins[cover.triangle];
+      if (origin.operand == operand && origin.is_open && sign <= 0) {
+        sign = cover.sign;
+      }
+    }
+    return sign;
+  }
+
+  [[nodiscard]] bool is_in_result(std::size_t side, bool is_sheet) const {
+    const bool is_in_first = is_inside(0, side, is_sheet);
+    std::uint32_t others = 0;
+    for (std::uint32_t operand = 1; operand < rule_.operands; ++operand) {
+      others += is_inside(operand, side, is_sheet) ? 1 : 0;
+    }
+    if (rule_.kind == Rule::Kind::unite) {
+      return is_in_first || others > 0;
+    }
+    return is_in_first && others == (rule_.kind == Rule::Kind::subtract ? 0 : rule_.operands - 1);
+  }
+
+  /// Of faces in one place, the first operand's stays, and of those one that need not be reversed.
+  [[nodiscard]] bool is_outranked(int way) const {
+    const auto rank = [&](WindingProbe::Cover cover) {
+      return std::tuple(soup_.origins[cover.triangle].operand, cover.sign != way, cover.triangle);
+    };
+    return std::ranges::any_of(covers_, [&](WindingProbe::Cover cover) {
+      const Origin& origin = soup_.origins[cover.triangle];
+      const WindingProbe::Sides& closed = windings_[origin.operand].closed;
+      const bool bounds = origin.is_open || closed[0] != closed[1];
+      return !rule_.is_sheet(origin) && bounds && rank(cover) < rank({own_, 1});
+    });
+  }
+
+  [[nodiscard]] bool is_sheet_covered() const {
+    return std::ranges::any_of(covers_, [&](WindingProbe::Cover cover) {
+      return cover.sign > 0 && soup_.origins[cover.triangle].operand < soup_.origins[own_].operand;
+    });
+  }
+
+  const Soup& soup_;
+  const Arrangement& arrangement_;
+  const Rule& rule_;
+  WindingProbe probe_;
+  std::uint32_t own_ = 0;
+  std::vector<WindingProbe::Winding> windings_;
+  std::vector<WindingProbe::Cover> covers_;
+};
+
+Groups find_patches(const Arrangement& arrangement, const Context& context) {
+  const Soup& pieces = arrangement.pieces;
+  SideRings across = rings_of_sides(pieces, context);
+  const SideRings rings = across;
+  const auto is_wall = [&](std::uint32_t side) {
+    return (arrangement.walls[side / 3] >> (side % 3)) % 2 != 0;
+  };
+  parallel_for(context, across.size(), [&](std::size_t begin, std::size_t end) {
+    for (auto side = static_cast<std::uint32_t>(begin); side < end; ++side) {
+      const std::uint32_t twin = only_twin(pieces, rings, side);
+      const auto kind_of = [&](std::uint32_t each) {
+        return std::pair(pieces.origins[each / 3].is_open, pieces.origins[each / 3].is_backed);
+      };
+      across[side] =
+          twin == kNone || is_wall(side) || is_wall(twin) || kind_of(side) != kind_of(twin) ? kNone
+                                                                                            : twin;
+    }
+  });
+  return flood(pieces.size(), [&](std::uint32_t side) { return across[side]; });
+}
+
+}  // namespace
+
+absl::StatusOr<Kept> classify(const Soup& soup, const Survey& survey, Arrangement arrangement,
+                              const Rule& rule, const Context& context) {
+  std::vector<Bounds> open_bounds(rule.operands);
+  for (std::uint32_t t = 0; t < soup.size() && !survey.border.empty(); ++t) {
+    for (std::size_t i = 0; i < 3 && soup.origins[t].is_open; ++i) {
+      open_bounds[soup.origins[t].operand].add(soup.positions[soup.triangles[t][i]]);
+    }
+  }
+  Soup& pieces = arrangement.pieces;
+  const Groups patches = find_patches(arrangement, context);
+  Array<double> areas(pieces.size());
+  parallel_for(context, areas.size(), [&](std::size_t begin, std::size_t end) {
+    for (auto piece = static_cast<std::uint32_t>(begin); piece < end; ++piece) {
+      areas[piece] = length(pieces.normal(piece));
+    }
+  });
+  ARRIS_TRY(context.checkpoint(0.3));
+  std::vector<Verdict> verdicts(patches.size());
+  const auto judge_some = [&](std::size_t begin, std::size_t end) {
+    Judge judge(soup, survey, arrangement, open_bounds, rule);
+    for (std::size_t n = begin; n < end && !context.cancelled(); ++n) {
+      verdicts[n] = judge.judge(patches[n], areas);
+    }
+  };
+  parallel_for(context, patches.size(), judge_some, 32);
+  ARRIS_TRY(context.checkpoint(0.9));
+
+  std::vector<std::uint8_t> stays(pieces.size());
+  double total = 0;
+  double inverted = 0;
+  for (std::size_t n = 0; n < patches.size(); ++n) {
+    const Verdict& verdict = verdicts[n];
+    total += verdict.area;
+    inverted += verdict.is_inverted ? verdict.area : 0;
+    for (const std::uint32_t piece :
+         verdict.way == 0 ? std::span<const std::uint32_t>() : patches[n]) {
+      Origin& origin = pieces.origins[piece];
+      stays[piece] = 1;
+      origin.is_backed = verdict.is_backed;
+      if (verdict.way < 0) {
+        std::swap(pieces.triangles[piece][1], pieces.triangles[piece][2]);
+        origin.is_reversed = !origin.is_reversed;
+      }
+    }
+  }
+  pieces.keep([&](std::uint32_t piece) { return stays[piece] != 0; });
+  return Kept{std::move(pieces), total > 0 ? inverted / total : 0};
+}
+
+}  // namespace arris::solid

@@ -1,0 +1,50 @@
+#include "solid/debris.h"
+
+namespace arris::solid {
+
+std::size_t drop_debris(Soup& soup, const SideRings& rings, const DebrisLimits& limits) {
+  struct Part {
+    Bounds box;
+    double volume = 0;
+    double area = 0;
+    bool is_sheet = false;
+  };
+  const Groups groups = flood(soup.size(), [&](std::uint32_t side) { return rings[side]; });
+  std::vector<Part> parts(groups.size());
+  double largest = 0;
+  for (std::size_t n = 0; n < parts.size(); ++n) {
+    Part& part = parts[n];
+    const Vec3 origin = soup.corners(groups[n].front())[0];
+    for (const std::uint32_t t : groups[n]) {
+      const auto [a, b, c] = soup.corners(t);
+      const Vec3 normal = cross(b - a, c - a);
+      part.box.add(a);
+      part.box.add(b);
+      part.volume += dot(a - origin, normal) / 6;
+      part.area += length(normal) / 2;
+      part.is_sheet = part.is_sheet || soup.origins[t].is_open || soup.origins[t].is_backed;
+    }
+    largest = std::max(largest, part.box.diagonal());
+  }
+  const double least_thickness = std::max(limits.thickness, limits.thickness_share * largest);
+  std::vector<bool> is_debris(soup.size());
+  std::size_t count = 0;
+  for (std::size_t n = 0; n < parts.size(); ++n) {
+    const Part& part = parts[n];
+    const double size = part.box.diagonal();
+    const double rounding = 1e-15 * size * size * size;
+    if (!part.is_sheet && (2 * std::abs(part.volume) <= (least_thickness * part.area) + rounding ||
+                           size < limits.size_share * largest)) {
+      ++count;
+      for (const std::uint32_t t : groups[n]) {
+        is_debris[t] = true;
+      }
+    }
+  }
+  if (count > 0) {
+    soup.keep([&](std::uint32_t t) { return !is_debris[t]; });
+  }
+  return count;
+}
+
+}  // namespace arris::solid

@@ -1,0 +1,167 @@
+#include "solid/match_operands.h"
+
+#include <arris/equal_positions.h>
+#include <arris/operators/new_faces.h>
+#include <arris/operators/normals.h>
+#include <arris/operators/split_fans.h>
+#include <arris/operators/tangents.h>
+#include <arris/resample.h>
+#include <arris/surface_search.h>
+
+#include <algorithm>
+#include <map>
+
+namespace arris::solid {
+namespace {
+
+bool is_skin(const AttributeColumn& column) {
+  return column.rules().interpolation == Interpolation::joints ||
+         column.rules().interpolation == Interpolation::weights;
+}
+
+/// Whether a value of the host's, at the nearest place, suits a guest that has none.
+bool suits(Element kind, const AttributeColumn& column, const Mesh& host, const Mesh& guest) {
+  const Meaning meaning = column.rules().meaning;
+  // A material's textures are made for its own UVs.
+  const bool has_other_uvs = column.name() == attributes::kMaterial.name &&
+                             host.find_attribute(attributes::kUv) &&
+                             guest.find_attribute(attributes::kUv);
+  return kind != Element::edge && kind != Element::half_edge &&
+         (meaning == Meaning::none || meaning == Meaning::offset) &&
+         guest.attributes(kind).find(column.name()) == nullptr && !has_other_uvs &&
+         column.name() != attributes::kHeld.name;
+}
+
+absl::Status check_types(const std::vector<const Mesh*>& operands) {
+  std::map<std::pair<Element, std::string_view>, ValueType> types;
+  for (const Mesh* operand : operands) {
+    for (const Element kind : kAllElements) {
+      for (const AttributeColumn& column : operand->attributes(kind).columns()) {
+        if (types.try_emplace({kind, column.name()}, column.type()).first->second !=
+            column.type()) {
+          return absl::InvalidArgumentError("the operands have different types for the " +
+                                            std::string(name_of(kind)) + " attribute \"" +
+                                            column.name() + '"');
+        }
+      }
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status supply_shading(Mesh& mesh, bool needs_tangents, const Context& context) {
+  if (!mesh.find_attribute(attributes::kNormal)) {
+    const bool says_how = mesh.find_attribute(attributes::kFlatByDefault) ||
+                          mesh.find_attribute(attributes::kSmoothingGroup);
+    ARRIS_TRY(says_how ? normals(mesh, {.purpose = NormalsFor::shading, .as_shown = true}, context)
+                       : split_fans(mesh, {}, context));
+  }
+  if (!needs_tangents || mesh.find_attribute(attributes::kTangent)) {
+    return absl::OkStatus();
+  }
+  if (mesh.find_attribute(attributes::kUv)) {
+    return tangents(mesh, {}, context).status();
+  }
+  const auto along = mesh.raw_values(mesh.add_attribute(attributes::kTangent));
+  const auto normal = std::as_const(mesh).raw_values(attributes::kNormal);
+  for (const CornerIndex corner : mesh.raw().corners()) {
+    const Vec3f way = perpendicular(normal[corner]);
+    along[corner] = {way.x, way.y, way.z, 1};
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status match_attributes(std::vector<const Mesh*>& operands, std::deque<Mesh>& copies,
+                              const Context& context) {
+  ARRIS_TRY(check_types(operands));
+  const auto any_has = [&](const auto& key) {
+    return std::ranges::any_of(operands,
+                               [&](const Mesh* each) { return bool{each->find_attribute(key)}; });
+  };
+  const bool needs_tangents = any_has(attributes::kTangent);
+  const bool needs_normals = needs_tangents || any_has(attributes::kNormal);
+  const Mesh& host = *operands.front();
+  for (const Mesh*& operand : operands) {
+    const Mesh& given = *operand;
+    const auto lacks = [&](Element kind, const AttributeColumn& column) {
+      return suits(kind, column, host, given);
+    };
+    const bool takes_values =
+        host.face_count() > 0 && std::ranges::any_of(kAllElements, [&](Element kind) {
+          return std::ranges::any_of(
+              host.attributes(kind).columns(),
+              [&](const AttributeColumn& column) { return lacks(kind, column); });
+        });
+    const bool loses_skin =
+        given.find_attribute(attributes::kJoints) && !host.find_attribute(attributes::kJoints);
+    const bool lacks_shading = (needs_normals && !given.find_attribute(attributes::kNormal)) ||
+                               (needs_tangents && !given.find_attribute(attributes::kTangent));
+    if (!takes_values && !loses_skin && !lacks_shading) {
+      continue;
+    }
+    Mesh& copy = copies.emplace_back(given);
+    operand = &copy;
+    for (const AttributeColumn& column : given.attributes<Point>().columns()) {
+      if (loses_skin && is_skin(column)) {
+        copy.attributes<Point>().remove(column.name());
+      }
+    }
+    if (takes_values) {
+      ARRIS_TRY(resample_attributes(copy, host, lacks, context));
+    }
+    if (lacks_shading) {
+      ARRIS_TRY(supply_shading(copy, needs_tangents, context));
+    }
+  }
+  return absl::OkStatus();
+}
+
+void push_near_faces(Mesh& guest, const Mesh& host, double distance, double with_it,
+                     double against_it) {
+  const RawMesh raw = guest.raw();
+  const SurfaceSearch search(host);
+  const auto normals = face_normals(raw);
+  const auto host_normals = face_normals(host.raw());
+  const auto lies_in = [&](RawMesh own, FaceIndex face, Vec3 place, Vec3 normal) {
+    return std::ranges::all_of(own.points(face), [&](PointIndex p) {
+      return std::abs(dot(own.position(p) - place, normal)) <= distance;
+    });
+  };
+  IndexedArray<FaceIndex, double> lifts(raw.face_slots(), 0);
+  for (const FaceIndex face : raw.faces()) {
+    Bounds box;
+    for (const PointIndex p : raw.points(face)) {
+      box.add(raw.position(p) - Vec3{distance, distance, distance});
+      box.add(raw.position(p) + Vec3{distance, distance, distance});
+    }
+    for (const FaceIndex near : search.overlapping(box)) {
+      const double cosine = dot(normals[face], host_normals[near]);
+      const double lift = distance * (cosine > 0 ? with_it : against_it);
+      if (std::abs(cosine) > 0.999 && lift != 0 && lifts[face] <= 0 &&
+          (lies_in(raw, face, host.raw().position(host.raw().half_edge(near)),
+                   host_normals[near]) ||
+           lies_in(host.raw(), near, raw.position(raw.half_edge(face)), normals[face]))) {
+        lifts[face] = lift;
+      }
+    }
+  }
+  // A point meets the demands of its pushed faces in turn.
+  const Array<std::uint32_t> first =
+      first_equal_positions(std::span<const Vec3>(guest.raw_positions()));
+  std::vector<Vec3> moves(raw.point_slots());
+  for (int sweep = 0; sweep < 4; ++sweep) {
+    for (const CornerIndex corner : raw.corners()) {
+      const FaceIndex face = raw.face(corner);
+      Vec3& move = moves[first[raw.point(corner).value]];
+      move += lifts[face] == 0 ? Vec3{} : (lifts[face] - dot(move, normals[face])) * normals[face];
+      move *= std::min(1.0, 2 * distance / length(move));
+    }
+  }
+  for (const PointIndex p : raw.points()) {
+    guest.raw_positions()[p] += moves[first[p.value]];
+  }
+}
+
+}  // namespace arris::solid

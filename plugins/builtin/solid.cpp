@@ -1,0 +1,103 @@
+// The operators that treat a surface as the boundary of a solid.
+
+#include <arris/mesh_setting.h>
+#include <arris/operators/boolean.h>
+#include <arris/operators/hollow.h>
+#include <arris/plugin.h>
+
+namespace arris {
+namespace {
+
+constexpr Change kNewSurface =
+    Change::topology | Change::positions | Change::normals | Change::uvs | Change::attributes;
+
+using Boolean = absl::StatusOr<Report> (*)(Mesh&, const BooleanOptions&, const Context&);
+
+/// A step has one other operand, and meets the meshes of a scene one by one.
+struct BooleanStep : BooleanOptions {
+  std::shared_ptr<const Mesh> other = {};
+  const MeshSetting* setting = nullptr;
+};
+
+absl::StatusOr<Report> run_boolean(Boolean boolean, Mesh& mesh, BooleanStep step,
+                                   const Context& context) {
+  const bool has_joined_another =
+      boolean == unite && step.setting != nullptr && step.setting->turn > 0;
+  if (step.other && has_joined_another) {
+    Report report;
+    report.warn(
+        "the other mesh is united with the first mesh alone; pick one with select:mesh, or join "
+        "them all with --flatten");
+    return report;
+  }
+  step.with.assign(step.other ? 1 : 0, step.other);
+  ARRIS_ASSIGN(Report report, boolean(mesh, step, context));
+  if (step.other && step.setting != nullptr && step.setting->placements.size() > 1) {
+    report.warn(
+        "it stands in several places, and all get the result of one; --flatten gives each its own");
+  }
+  return report;
+}
+
+Declaration<BooleanStep> add_boolean(Registry& registry, std::string name, std::string summary,
+                                     Boolean boolean) {
+  auto declaration =
+      registry.add(std::move(name), std::move(summary),
+                   [boolean](Mesh& mesh, const BooleanStep& step, const Context& context) {
+                     return run_boolean(boolean, mesh, step, context);
+                   });
+  declaration.mesh("with", &BooleanStep::other, "The other operand");
+  if (boolean != unite) {
+    declaration.required();
+  }
+  return declaration.with_materials()
+      .placed()
+      .length("snap", &BooleanStep::snap, "Leave no skin or gap between faces that lie this near")
+      .at_least(0)
+      .flag("clean", &BooleanStep::clean, "Trust each operand not to cross itself")
+      .choice("inside", &BooleanStep::inside,
+              {{"positive", BooleanInside::positive}, {"nonzero", BooleanInside::nonzero}},
+              "The winding numbers that count as inside")
+      .integer("max-faces", &BooleanStep::max_faces, "Refuse to add more faces than this")
+      .at_least(1)
+      .setting(&BooleanStep::setting)
+      .changes(kNewSurface | Change::borders)
+      .manages_shading()
+      .in_scene_space()
+      .prefers_one_mesh();
+}
+
+void add_hollow(Registry& registry) {
+  registry.add("hollow", "Leave a wall of one thickness round closed cavities", hollow)
+      .length("thickness", &HollowOptions::thickness, "Of the wall")
+      .above(0)
+      .required()
+      .integer("max-faces", &HollowOptions::max_faces,
+               "Refuse a cavity that needs more faces than this")
+      .at_least(1)
+      .changes(kNewSurface)
+      .manages_shading()
+      .in_scene_space()
+      .prefers_one_mesh()
+      .details("It runs repair first. To let resin or powder out, subtract a cylinder afterwards.")
+      .example("thickness=18%");
+}
+
+}  // namespace
+}  // namespace arris
+
+ARRIS_PLUGIN(registry) {
+  arris::add_boolean(registry, "union", "Join with another mesh, or unite the mesh's own parts",
+                     arris::unite)
+      .details("Open parts and double-sided faces stay where no other operand hides them.")
+      .example("with=cube:scale=0.6:translate=0.5");
+  arris::add_boolean(registry, "subtract", "Cut another mesh away", arris::subtract)
+      .details(
+          "The walls of the cut have the other mesh's UVs and materials. A flat sheet encloses "
+          "nothing: to cut by a plane, use slice.")
+      .example("with=icosphere:scale=0.5:translate=0.5");
+  arris::add_boolean(registry, "intersect", "Keep what is also inside another mesh",
+                     arris::intersect)
+      .example("with=cube:rotate=10,20,30:snap=0.001%");
+  arris::add_hollow(registry);
+}
