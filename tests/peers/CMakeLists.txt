@@ -1,7 +1,7 @@
 # CGAL's algorithms, compiled once, and PyPI's libraries, for the oracle tests and the benchmark.
 if(ARRIS_BUILD_ORACLES OR ARRIS_BUILD_BENCH)
   find_package(Eigen3 REQUIRED CONFIG)
-  add_library(arris_peers STATIC cgal_surface.cpp outside_program.cpp)
+  add_library(arris_peers STATIC cgal_solid.cpp cgal_surface.cpp outside_program.cpp)
 
   find_program(ARRIS_PEER_PYTHON python3 HINTS /usr/bin REQUIRED)
   set(venv ${CMAKE_CURRENT_BINARY_DIR}/venv)
@@ -23,4 +23,13 @@ if(ARRIS_BUILD_ORACLES OR ARRIS_BUILD_BENCH)
   # CGAL copies unset Eigen matrices, and g++ reports that from inside system headers.
   target_compile_options(arris_peers PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   target_link_libraries(arris_peers PRIVATE Eigen3::Eigen)
+  set_source_files_properties(cgal_solid.cpp PROPERTIES
+    SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "-frounding-math;-O1")
+
+  find_file(ARRIS_CGAL_DATA data.tar.gz PATHS /usr/share/doc/libcgal-dev NO_DEFAULT_PATH
+            DOC "CGAL's archive of meshes; the tests over it are skipped without it")
+  if(ARRIS_CGAL_DATA AND NOT EXISTS ${CMAKE_CURRENT_BINARY_DIR}/data)
+    file(ARCHIVE_EXTRACT INPUT ${ARRIS_CGAL_DATA} DESTINATION ${CMAKE_CURRENT_BINARY_DIR})
+  endif()
+  target_compile_definitions(arris_peers INTERFACE CGAL_DATA="${CMAKE_CURRENT_BINARY_DIR}/data")
 endif()

@@ -1,11 +1,13 @@
 """python_peer.py JOB FOLDER: runs a library from PyPI on the raw arrays in a folder."""
 
+import os
 import sys
 import time
 from pathlib import Path
-from typing import Any
+from typing import Any, Callable
 
 import igl
+import manifold3d
 import numpy as np
 import potpourri3d
 
@@ -37,13 +39,59 @@ def exact_geodesic(folder: Path, points: Any, faces: Any) -> None:
         folder / "exact")
 
 
+def solids(folder: Path, points: Any, faces: Any) -> list[tuple[Any, Any]]:
+    ends = np.fromfile(folder / "ends", np.int64).reshape(-1, 2)[:-1]
+    return list(zip(np.split(points, ends[:, 0]), np.split(faces.astype(np.uint64), ends[:, 1])))
+
+
+def manifold(points: Any, faces: Any) -> Any:
+    return manifold3d.Manifold(manifold3d.Mesh64(points, faces))
+
+
+def subtract(folder: Path, points: Any, faces: Any) -> float:
+    """Returns the seconds from arrays of floats to arrays of floats, at the second try."""
+    arrays = [(p.astype(np.float32), f.astype(np.uint32)) for p, f in solids(folder, points, faces)]
+    for _ in range(2):
+        start = time.perf_counter()
+        first, second = (manifold3d.Manifold(manifold3d.Mesh(*each)) for each in arrays)
+        result = first - second
+        result.to_mesh()
+        seconds = time.perf_counter() - start
+    np.array([result.volume()]).tofile(folder / "volumes")
+    return seconds
+
+
+def chain(folder: Path, points: Any, faces: Any) -> None:
+    """Saves the volume after each of "kinds": 0 unites the next solid, 1 subtracts it, and 2
+    intersects it."""
+    result, *others = (manifold(*each) for each in solids(folder, points, faces))
+    volumes = []
+    for other, kind in zip(others, np.fromfile(folder / "kinds", np.int32)):
+        result = result + other if kind == 0 else result - other if kind == 1 else result ^ other
+        volumes.append(result.volume())
+    np.array(volumes).tofile(folder / "volumes")
+
+
+def measure(folder: Path, points: Any, faces: Any) -> None:
+    """Saves each solid's volume, or NaN if Manifold refuses it."""
+    made = (manifold(*each) for each in solids(folder, points, faces))
+    np.array([each.volume() if each.status() == manifold3d.Error.NoError else np.nan
+              for each in made]).tofile(folder / "volumes")
+
+
+JOBS: dict[str, Callable[[Path, Any, Any], float | None]] = {
+    "differential": differential, "heat": heat, "exact": exact_geodesic,
+    "subtract": subtract, "chain": chain, "measure": measure}
+
+
 def main(job: str, folder: Path) -> None:
+    # manifold3d starts a thread for each core that it may use.
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     points = np.fromfile(folder / "positions").reshape(-1, 3)
     faces = np.fromfile(folder / "indices", np.uint32).astype(np.int64).reshape(-1, 3)
     start = time.perf_counter()
-    {"differential": differential, "heat": heat, "exact": exact_geodesic}[job](
-        folder, points, faces)
-    np.array([1000 * (time.perf_counter() - start)]).tofile(folder / "ms")
+    seconds = JOBS[job](folder, points, faces) or time.perf_counter() - start
+    np.array([1000 * seconds]).tofile(folder / "ms")
 
 
 if __name__ == "__main__":

@@ -25,7 +25,6 @@ class TriangleTree {
 
   /// Two triangles that have more in common than the corners or the side that they share by number.
   struct Meeting {
-    /// The lower number first.
     std::array<std::uint32_t, 2> triangles = {};
     bool is_coplanar = false;
     std::uint8_t count = 0;

@@ -73,28 +73,26 @@ class TrianglePair {
   [[nodiscard]] bool has_parting_side(std::size_t own) const {
     const PlacedTriangle& self = *both_[own];
     const PlacedTriangle& other = *both_[1 - own];
+    const bool is_along = self.facing.sign > 0;
     constexpr std::array kAxes = {&Vec3::x, &Vec3::y, &Vec3::z};
-    const auto u =
-        kAxes[self.facing.sign > 0 ? kFollowing[self.facing.axis] : kPreceding[self.facing.axis]];
-    const auto v =
-        kAxes[self.facing.sign > 0 ? kPreceding[self.facing.axis] : kFollowing[self.facing.axis]];
+    const auto u = kAxes[(self.facing.axis + 2 - static_cast<int>(is_along)) % 3];
+    const auto v = kAxes[(self.facing.axis + 1 + static_cast<int>(is_along)) % 3];
+    unsigned parting = 0;
+#pragma GCC unroll 3
     for (std::size_t side = 0; side < 3; ++side) {
-      if ((shared_[own] & ~side_bits(side)) != 0) {
-        continue;
-      }
       const Vec3& from = self.at[side];
       const Vec3& to = self.at[kFollowing[side]];
       unsigned outside = shared_[1 - own];
+#pragma GCC unroll 3
       for (std::size_t i = 0; i < 3; ++i) {
         const int turn = clear_turn(to.*u - from.*u, to.*v - from.*v, other.at[i].*u - from.*u,
                                     other.at[i].*v - from.*v);
         outside |= static_cast<unsigned>(turn < 0) << i;
       }
-      if (outside == 7) {
-        return true;
-      }
+      parting |= static_cast<unsigned>(outside == 7) << kPreceding[side];
     }
-    return false;
+    // A side parts them only if it holds all the corners that they share.
+    return (parting & ~shared_[own]) != 0;
   }
 
   /// Of this one's corners over the other's plane.

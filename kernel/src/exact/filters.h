@@ -15,7 +15,7 @@ inline constexpr double kLeastDoubt = 1e-200;
 
 inline int sign_beyond(double value, double doubt) {
   return static_cast<int>(value > doubt + kLeastDoubt) -
-         static_cast<int>(value < -doubt - kLeastDoubt);
+         static_cast<int>(-value > doubt + kLeastDoubt);
 }
 
 /// Of the cross product of two differences in a plane.

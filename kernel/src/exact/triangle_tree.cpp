@@ -18,17 +18,16 @@ namespace arris {
 namespace {
 
 template <class Box>
-bool boxes_touch(const Box& a, const Box& b) {
-  unsigned apart = 0;
-  for (std::size_t i = 0; i < 3; ++i) {
-    apart |=
-        static_cast<unsigned>(a.low[i] > b.high[i]) | static_cast<unsigned>(b.low[i] > a.high[i]);
+inline bool boxes_touch(const Box& a, const Box& b) {
+  float gap = std::max(a.low[0] - b.high[0], b.low[0] - a.high[0]);
+  for (std::size_t i = 1; i < 3; ++i) {
+    gap = std::max({gap, a.low[i] - b.high[i], b.low[i] - a.high[i]});
   }
-  return apart == 0;
+  return gap <= 0;
 }
 
 template <class Box>
-void widen(Box& box, const Box& other) {
+inline void widen(Box& box, const Box& other) {
   for (std::size_t i = 0; i < 4; ++i) {
     box.low[i] = std::min(box.low[i], other.low[i]);
     box.high[i] = std::max(box.high[i], other.high[i]);
@@ -215,7 +214,8 @@ class TriangleTree::PairSearch {
     descend({0, 0}, task_size, [&](Pair pair) { tasks.push_back(pair); });
     std::vector<std::vector<Meeting>> found(tasks.size());
     const auto search = [&](std::size_t task, std::size_t /*end*/) {
-      descend(tasks[task], 0, [&](Pair leaves) { test_leaves(leaves, found[task]); });
+      std::array<Near, 2> room;
+      descend(tasks[task], 0, [&](Pair leaves) { test_leaves(leaves, room, found[task]); });
     };
     parallel_for(context_, tasks.size(), search, 1);
     ARRIS_TRY(context_.checkpoint(1));
@@ -263,34 +263,53 @@ class TriangleTree::PairSearch {
     }
   }
 
-  [[nodiscard]] detail::PlacedTriangle placed(std::uint32_t triangle) const {
-    const CornerTriple& points = tree_.triangles_[triangle];
-    const std::span<const Vec3> at = tree_.positions_;
-    return {points, {at[points[0]], at[points[1]], at[points[2]]}, tree_.facings_[triangle]};
+  /// The triangles of a leaf that reach into a box.
+  struct Near {
+    std::uint32_t count = 0;
+    std::array<std::uint32_t, Builder::kLeafSize> places;
+    std::array<detail::PlacedTriangle, Builder::kLeafSize> triangles;
+  };
+
+  void find_near(const Node& leaf, const Box& box, Near& near) const {
+    near.count = 0;
+    for (std::uint32_t i = leaf.begin; i < leaf.end; ++i) {
+      near.places[near.count] = i;
+      near.count += boxes_touch(tree_.boxes_[i], box) ? 1 : 0;
+    }
+    for (std::uint32_t n = 0; n < near.count; ++n) {
+      const std::uint32_t triangle = tree_.order_[near.places[n]];
+      detail::PlacedTriangle& placed = near.triangles[n];
+      placed.points = tree_.triangles_[triangle];
+      placed.facing = tree_.facings_[triangle];
+      for (std::size_t i = 0; i < 3; ++i) {
+        placed.at[i] = tree_.positions_[placed.points[i]];
+      }
+    }
   }
 
-  void test_leaves(Pair leaves, std::vector<Meeting>& found) {
-    const Node& a = nodes_[leaves[0]];
-    const Node& b = nodes_[leaves[1]];
+  void test_leaves(Pair leaves, std::array<Near, 2>& room, std::vector<Meeting>& found) {
+    const bool is_one = leaves[0] == leaves[1];
+    for (std::size_t own = 0; own < (is_one ? 1 : 2); ++own) {
+      find_near(nodes_[leaves[own]], nodes_[leaves[1 - own]].box, room[own]);
+    }
+    const Near& a = room[0];
+    const Near& b = room[is_one ? 0 : 1];
+    std::uint64_t pairs = 0;
+    for (std::uint32_t i = 0; i < a.count; ++i) {
+      for (std::uint32_t j = is_one ? i + 1 : 0; j < b.count; ++j) {
+        const bool may_meet = boxes_touch(tree_.boxes_[a.places[i]], tree_.boxes_[b.places[j]]);
+        pairs |= static_cast<std::uint64_t>(may_meet) << ((i * Builder::kLeafSize) + j);
+      }
+    }
     Meeting meeting;
-    for (std::uint32_t i = a.begin; i < a.end; ++i) {
-      if (!boxes_touch(tree_.boxes_[i], b.box)) {
-        continue;
-      }
-      const std::uint32_t first = &a == &b ? i + 1 : b.begin;
-      unsigned near = 0;
-      for (std::uint32_t j = first; j < b.end; ++j) {
-        near |= static_cast<unsigned>(boxes_touch(tree_.boxes_[i], tree_.boxes_[j])) << (j - first);
-      }
-      for (; near != 0; near &= near - 1) {
-        const std::uint32_t j = first + std::countr_zero(near);
-        const auto [low, high] = std::minmax(tree_.order_[i], tree_.order_[j]);
-        if (!are_trusted(group_at(i), group_at(j)) &&
-            detail::find_contacts(placed(low), placed(high), meeting)) {
-          meeting.triangles = {low, high};
-          found.push_back(meeting);
-          ++count_;
-        }
+    for (; pairs != 0; pairs &= pairs - 1) {
+      const std::uint32_t i = std::countr_zero(pairs) / Builder::kLeafSize;
+      const std::uint32_t j = std::countr_zero(pairs) % Builder::kLeafSize;
+      if (!are_trusted(group_at(a.places[i]), group_at(b.places[j])) &&
+          detail::find_contacts(a.triangles[i], b.triangles[j], meeting)) {
+        meeting.triangles = {tree_.order_[a.places[i]], tree_.order_[b.places[j]]};
+        found.push_back(meeting);
+        ++count_;
       }
     }
   }

@@ -28,8 +28,7 @@ absl::StatusOr<Unmatched> find_unmatched(const Mesh& mesh, const Context& contex
   ARRIS_ASSIGN(solid::Operands operands, solid::Operands::of({&mesh}, context));
   solid::Soup soup = operands.soup();
   Unmatched unmatched;
-  for (const std::uint32_t side :
-       solid::mark_open_parts(soup, solid::rings_of_sides(soup, context))) {
+  for (const std::uint32_t side : solid::mark_open_parts(soup, solid::rings_of_sides(soup))) {
     unmatched.insert(
         {{soup.head(side)},
          {{soup.tail(side)}, operands.sources[soup.origins[side / 3].source].corners[side % 3]}});

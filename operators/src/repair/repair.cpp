@@ -1,5 +1,5 @@
-// Patching keeps the surface, so it is tried first. Only if most of the surface then encloses
-// nothing are coarser ways tried.
+// Patching keeps the surface, so it is tried first. Only if some of the surface then encloses
+// nothing are other ways tried.
 
 #include <absl/strings/str_format.h>
 #include <arris/operators/new_faces.h>
@@ -18,7 +18,14 @@
 namespace arris {
 namespace {
 
-enum class RepairWay : std::uint8_t { patches, one_side, winding };
+enum class RepairWay : std::uint8_t {
+  patches,
+  both_sides,  ///< A bent sheet crosses its patch, and what lies in front of it counts too.
+  one_side,    ///< Double-sided faces lose their backs first.
+  winding,
+};
+
+constexpr double kNegligibleLoss = 0.002;
 
 struct Repaired {
   Mesh mesh;
@@ -43,7 +50,7 @@ double share_outside(const Mesh& input, const Mesh& solid) {
 /// `input` has no two points at one position.
 absl::StatusOr<Repaired> repair_by(RepairWay way, const Mesh& input, const Context& context) {
   Repaired result{input};
-  if (way != RepairWay::patches) {
+  if (way >= RepairWay::one_side) {
     const std::size_t backs = detail::drop_repeated_faces(result.mesh, true);
     result.report.add("faces_repeated", backs);
     if (way == RepairWay::one_side && backs == 0) {
@@ -58,7 +65,8 @@ absl::StatusOr<Repaired> repair_by(RepairWay way, const Mesh& input, const Conte
   } else {
     ARRIS_TRY(detail::close_surface(result.mesh, result.report, context.part(0, 0.4)));
   }
-  ARRIS_ASSIGN(const Report united, solid::solidify(result.mesh, context.part(0.4, 1)));
+  ARRIS_ASSIGN(const Report united,
+               solid::solidify(result.mesh, way == RepairWay::both_sides, context.part(0.4, 1)));
   result.report.merge(united);
   result.lost = share_outside(input, result.mesh);
   return result;
@@ -101,8 +109,8 @@ absl::StatusOr<Report> repair(Mesh& mesh, const RepairOptions& /*options*/,
   if (area(input) > 0) {
     ARRIS_ASSIGN(best, repair_by(RepairWay::patches, input, context.part(0, 0.9)));
   }
-  for (const RepairWay way : {RepairWay::one_side, RepairWay::winding}) {
-    if (best.lost > 0.5 && area(input) > 0) {
+  for (const RepairWay way : {RepairWay::both_sides, RepairWay::one_side, RepairWay::winding}) {
+    if (best.lost > (way == RepairWay::both_sides ? kNegligibleLoss : 0.5) && area(input) > 0) {
       ARRIS_ASSIGN(Repaired other, repair_by(way, input, context.part(0.9, 0.9)));
       if (other.lost < best.lost / 2) {
         best = std::move(other);
@@ -116,7 +124,7 @@ absl::StatusOr<Report> repair(Mesh& mesh, const RepairOptions& /*options*/,
     return refusal;
   }
   report.merge(best.report);
-  if (best.lost > 0.002) {
+  if (best.lost > kNegligibleLoss) {
     report.warn(absl::StrFormat(
         "about %.2g %% of the surface encloses nothing, as cloth and leaves do, and is dropped",
         100 * best.lost));

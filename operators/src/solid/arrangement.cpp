@@ -178,7 +178,7 @@ class Arranger {
       for (const std::uint32_t t : std::span(met_).subspan(begin, end - begin)) {
         const auto [a, b, c] = soup_.corners(t);
         for (std::uint32_t i = 0; i < 3 && kinds[t] == kInPlane; ++i) {
-          const std::uint32_t twin = only_twin(soup_, survey_.rings, (3 * t) + i);
+          const std::uint32_t twin = survey_.rings.twins[(3 * t) + i];
           if (twin != kNone && kinds[twin / 3] != kOverOwn &&
               survey_.tree.facing(twin / 3).sign != 0 &&
               side_of_plane(a, b, c, soup_.positions[soup_.apex(twin)]) == 0) {

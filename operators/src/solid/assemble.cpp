@@ -427,7 +427,7 @@ class Assembler {
   /// `from_buffers` leaves cut every edge with more than two faces.
   absl::Status sew_sheets() {
     const RawMesh raw = mesh_.raw();
-    Soup rims{soup_.positions, {}, {}};
+
     std::vector<std::uint32_t> triangles;
     absl::flat_hash_map<std::uint32_t, Edge> edge_at;
     for (const EdgeIndex e : raw.edges()) {
@@ -440,10 +440,11 @@ class Assembler {
     }
     std::ranges::sort(triangles);
     triangles.erase(std::ranges::unique(triangles).begin(), triangles.end());
+    Soup rims{triangles.empty() ? Array<Vec3>() : soup_.positions, {}, {}};
     for (const std::uint32_t t : triangles) {
       rims.add(soup_.triangles[t], soup_.origins[t]);
     }
-    for (const auto [a, b] : pair_round_edges(rims, rings_of_sides(rims, context_))) {
+    for (const auto [a, b] : pair_round_edges(rims, rings_of_sides(rims))) {
       const auto one = edge_at.find((3 * triangles[a / 3]) + (a % 3));
       const auto other = edge_at.find((3 * triangles[b / 3]) + (b % 3));
       if (one != edge_at.end() && other != edge_at.end()) {

@@ -150,24 +150,48 @@ class Judge {
   std::vector<WindingProbe::Cover> covers_;
 };
 
-Groups find_patches(const Arrangement& arrangement, const Context& context) {
+/// Only the sides near a cut are matched anew.
+Groups find_patches(const Soup& soup, const Survey& survey, const Arrangement& arrangement,
+                    const Context& context) {
   const Soup& pieces = arrangement.pieces;
-  SideRings across = rings_of_sides(pieces, context);
-  const SideRings rings = across;
+  PointFlags is_at_cut(soup.positions.size());
+  is_at_cut.resize(pieces.positions.size(), 1);
+  for (const TriangleTree::Meeting& meeting : survey.meetings) {
+    flag_all(soup.triangles[meeting.triangles[0]], is_at_cut);
+    flag_all(soup.triangles[meeting.triangles[1]], is_at_cut);
+  }
+  Array<std::uint32_t> piece_of(soup.size(), kNone);
+  Soup near;
+  std::vector<std::uint32_t> near_pieces;
+  for (std::uint32_t piece = 0; piece < pieces.size(); ++piece) {
+    piece_of[arrangement.parents[piece]] = piece;
+    if (has_any(pieces.triangles[piece], is_at_cut)) {
+      near.add(pieces.triangles[piece], pieces.origins[piece]);
+      near_pieces.push_back(piece);
+    }
+  }
+  const auto side_in = [](const auto& numbers, std::uint32_t side) {
+    return side == kNone || numbers[side / 3] == kNone ? kNone
+                                                       : (3 * numbers[side / 3]) + (side % 3);
+  };
+  Array<std::uint32_t> across(3 * pieces.triangles.size());
+  parallel_for(context, pieces.size(), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t side = 3 * begin; side < 3 * end; ++side) {
+      across[side] =
+          side_in(piece_of, survey.rings.twins[(3 * arrangement.parents[side / 3]) + (side % 3)]);
+    }
+  });
   const auto is_wall = [&](std::uint32_t side) {
     return (arrangement.walls[side / 3] >> (side % 3)) % 2 != 0;
   };
-  parallel_for(context, across.size(), [&](std::size_t begin, std::size_t end) {
-    for (auto side = static_cast<std::uint32_t>(begin); side < end; ++side) {
-      const std::uint32_t twin = only_twin(pieces, rings, side);
-      const auto kind_of = [&](std::uint32_t each) {
-        return std::pair(pieces.origins[each / 3].is_open, pieces.origins[each / 3].is_backed);
-      };
-      across[side] =
-          twin == kNone || is_wall(side) || is_wall(twin) || kind_of(side) != kind_of(twin) ? kNone
-                                                                                            : twin;
+  const SideRings rings = rings_of_sides(near);
+  for (std::uint32_t n = 0; n < rings.twins.size(); ++n) {
+    if (is_at_cut[near.tail(n)] != 0 || is_at_cut[near.head(n)] != 0) {
+      const std::uint32_t side = side_in(near_pieces, n);
+      const std::uint32_t twin = side_in(near_pieces, rings.twins[n]);
+      across[side] = twin == kNone || is_wall(side) || is_wall(twin) ? kNone : twin;
     }
-  });
+  }
   return flood(pieces.size(), [&](std::uint32_t side) { return across[side]; });
 }
 
@@ -182,13 +206,15 @@ absl::StatusOr<Kept> classify(const Soup& soup, const Survey& survey, Arrangemen
     }
   }
   Soup& pieces = arrangement.pieces;
-  const Groups patches = find_patches(arrangement, context);
+  Groups patches;
   Array<double> areas(pieces.size());
-  parallel_for(context, areas.size(), [&](std::size_t begin, std::size_t end) {
-    for (auto piece = static_cast<std::uint32_t>(begin); piece < end; ++piece) {
-      areas[piece] = length(pieces.normal(piece));
-    }
-  });
+  side_by_side(
+      context, [&] { patches = find_patches(soup, survey, arrangement, context); },
+      [&] {
+        for (std::uint32_t piece = 0; piece < pieces.size(); ++piece) {
+          areas[piece] = length(pieces.normal(piece));
+        }
+      });
   ARRIS_TRY(context.checkpoint(0.3));
   std::vector<Verdict> verdicts(patches.size());
   const auto judge_some = [&](std::size_t begin, std::size_t end) {

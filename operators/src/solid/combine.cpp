@@ -158,8 +158,11 @@ class Combiner {
     std::ranges::transform(soup_.triangles, groups.begin(), [&](const CornerTriple& triangle) {
       return has_any(triangle, changed_) ? TriangleTree::kNoGroup : 0;
     });
-    ARRIS_ASSIGN(const Survey found,
-                 survey(soup_, {}, std::move(groups), options_.max_faces, context));
+    Debris debris;
+    ARRIS_ASSIGN(const Survey found, survey(soup_, {}, std::move(groups), options_.max_faces,
+                                            context, [&](const SideRings& rings) {
+                                              debris = find_debris(soup_, rings, debris_limits());
+                                            }));
     flag_only_faults(found);
     if (round_ == kMostRounds) {
       // Sheets may still touch.
@@ -178,14 +181,17 @@ class Combiner {
       is_loosened_ = has_moved_ = true;
       best_ = {};
     } else {
-      constexpr double kSpeck = 1e-3;
-      outcome_.parts_dropped = drop_debris(
-          soup_, found.rings,
-          options_.is_strict ? DebrisLimits{2 * last_place_, kTinyFaceSize, kSpeck}
-                             : DebrisLimits{std::max(16 * last_place_, outcome_.slack)});
+      outcome_.parts_dropped = debris.parts;
+      soup_.keep([&](std::uint32_t t) { return !debris.has_triangle[t]; });
       return true;
     }
     return false;
+  }
+
+  [[nodiscard]] DebrisLimits debris_limits() const {
+    constexpr double kSpeck = 1e-3;
+    return options_.is_strict ? DebrisLimits{2 * last_place_, kTinyFaceSize, kSpeck}
+                              : DebrisLimits{std::max(16 * last_place_, outcome_.slack)};
   }
 
   [[nodiscard]] double parting_distance() const {

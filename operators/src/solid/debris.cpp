@@ -2,14 +2,14 @@
 
 namespace arris::solid {
 
-std::size_t drop_debris(Soup& soup, const SideRings& rings, const DebrisLimits& limits) {
+Debris find_debris(const Soup& soup, const SideRings& rings, const DebrisLimits& limits) {
   struct Part {
     Bounds box;
     double volume = 0;
     double area = 0;
     bool is_sheet = false;
   };
-  const Groups groups = flood(soup.size(), [&](std::uint32_t side) { return rings[side]; });
+  const Groups groups = flood(soup.size(), [&](std::uint32_t side) { return rings.next[side]; });
   std::vector<Part> parts(groups.size());
   double largest = 0;
   for (std::size_t n = 0; n < parts.size(); ++n) {
@@ -27,24 +27,20 @@ std::size_t drop_debris(Soup& soup, const SideRings& rings, const DebrisLimits& 
     largest = std::max(largest, part.box.diagonal());
   }
   const double least_thickness = std::max(limits.thickness, limits.thickness_share * largest);
-  std::vector<bool> is_debris(soup.size());
-  std::size_t count = 0;
+  Debris debris{0, std::vector<bool>(soup.size())};
   for (std::size_t n = 0; n < parts.size(); ++n) {
     const Part& part = parts[n];
     const double size = part.box.diagonal();
     const double rounding = 1e-15 * size * size * size;
     if (!part.is_sheet && (2 * std::abs(part.volume) <= (least_thickness * part.area) + rounding ||
                            size < limits.size_share * largest)) {
-      ++count;
+      ++debris.parts;
       for (const std::uint32_t t : groups[n]) {
-        is_debris[t] = true;
+        debris.has_triangle[t] = true;
       }
     }
   }
-  if (count > 0) {
-    soup.keep([&](std::uint32_t t) { return !is_debris[t]; });
-  }
-  return count;
+  return debris;
 }
 
 }  // namespace arris::solid

@@ -12,7 +12,13 @@ struct DebrisLimits {
   double size_share = 0;
 };
 
-/// Drops the closed parts, cavities too, that are below any limit, and returns how many.
-std::size_t drop_debris(Soup& soup, const SideRings& rings, const DebrisLimits& limits);
+struct Debris {
+  std::size_t parts = 0;
+  std::vector<bool> has_triangle = {};
+};
+
+/// The closed parts, cavities too, that are below any limit.
+[[nodiscard]] Debris find_debris(const Soup& soup, const SideRings& rings,
+                                 const DebrisLimits& limits);
 
 }  // namespace arris::solid

@@ -116,7 +116,7 @@ absl::StatusOr<Mesh> make_cavity(const Mesh& mesh, double thickness, std::size_t
                solid::contour(distances.field(), seeds, max_faces, context.part(0.15, 0.5)));
   ARRIS_TRY(drop_parts(cavity, {.smaller_than = thickness}, context.part(0.5, 0.5)));
   ARRIS_TRY(simplify(cavity, {.error = kSimplifyError * thickness}, context.part(0.5, 0.95)));
-  ARRIS_TRY(solid::solidify(cavity, context.part(0.95, 1)));
+  ARRIS_TRY(solid::solidify(cavity, false, context.part(0.95, 1)));
   return cavity;
 }
 

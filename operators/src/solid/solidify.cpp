@@ -58,7 +58,7 @@ absl::Status restore_doubles(Soup& soup, std::span<const Vec3> doubles, const Co
 
 }  // namespace
 
-absl::StatusOr<Report> solidify(Mesh& mesh, const Context& context) {
+absl::StatusOr<Report> solidify(Mesh& mesh, bool is_nonzero, const Context& context) {
   ARRIS_ASSIGN(Operands operands, Operands::of({&mesh}, context));
   Soup soup = operands.soup();
   const Array<Vec3> doubles = soup.positions;
@@ -66,8 +66,10 @@ absl::StatusOr<Report> solidify(Mesh& mesh, const Context& context) {
   if (in_floats) {
     soup = operands.soup(true);
   }
-  ARRIS_ASSIGN(const Outcome outcome,
-               combine(soup, {.is_strict = true, .in_floats = in_floats}, context.part(0, 0.8)));
+  ARRIS_ASSIGN(
+      const Outcome outcome,
+      combine(soup, {.rule = {.is_nonzero = is_nonzero}, .is_strict = true, .in_floats = in_floats},
+              context.part(0, 0.8)));
   ARRIS_TRY(restore_doubles(soup, doubles, context.part(0.8, 0.8)));
   if (!is_first_operand(soup, operands)) {
     const Bounds box = bounds_of(soup);

@@ -8,7 +8,7 @@ namespace arris::solid {
 
 /// Makes a manifold solid of a mesh whose directed edges cancel, and one that stays so in floats.
 /// It may come out empty. One that is such a solid is left as it is. Counts "crossings" and
-/// "parts_dropped", and warns of what it could not mend.
-absl::StatusOr<Report> solidify(Mesh& mesh, const Context& context);
+/// "parts_dropped", and warns of what it could not mend. `is_nonzero` is as in `Rule`.
+absl::StatusOr<Report> solidify(Mesh& mesh, bool is_nonzero, const Context& context);
 
 }  // namespace arris::solid

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <arris/array.h>
-#include <arris/context.h>
+
 #include <arris/measure.h>
 #include <arris/polygon.h>
 
@@ -100,20 +100,16 @@ inline void flag_all(const CornerTriple& triangle, PointFlags& flags) {
 /// Puts each point's stand-in in its place, and drops the triangles that repeat a point.
 void replace_points(Soup& soup, std::span<const std::uint32_t> stand_ins);
 
-/// For each side, the next on the same two points: a ring that rises, and then returns to its
-/// first.
-using SideRings = Array<std::uint32_t>;
+/// Which sides lie on the same two points.
+struct SideRings {
+  /// Per side, the next such: a ring that rises, and then returns to its first.
+  Array<std::uint32_t> next;
+  /// Per side, the only other such if that runs the other way in the same operand, or else `kNone`.
+  Array<std::uint32_t> twins;
+};
 
-[[nodiscard]] SideRings rings_of_sides(const Soup& soup, const Context& context);
-
-/// The one other side on the same points, if that runs the other way in the same operand.
-inline std::uint32_t only_twin(const Soup& soup, const SideRings& rings, std::uint32_t side) {
-  const std::uint32_t other = rings[side];
-  return rings[other] == side && soup.tail(other) != soup.tail(side) &&
-                 soup.origins[other / 3].operand == soup.origins[side / 3].operand
-             ? other
-             : kNone;
-}
+/// It reads no position.
+[[nodiscard]] SideRings rings_of_sides(const Soup& soup);
 
 /// Triangles in groups that hang together, each group in a row.
 struct Groups {

@@ -2,6 +2,7 @@
 
 #include <arris/triangle_tree.h>
 
+#include <functional>
 #include <vector>
 
 #include "solid/soup.h"
@@ -39,8 +40,14 @@ struct Survey {
   std::vector<TriangleTree::Meeting> meetings = {};
 };
 
-/// Also sets `Origin::is_open`. `groups` is as for `TriangleTree::meetings`.
+/// Runs two jobs that have little to share out among threads by themselves.
+void side_by_side(const Context& context, const std::function<void()>& one,
+                  const std::function<void()>& other);
+
+/// Also sets `Origin::is_open`. `meanwhile`, if given, is called with the rings, perhaps on another
+/// thread. `groups` is as for `TriangleTree::meetings`.
 absl::StatusOr<Survey> survey(Soup& soup, const Rule& rule, Array<std::uint32_t> groups,
-                              std::size_t max_faces, const Context& context);
+                              std::size_t max_faces, const Context& context,
+                              const std::function<void(const SideRings&)>& meanwhile = {});
 
 }  // namespace arris::solid

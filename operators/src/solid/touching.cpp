@@ -58,12 +58,12 @@ struct Fan {
 
 bool part_at_points(Soup& soup, const SideRings& rings, std::span<const SidePair> pairs,
                     double distance) {
-  boost::disjoint_sets_with_storage<> fan_of(rings.size());
+  boost::disjoint_sets_with_storage<> fan_of(rings.next.size());
   const auto join = [&](std::uint32_t a, std::uint32_t b) {
     fan_of.union_set(a, b - (b % 3) + ((b + 1) % 3));
   };
-  for (std::uint32_t side = 0; side < rings.size(); ++side) {
-    if (const std::uint32_t twin = only_twin(soup, rings, side); twin != kNone) {
+  for (std::uint32_t side = 0; side < rings.next.size(); ++side) {
+    if (const std::uint32_t twin = rings.twins[side]; twin != kNone) {
       join(side, twin);
     }
   }
@@ -72,11 +72,11 @@ bool part_at_points(Soup& soup, const SideRings& rings, std::span<const SidePair
     join(b, a);
   }
   std::vector<std::uint32_t> counts(soup.positions.size());
-  for (std::uint32_t corner = 0; corner < rings.size(); ++corner) {
+  for (std::uint32_t corner = 0; corner < rings.next.size(); ++corner) {
     counts[soup.tail(corner)] += fan_of.find_set(corner) == corner ? 1 : 0;
   }
   std::map<std::uint32_t, std::map<std::size_t, Fan>> shared;
-  for (std::uint32_t corner = 0; corner < rings.size(); ++corner) {
+  for (std::uint32_t corner = 0; corner < rings.next.size(); ++corner) {
     if (counts[soup.tail(corner)] > 1 && !soup.origins[corner / 3].is_open) {
       shared[soup.tail(corner)][fan_of.find_set(corner)].corners.push_back(corner);
     }
@@ -143,14 +143,14 @@ std::vector<SidePair> pair_round_edges(const Soup& soup, const SideRings& rings)
   std::vector<SidePair> pairs;
   std::vector<std::uint32_t> sides;
   const auto is_rising = [&](std::uint32_t side) { return soup.tail(side) < soup.head(side); };
-  for (std::uint32_t last = 0; last < rings.size(); ++last) {
-    if (rings[last] > last || rings[rings[last]] == last) {
+  for (std::uint32_t last = 0; last < rings.next.size(); ++last) {
+    if (rings.twins[last] != kNone || rings.next[last] > last) {
       continue;
     }
     sides.clear();
     std::uint32_t side = last;
     do {
-      side = rings[side];
+      side = rings.next[side];
       if (const Origin& origin = soup.origins[side / 3]; !origin.is_open && !origin.is_backed) {
         sides.push_back(side);
       }

@@ -130,6 +130,14 @@ double Shader::time() const {
   return last_ms(scratch_);
 }
 
+Difference subtract(const Mesh& mesh, const Mesh& other, const fs::path& scratch) {
+  fs::create_directories(scratch / "other");
+  save_mesh(mesh, scratch);
+  save_mesh(other, scratch / "other");
+  run_quietly(command_for("subtract", scratch, "-", "1"));
+  return {load<double>(scratch / "volume").at(0), last_ms(scratch)};
+}
+
 double volume_after(const Mesh& mesh, const std::string& step, const fs::path& scratch) {
   save_mesh(mesh, scratch);
   run_quietly(command_for("model", scratch, step, "1"));

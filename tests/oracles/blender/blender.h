@@ -52,6 +52,14 @@ double roughen(const std::filesystem::path& obj, const std::filesystem::path& sc
 double volume_after(const Mesh& mesh, const std::string& step,
                     const std::filesystem::path& scratch);
 
+struct Difference {
+  double volume = 0;
+  double ms = 0;
+};
+
+/// By the exact solver, on one thread. The meshes must be compact.
+Difference subtract(const Mesh& mesh, const Mesh& other, const std::filesystem::path& scratch);
+
 /// The share of a mesh's corners, in faces with an area, whose normal or tangent is within 0.1
 /// degrees of Blender's. Tangents must have the same sign. They count in faces whose every corner
 /// spans an area in UV space, since elsewhere each program has its own fallback. NaN if none

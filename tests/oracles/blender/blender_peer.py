@@ -104,9 +104,25 @@ def model(folder: Path, step: str) -> None:
     np.array([mesh.calc_volume(signed=True)], np.float64).tofile(folder / "volume")
 
 
+def subtract(folder: Path) -> None:
+    """Times the exact solver on the mesh less the one in the subfolder "other"."""
+    first, other = (bpy.data.objects.new("", load_mesh(f)) for f in (folder, folder / "other"))
+    bpy.context.collection.objects.link(first)
+    bpy.context.collection.objects.link(other)
+    graph = bpy.context.evaluated_depsgraph_get()
+    modifier = first.modifiers.new("subtract", "BOOLEAN")
+    modifier.operation, modifier.solver, modifier.object = "DIFFERENCE", "EXACT", other
+    timed(graph.update, folder)
+    mesh = bmesh.new()
+    mesh.from_object(first, graph)
+    np.array([mesh.calc_volume(signed=True)], np.float64).tofile(folder / "volume")
+
+
 def main(job: str, folder: str, argument: str) -> None:
     if job == "shade":
         shade(Path(folder), float(argument))
+    elif job == "subtract":
+        subtract(Path(folder))
     elif job == "model":
         model(Path(folder), argument)
     else:
