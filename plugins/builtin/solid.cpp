@@ -90,7 +90,7 @@ ARRIS_PLUGIN(registry) {
   arris::add_boolean(registry, "union", "Join with another mesh, or unite the mesh's own parts",
                      arris::unite)
       .details("Open parts and double-sided faces stay where no other operand hides them.")
-      .example("with=cube:scale=0.6:translate=0.5");
+      .example("with=cube:scale=0.4:translate=0.7");
   arris::add_boolean(registry, "subtract", "Cut another mesh away", arris::subtract)
       .details(
           "The walls of the cut have the other mesh's UVs and materials. A flat sheet encloses "

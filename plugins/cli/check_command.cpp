@@ -1,7 +1,9 @@
 #include <absl/strings/str_format.h>
+#include <absl/strings/str_join.h>
 
 #include "checkup.h"
 #include "commands.h"
+#include "job.h"
 #include "json.h"
 
 namespace arris::cli {
@@ -58,11 +60,11 @@ std::string text_of(const std::string& file, const Asset& asset, const Checkup& 
   return text;
 }
 
-}  // namespace
-
-absl::Status check_command(const CheckArguments& arguments, const Session& session) {
+/// Adds what it finds to `printed`, and says whether the file is clean.
+absl::StatusOr<bool> check_file(const std::string& file, const CheckArguments& arguments,
+                                const Session& session, std::vector<std::string>& printed) {
   Report read;
-  ARRIS_ASSIGN(const Asset asset, session.read(arguments.file, &read));
+  ARRIS_ASSIGN(const Asset asset, session.read(file, &read));
   Checkup checkup;
   checkup.faults.add("dropped_faces", read.count("faces_dropped"));
   const Defect last = arguments.solid ? Defect::inside_out_parts : Defect::wrapped_faces;
@@ -81,9 +83,44 @@ absl::Status check_command(const CheckArguments& arguments, const Session& sessi
       checkup.findings.push_back({finding, mesh});
     }
   }
-  session.console.print(arguments.json ? to_json(arguments.file, checkup)
-                                       : text_of(arguments.file, asset, checkup));
-  return checkup.is_clean() ? absl::OkStatus() : absl::FailedPreconditionError("");
+  printed.push_back(arguments.json ? to_json(file, checkup) : text_of(file, asset, checkup));
+  return checkup.is_clean();
+}
+
+/// A file that cannot be read is no reason to skip the rest.
+absl::StatusOr<bool> check_folder(const CheckArguments& arguments, const Session& session) {
+  ARRIS_ASSIGN(const std::vector<Input> inputs, list_inputs({arguments.file}, {}));
+  std::vector<std::string> printed;
+  bool is_clean = true;
+  for (const Input& input : inputs) {
+    const absl::StatusOr<bool> result =
+        check_file(input.file.string(), arguments, session, printed);
+    ARRIS_TRY(session.context.checkpoint(1));
+    is_clean = is_clean && result.value_or(false);
+    if (!result.ok()) {
+      session.console.say(LogLevel::error, std::string(result.status().message()));
+    } else if (!arguments.json) {
+      session.console.print(printed.back());
+    }
+  }
+  if (arguments.json) {
+    session.console.print("[\n" + absl::StrJoin(printed, ",") + "]\n");
+  }
+  return is_clean;
+}
+
+}  // namespace
+
+absl::Status check_command(const CheckArguments& arguments, const Session& session) {
+  bool is_clean = false;
+  if (std::error_code ignored; std::filesystem::is_directory(arguments.file, ignored)) {
+    ARRIS_ASSIGN(is_clean, check_folder(arguments, session));
+  } else {
+    std::vector<std::string> printed;
+    ARRIS_ASSIGN(is_clean, check_file(arguments.file, arguments, session, printed));
+    session.console.print(printed.back());
+  }
+  return is_clean ? absl::OkStatus() : absl::FailedPreconditionError("");
 }
 
 }  // namespace arris::cli

@@ -99,7 +99,7 @@ class CommandLine {
     const auto arguments = std::make_shared<CheckArguments>();
     CLI::App& check =
         add("check", "List defects, and exit with 1 if there are any", check_command, arguments);
-    check.add_option("FILE", arguments->file, "The file to check")->required();
+    check.add_option("FILE", arguments->file, "The file to check, or a folder of them")->required();
     check.add_flag("--closed", arguments->closed, "Count open borders as defects");
     check.add_flag("--solid", arguments->solid,
                    "The same, and also crossing faces and parts that are inside out");

@@ -42,6 +42,32 @@ TEST(CheckCommand, PassesAGlbOnceItsSheetsAreSplit) {
   EXPECT_THAT(outcome.out, HasSubstr("points: 1; not a defect until welded"));
 }
 
+TEST(CheckCommand, FindsWhatKeepsEachFileOfAFolderFromBeingASolid) {
+  const ScratchDir folder;
+  std::filesystem::create_directory(folder / "parts");
+  const auto status_of = [&](const std::vector<std::string>& words) {
+    return run_program(folder, words).status;
+  };
+  ASSERT_EQ(status_of({"make", "cube", "-o", "parts/inverted.stl", "flip"}), 0);
+  ASSERT_EQ(status_of({"make", "cube", "-o", "a.glb", "transform:translate=0.3,0.2,0.1"}), 0);
+  ASSERT_EQ(status_of({"run", "a.glb", "-o", "parts/crossing.stl", "cube"}), 0);
+  EXPECT_EQ(status_of({"check", "parts", "--closed"}), 0);
+  const Outcome outcome = run_program(folder, {"check", "parts", "--solid", "--json"});
+  EXPECT_EQ(outcome.status, 1);
+  const Json json = Json::parse(outcome.out);
+  EXPECT_GE(json[0]["defects"]["crossing_faces"], 6);
+  EXPECT_EQ(json[1]["defects"]["inside_out_parts"], 1);
+
+  // The two cubes are separate meshes here, and STL can hold only one.
+  ASSERT_EQ(status_of({"run", "a.glb", "-o", "parts/crossing.stl", "cube", "repair"}), 0);
+  ASSERT_EQ(status_of({"run", "parts/inverted.stl", "-o", "parts/inverted.stl", "repair"}), 0);
+  EXPECT_EQ(status_of({"check", "parts", "--solid"}), 0);
+  folder.write("parts/broken.obj", "f 1 2 3\n");
+  const Outcome broken = run_program(folder, {"check", "parts"});
+  EXPECT_EQ(broken.status, 1);
+  EXPECT_THAT(broken.out, HasSubstr("inverted.stl: no defects"));
+}
+
 TEST(CheckCommand, PassesAClosedGlbWithSeams) {
   const ScratchDir folder;
   ASSERT_EQ(run_program(folder, {"make", "cube", "-o", "a.glb", "tangents"}).status, 0);

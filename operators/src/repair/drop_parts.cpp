@@ -28,6 +28,9 @@ absl::StatusOr<Report> drop_parts(Mesh& mesh, const DropPartsOptions& options,
   Report report;
   report.add("parts_dropped", parts.size());
   report.add("faces_removed", faces - mesh.face_count());
+  if (faces > 0 && mesh.face_count() == 0) {
+    report.warn("every part is smaller than that, so no face is left");
+  }
   return report;
 }
 

@@ -112,7 +112,8 @@ absl::StatusOr<Report> repair(Mesh& mesh, const RepairOptions& /*options*/,
   for (const RepairWay way : {RepairWay::both_sides, RepairWay::one_side, RepairWay::winding}) {
     if (best.lost > (way == RepairWay::both_sides ? kNegligibleLoss : 0.5) && area(input) > 0) {
       ARRIS_ASSIGN(Repaired other, repair_by(way, input, context.part(0.9, 0.9)));
-      if (other.lost < best.lost / 2) {
+      // A surface made anew is worth having only if it stands for nearly all of the old one.
+      if (other.lost < (way == RepairWay::winding ? 0.25 : best.lost / 2)) {
         best = std::move(other);
       }
     }

@@ -44,7 +44,11 @@ absl::StatusOr<Mesh> winding_surface(const Mesh& mesh, const Context& context) {
   std::deque<Mesh> copies;
   std::vector<const Mesh*> both = {&mesh, &surface};
   ARRIS_TRY(solid::match_attributes(both, copies, context.part(0.9, 1)));
-  return *both[1];
+  Mesh result = *both[1];
+  for (const Element kind : {Element::edge, Element::half_edge}) {
+    result.attributes(kind).add_columns_of(mesh.attributes(kind), context.without_progress());
+  }
+  return result;
 }
 
 }  // namespace arris::detail

@@ -8,9 +8,8 @@
 #include <arris/raw_edit.h>
 
 #include <algorithm>
-#include <bit>
-#include <numeric>
 
+#include "solid/source_trace.h"
 #include "solid/touching.h"
 
 namespace arris::solid {
@@ -18,22 +17,17 @@ namespace {
 
 using Source = Operands::Source;
 
-/// Where a corner of the result lies in its source: a share for each of that one's corners.
-struct Place {
-  std::array<double, 3> shares;
-  /// The source's corners that have a share, by their points' numbers. Both faces of an edge then
-  /// add up the same terms in the same order, and no seam appears.
-  absl::InlinedVector<std::size_t, 3> corners;
-};
-
 class Assembler {
  public:
   Assembler(const Soup& soup, const Operands& operands, const AssembleOptions& options,
             const Context& context)
-      : soup_(soup), operands_(operands), options_(options), context_(context) {}
+      : soup_(soup),
+        operands_(operands),
+        options_(options),
+        context_(context),
+        trace_(soup, operands, options.slack, context) {}
 
   absl::StatusOr<Mesh> run() && {
-    find_features();
     list_faces();
     number_points();
     ARRIS_TRY(context_.checkpoint(0.3));
@@ -48,112 +42,23 @@ class Assembler {
   }
 
  private:
-  [[nodiscard]] const Source& source_of(std::uint32_t triangle) const {
-    return operands_.sources[soup_.origins[triangle].source];
-  }
-  [[nodiscard]] RawMesh raw_of(const Source& source) const {
-    return operands_.meshes[source.operand]->raw();
-  }
-  [[nodiscard]] std::uint32_t point_of(const Source& source, std::size_t corner) const {
-    return operands_.joined[operands_.slot_of(source, corner)];
-  }
-  static std::uint32_t following(std::uint32_t side) {
-    return side - (side % 3) + ((side + 1) % 3);
-  }
-
-  [[nodiscard]] Place place_of(std::uint32_t corner) const {
-    const Source& source = source_of(corner / 3);
-    std::array<std::size_t, 3> order = {0, 1, 2};
-    for (const std::size_t i : order) {
-      if (point_of(source, i) == soup_.tail(corner)) {
-        return {{1, 1, 1}, {i}};
-      }
-    }
-    std::ranges::sort(order, {}, [&](std::size_t i) { return point_of(source, i); });
-    const auto at = [&](std::size_t i) { return raw_of(source).position(source.corners[i % 3]); };
-    const Vec3 p = soup_.positions[soup_.tail(corner)];
-    Place place{};
-    double least = Bounds::kInfinity;
-    for (const auto [i, j] : {std::array{order[0], order[1]}, std::array{order[0], order[2]},
-                              std::array{order[1], order[2]}}) {
-      const Vec3 way = at(j) - at(i);
-      const double t = std::min(std::max(0.0, dot(p - at(i), way) / squared_length(way)), 1.0);
-      if (const double distance = length(at(i) + (t * way) - p); distance < least) {
-        least = distance;
-        place = t == 0 || t == 1 ? Place{{1, 1, 1}, {t == 0 ? i : j}}
-                                 : Place{{1 - t, 1 - t, 1 - t}, {i, j}};
-        place.shares[j] = t == 0 ? 0 : t;
-      }
-    }
-    const Vec3 normal = cross(at(1) - at(0), at(2) - at(0));
-    Place inside{{}, {order.begin(), order.end()}};
-    for (std::size_t i = 0; i < 3; ++i) {
-      inside.shares[i] = dot(cross(at(i + 1) - p, at(i + 2) - p), normal) / squared_length(normal);
-    }
-    const double slack =
-        options_.slack + (1e-14 * std::max({length(at(0)), length(at(1)), length(at(2))}));
-    return least > slack &&
-                   std::ranges::all_of(inside.shares, [](double share) { return share > 0; })
-               ? inside
-               : place;
-  }
-
-  void find_features() {
-    features_.resize(3 * soup_.triangles.size());
-    parallel_for(context_, soup_.size(), [&](std::size_t begin, std::size_t end) {
-      for (auto t = static_cast<std::uint32_t>(begin); t < end; ++t) {
-        const Source& source = source_of(t);
-        for (std::uint32_t i = 0; i < 3; ++i) {
-          const std::size_t usual = soup_.origins[t].is_reversed ? (3 - i) % 3 : i;
-          unsigned feature = kIsSame | (1U << usual);
-          if (point_of(source, usual) != soup_.triangles[t][i]) {
-            feature = 0;
-            for (const std::size_t corner : place_of((3 * t) + i).corners) {
-              feature |= 1U << corner;
-            }
-          }
-          features_[(3 * t) + i] = static_cast<std::uint8_t>(feature);
-        }
-      }
-    });
-  }
-
-  [[nodiscard]] bool is_uncut(std::uint32_t t) const {
-    return (features_[3 * t] & features_[(3 * t) + 1] & features_[(3 * t) + 2] & kIsSame) != 0;
-  }
-  /// For a corner that is at one of its source's.
-  [[nodiscard]] std::size_t own_corner(std::uint32_t corner) const {
-    return static_cast<std::size_t>(std::countr_zero(features_[corner]));
-  }
-
-  /// The half-edge of its operand that a side lies along, or null.
-  [[nodiscard]] HalfEdgeIndex edge_under(std::uint32_t side) const {
-    const unsigned both = (features_[side] | features_[following(side)]) & 7U;
-    if (std::popcount(both) != 2) {
-      return {};
-    }
-    const Source& source = source_of(side / 3);
-    const std::size_t first = (std::countr_one(both) + 1) % 3;
-    const HalfEdgeIndex h = source.corners[first];
-    return raw_of(source).next(h) == source.corners[(first + 1) % 3] ? h : HalfEdgeIndex{};
-  }
-
   /// The sides round these triangles of one face, if they are the whole of it, and if the polygon
   /// would be divided as they are or lies in one plane.
   [[nodiscard]] std::vector<std::uint32_t> outline_of(std::uint32_t begin,
                                                       std::uint32_t end) const {
-    const Source& first = source_of(begin);
-    const RawMesh raw = raw_of(first);
+    const Source& first = trace_.source_of(begin);
+    const RawMesh raw = trace_.raw_of(first);
     const bool is_reversed = soup_.origins[begin].is_reversed;
     absl::flat_hash_map<std::uint32_t, std::uint32_t> side_along;
     bool has_moved = false;
     for (std::uint32_t side = 3 * begin; side < 3 * end; ++side) {
-      if (!is_uncut(side / 3) || soup_.origins[side / 3].is_reversed != is_reversed) {
+      if (!trace_.is_uncut(side / 3) || soup_.origins[side / 3].is_reversed != is_reversed) {
         return {};
       }
-      side_along[edge_under(side).value] = side;
-      has_moved = has_moved || soup_.positions[soup_.tail(side)] !=
-                                   raw.position(source_of(side / 3).corners[own_corner(side)]);
+      side_along[trace_.edge_under(side).value] = side;
+      has_moved = has_moved ||
+                  soup_.positions[soup_.tail(side)] !=
+                      raw.position(trace_.source_of(side / 3).corners[trace_.own_corner(side)]);
     }
     std::vector<std::uint32_t> outline;
     for (const HalfEdgeIndex h : raw.corners(raw.face(first.corners[0]))) {
@@ -196,10 +101,11 @@ class Assembler {
   }
 
   void list_faces() {
-    sides_.reserve(features_.size());
+    sides_.reserve(3 * soup_.triangles.size());
     sizes_.reserve(soup_.size());
     const auto face_of = [&](std::uint32_t t) {
-      return std::pair(source_of(t).operand, raw_of(source_of(t)).face(source_of(t).corners[0]));
+      return std::pair(trace_.source_of(t).operand,
+                       trace_.raw_of(trace_.source_of(t)).face(trace_.source_of(t).corners[0]));
     };
     for (std::uint32_t begin = 0, end = 0; begin < soup_.size(); begin = end) {
       for (const auto face = face_of(begin); end < soup_.size() && face_of(end) == face;) {
@@ -255,12 +161,11 @@ class Assembler {
     parallel_for(context_, sides_.size(), [&](std::size_t begin, std::size_t end) {
       for (std::size_t n = begin; n < end; ++n) {
         const std::uint32_t corner = sides_[n];
-        const bool is_at_corner = std::has_single_bit(features_[corner] & 7U);
+        const bool is_own = trace_.is_at_corner(corner);
         const std::uint32_t slot =
-            is_at_corner ? operands_.slot_of(source_of(corner / 3), own_corner(corner)) : 0;
-        indices_[n] = is_at_corner && operands_.joined[slot] == soup_.tail(corner)
-                          ? stand_ins[slot]
-                          : soup_.tail(corner);
+            is_own ? operands_.slot_of(trace_.source_of(corner / 3), trace_.own_corner(corner)) : 0;
+        indices_[n] = is_own && operands_.joined[slot] == soup_.tail(corner) ? stand_ins[slot]
+                                                                             : soup_.tail(corner);
       }
     });
     Array<std::uint32_t> numbers(soup_.positions.size(), kNone);
@@ -295,7 +200,7 @@ class Assembler {
     parallel_for(
         context, table.empty() ? 0 : sides.size(), [&](std::size_t begin, std::size_t end) {
           for (std::size_t n = begin; n < end; ++n) {
-            carry(transfers[source_of(sides[n] / 3).operand], static_cast<std::uint32_t>(n));
+            carry(transfers[trace_.source_of(sides[n] / 3).operand], static_cast<std::uint32_t>(n));
           }
         });
   }
@@ -303,15 +208,16 @@ class Assembler {
   template <class RowOf>
   void blend(const AttributeTransfer& transfer, std::uint32_t to, std::uint32_t corner,
              const RowOf& row_of) const {
-    const Source& source = source_of(corner / 3);
-    if (std::has_single_bit(features_[corner] & 7U)) {
-      transfer.copy(to, row_of(raw_of(source), source.corners[own_corner(corner)]).value);
+    const Source& source = trace_.source_of(corner / 3);
+    if (trace_.is_at_corner(corner)) {
+      transfer.copy(to,
+                    row_of(trace_.raw_of(source), source.corners[trace_.own_corner(corner)]).value);
       return;
     }
-    const Place place = place_of(corner);
+    const SourceTrace::Place place = trace_.place_of(corner);
     absl::InlinedVector<WeightedRow, 3> rows;
     for (const std::size_t i : place.corners) {
-      rows.push_back({row_of(raw_of(source), source.corners[i]).value, place.shares[i]});
+      rows.push_back({row_of(trace_.raw_of(source), source.corners[i]).value, place.shares[i]});
     }
     transfer.blend(to, rows);
   }
@@ -349,15 +255,15 @@ class Assembler {
                   blend(transfer, raw.origin(c).value, side,
                         [](RawMesh from, CornerIndex old) { return from.origin(old); });
                 });
-    carry_along(Element::face,
-                [&](const AttributeTransfer& transfer, CornerIndex c, std::uint32_t side) {
-                  if (const Source& source = source_of(side / 3); raw.half_edge(raw.face(c)) == c) {
-                    transfer.copy(raw.face(c).value, raw_of(source).face(source.corners[0]).value);
-                  }
-                });
+    carry_along(
+        Element::face, [&](const AttributeTransfer& transfer, CornerIndex c, std::uint32_t side) {
+          if (const Source& source = trace_.source_of(side / 3); raw.half_edge(raw.face(c)) == c) {
+            transfer.copy(raw.face(c).value, trace_.raw_of(source).face(source.corners[0]).value);
+          }
+        });
     for (const Element kind : {Element::edge, Element::half_edge}) {
       carry_along(kind, [&](const AttributeTransfer& transfer, CornerIndex c, std::uint32_t side) {
-        if (const HalfEdgeIndex old = edge_under(side)) {
+        if (const HalfEdgeIndex old = trace_.edge_under(side)) {
           transfer.copy(kind == Element::edge ? edge_of(c).value : c.value,
                         kind == Element::edge ? edge_of(old).value : old.value);
         }
@@ -377,42 +283,12 @@ class Assembler {
     raw_reverse_values(mesh_, is_reversed);
   }
 
-  /// The points of the source that a side lies between, as bits 32 apart; 0 inside the source.
-  [[nodiscard]] std::uint64_t ends_under(std::uint32_t side) const {
-    const unsigned both = (features_[side] | features_[following(side)]) & 7U;
-    const auto end = [&](int step) {
-      return point_of(source_of(side / 3), (std::countr_one(both) + step) % 3);
-    };
-    return std::popcount(both) == 2
-               ? (std::uint64_t{std::max(end(1), end(2))} << 32U) | std::min(end(1), end(2))
-               : 0;
-  }
-
-  [[nodiscard]] bool is_bent_cut(std::uint32_t a, std::uint32_t b) const {
-    const Source& one = source_of(a / 3);
-    const Source& other = source_of(b / 3);
-    const bool was_joined =
-        one.operand == other.operand && ((is_uncut(a / 3) && is_uncut(b / 3)) || &one == &other ||
-                                         (ends_under(a) != 0 && ends_under(a) == ends_under(b)));
-    if (was_joined) {
-      return false;
-    }
-    // The sources' normals, since a piece may be a sliver.
-    const auto normal_of = [&](std::uint32_t t) {
-      const auto at = [&](std::size_t i) {
-        return raw_of(source_of(t)).position(source_of(t).corners[i]);
-      };
-      return (soup_.origins[t].is_reversed ? -1.0 : 1.0) * cross(at(1) - at(0), at(2) - at(0));
-    };
-    return angle_between(normal_of(a / 3), normal_of(b / 3)) > 1e-4;
-  }
-
   void mark_cuts() {
     const RawMesh raw = mesh_.raw();
     std::vector<std::uint8_t> is_cut(raw.edge_slots());
     parallel_for_each<EdgeIndex>(context_, raw, [&](EdgeIndex e) {
-      is_cut[e.value] = !raw.is_border(e) && is_bent_cut(side_at_[half_edge_of(e, 0).value],
-                                                         side_at_[half_edge_of(e, 1).value])
+      is_cut[e.value] = !raw.is_border(e) && trace_.is_bent_cut(side_at_[half_edge_of(e, 0).value],
+                                                                side_at_[half_edge_of(e, 1).value])
                             ? 1
                             : 0;
     });
@@ -455,15 +331,11 @@ class Assembler {
     return context_.checkpoint(1);
   }
 
-  /// Set in a feature if the corner is the very one of its source that its place suggests.
-  static constexpr unsigned kIsSame = 8;
-
   const Soup& soup_;
   const Operands& operands_;
   const AssembleOptions& options_;
   const Context& context_;
-  /// Per corner of the soup, a bit for each corner of its source that has a share in it.
-  Array<std::uint8_t> features_;
+  SourceTrace trace_;
   /// The soup's side for each corner of each face in turn, and for each point the first such.
   Array<std::uint32_t> sides_;
   Array<std::uint32_t> first_corners_;

@@ -59,6 +59,13 @@ absl::StatusOr<Report> boolean(Mesh& mesh, const BooleanOptions& options, Kind k
         "some of the surface is inside out, and counts as empty; to keep it, put orient before "
         "this step or give inside=nonzero");
   }
+  const bool has_walls =
+      soup.size() > 0 && operands.sources[soup.origins.back().source].operand > 0;
+  if (kind == Kind::subtract && outcome.has_open_other && outcome.crossings > 0 && !has_walls) {
+    report.warn(
+        "the other mesh is open, and may enclose nothing here; repair it, or to cut by a plane use "
+        "slice");
+  }
   if (outcome.faults > 0) {
     report.warn(absl::StrFormat("rounding leaves %d faces that cross others; repair mends them",
                                 outcome.faults));

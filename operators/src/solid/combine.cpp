@@ -1,7 +1,7 @@
 // Cuts and classifies exactly, and then rounds. That can make faces cross anew, so the result is
 // searched again. Round after round, what is at fault is swollen a little, rid of its slivers, and
-// cut again. Snapping it to a grid instead (Valque and Lazard, 2025) settles far more slowly in
-// floats, as it makes new faces that touch.
+// cut again. Snapping to a grid instead makes new faces that touch, and takes more rounds in
+// floats.
 
 #include "solid/combine.h"
 
@@ -79,6 +79,8 @@ class Combiner {
     ARRIS_ASSIGN(const Survey input, survey(soup_, options_.rule, std::move(groups),
                                             options_.max_faces, context_.part(0, 0.4)));
     outcome_.crossings = input.meetings.size();
+    outcome_.has_open_other = std::ranges::any_of(
+        input.border, [&](std::uint32_t side) { return soup_.origins[side / 3].operand > 0; });
     ARRIS_ASSIGN(outcome_.inverted_share, cut(input, options_.rule, context_.part(0.4, 0.7)));
     for (Origin& origin : soup_.origins) {
       origin.operand = 0;

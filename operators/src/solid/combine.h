@@ -26,6 +26,8 @@ struct Outcome {
   double slack = 0;
   /// As in `Kept`.
   double inverted_share = 0;
+  /// Whether an operand after the first has an open part.
+  bool has_open_other = false;
   /// The pairs of input triangles that crossed.
   std::size_t crossings = 0;
   /// Those that rounding left with no thickness, and with `is_strict` specks too.

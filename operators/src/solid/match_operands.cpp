@@ -76,13 +76,15 @@ absl::Status supply_shading(Mesh& mesh, bool needs_tangents, const Context& cont
 absl::Status match_attributes(std::vector<const Mesh*>& operands, std::deque<Mesh>& copies,
                               const Context& context) {
   ARRIS_TRY(check_types(operands));
-  const auto any_has = [&](const auto& key) {
-    return std::ranges::any_of(operands,
-                               [&](const Mesh* each) { return bool{each->find_attribute(key)}; });
-  };
-  const bool needs_tangents = any_has(attributes::kTangent);
-  const bool needs_normals = needs_tangents || any_has(attributes::kNormal);
   const Mesh& host = *operands.front();
+  // Only a material has a use for tangents, and every shape comes with them.
+  const bool needs_tangents = std::ranges::any_of(operands, [&](const Mesh* each) {
+    return each->find_attribute(attributes::kTangent) &&
+           (each == &host || each->find_attribute(attributes::kMaterial));
+  });
+  const bool needs_normals = needs_tangents || std::ranges::any_of(operands, [&](const Mesh* each) {
+                               return bool{each->find_attribute(attributes::kNormal)};
+                             });
   for (const Mesh*& operand : operands) {
     const Mesh& given = *operand;
     const auto lacks = [&](Element kind, const AttributeColumn& column) {
@@ -96,9 +98,10 @@ absl::Status match_attributes(std::vector<const Mesh*>& operands, std::deque<Mes
         });
     const bool loses_skin =
         given.find_attribute(attributes::kJoints) && !host.find_attribute(attributes::kJoints);
-    const bool lacks_shading = (needs_normals && !given.find_attribute(attributes::kNormal)) ||
-                               (needs_tangents && !given.find_attribute(attributes::kTangent));
-    if (!takes_values && !loses_skin && !lacks_shading) {
+    const bool differs_in_shading =
+        (needs_normals && !given.find_attribute(attributes::kNormal)) ||
+        needs_tangents != bool{given.find_attribute(attributes::kTangent)};
+    if (!takes_values && !loses_skin && !differs_in_shading) {
       continue;
     }
     Mesh& copy = copies.emplace_back(given);
@@ -111,7 +114,10 @@ absl::Status match_attributes(std::vector<const Mesh*>& operands, std::deque<Mes
     if (takes_values) {
       ARRIS_TRY(resample_attributes(copy, host, lacks, context));
     }
-    if (lacks_shading) {
+    if (!needs_tangents) {
+      copy.attributes<Corner>().remove(attributes::kTangent.name);
+    }
+    if (needs_normals) {
       ARRIS_TRY(supply_shading(copy, needs_tangents, context));
     }
   }

@@ -9,9 +9,10 @@
 
 namespace arris::solid {
 
-/// Points some of the operands to copies that have what they lacked: normals and tangents if
-/// another has any, and the first one's other attributes from the nearest place on it. Only the
-/// first one's skin counts. Fails if two use one attribute name for two types.
+/// Points some of the operands to copies that have what they lacked: normals if another has any,
+/// tangents if the first or one with a material has, and the first one's other attributes from the
+/// nearest place on it. Only the first one's skin counts. Fails if two use one attribute name for
+/// two types.
 absl::Status match_attributes(std::vector<const Mesh*>& operands, std::deque<Mesh>& copies,
                               const Context& context);
 

@@ -121,6 +121,22 @@ TEST(FillHoles, NestedRimsAreCappedAsARing) {
       144, 1e-9);
 }
 
+TEST(FillHoles, FillsTheCracksBetweenTwoPatchesAndNotTheirOutlines) {
+  // Two cups share four points of their rims, and the upper has four more between those.
+  std::vector<Vec3> points = {{1, 0, 0}, {0, 1, 0}, {-1, 0, 0}, {0, -1, 0}, {0, 0, -1}, {0, 0, 1}};
+  std::vector<std::vector<std::uint32_t>> faces;
+  for (std::uint32_t i = 0; i < 4; ++i) {
+    const std::uint32_t next = (i + 1) % 4;
+    points.push_back((0.52 * (points[i] + points[next])) + Vec3{0, 0, 0.02});
+    faces.insert(faces.end(), {{next, i, 4}, {i, 6 + i, 5}, {6 + i, next, 5}});
+  }
+  Mesh mesh = mesh_of(points, faces);
+  const double before = area(mesh);
+  EXPECT_EQ(fill_holes(mesh)->count("holes_filled"), 4);
+  EXPECT_THAT(mesh, IsClosed());
+  EXPECT_NEAR(area(mesh) - before, 4 * std::sqrt(2) * std::sqrt(3) * 0.02 / 2, 1e-12);
+}
+
 TEST(FillHoles, CapsEachRimByItselfWhereARingWouldBranch) {
   Workshop shop;
   // A tetrahedron in the pipe's wall has an edge from the outer rim to the inner one.

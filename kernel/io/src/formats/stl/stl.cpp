@@ -287,7 +287,9 @@ absl::Status write_stl(const Mesh& mesh, const Asset& asset, const Target& targe
   const RawMesh raw = mesh.raw();
   const bool as_text = target.options.text;
   target.losses.add_attributes(mesh, [&](Element element, const AttributeColumn& column) {
-    return as_text && element == Element::face && column.name() == attributes::kObject.name;
+    // Every edge of an STL is sharp.
+    return (element == Element::edge && column.name() == attributes::kSharp.name) ||
+           (as_text && element == Element::face && column.name() == attributes::kObject.name);
   });
   for (const PointIndex point : raw.points()) {
     if (!raw.vertex(point)) {

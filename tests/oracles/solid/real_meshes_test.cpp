@@ -1,0 +1,109 @@
+#include <absl/strings/ascii.h>
+#include <arris/operators/fill_holes.h>
+#include <arris/operators/repair.h>
+#include <arris/surface_bounds.h>
+
+#include <set>
+
+#include "io/formats/gltf/real_assets.h"
+#include "operators/solids.h"
+#include "peers/boolean_cases.h"
+#include "peers/cgal_solid.h"
+#include "support/paths.h"
+
+namespace arris::testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+class RealMeshes : public ::testing::Test {
+ protected:
+  void SetUp() override {
+    SKIP_WITHOUT_MESHES();
+    SKIP_UNLESS(fs::exists(CGAL_DATA) && fs::exists(assimp_models()),
+                "libcgal-demo and assimp-testmodels");
+  }
+
+  /// Visits each file that reads and has faces.
+  static void each_mesh(const std::function<void(const fs::path&, Mesh)>& visit) {
+    const std::set<std::string> formats = {".obj", ".stl", ".ply", ".off", ".glb", ".gltf"};
+    std::set<fs::path> files;
+    for (const fs::path& folder :
+         {fs::canonical(meshes_dir()).parent_path(), fs::path(CGAL_DATA), assimp_models()}) {
+      std::ranges::copy_if(
+          fs::recursive_directory_iterator(folder), std::inserter(files, files.end()),
+          [&](const fs::path& file) {
+            return formats.contains(absl::AsciiStrToLower(file.extension().string())) &&
+                   file.parent_path().filename() != "invalid";
+          });
+    }
+    EXPECT_GE(files.size(), 300);
+    for (const fs::path& file : files) {
+      if (absl::StatusOr<Mesh> mesh = read_mesh(file); mesh.ok() && mesh->face_count() > 0) {
+        SCOPED_TRACE(file);
+        visit(file, *std::move(mesh));
+      }
+    }
+  }
+};
+
+TEST_F(RealMeshes, AllLoseABall) {
+  each_mesh([](const fs::path& /*file*/, const Mesh& mesh) {
+    const Bounds box = surface_bounds(mesh);
+    const double size = box.diagonal();
+    const Mesh bite =
+        placed(ball(3), Transform::translate(box.center() + (size * Vec3{0.1, 0.05, 0.1})) *
+                            Transform::scale(size * Vec3{0.2, 0.2, 0.2}));
+    const Mesh result = combined(subtract, mesh, {bite});
+    const Topology before = topology(mesh);
+    EXPECT_THAT(result,
+                before.open_edges + before.misoriented_edges + before.non_manifold_edges == 0
+                    ? IsClosed()
+                    : IsValid());
+  });
+}
+
+TEST_F(RealMeshes, NearlyAllBecomeSolidsThatLastInFloats) {
+  const ScratchDir folder;
+  std::vector<peers::Polygons> solids;
+  std::vector<fs::path> failures;
+  each_mesh([&](const fs::path& file, Mesh mesh) {
+    const Report report = repair(mesh).value();
+    const auto says = [&](const char* text) {
+      return ::testing::Value(report.warnings, ::testing::Contains(::testing::HasSubstr(text)));
+    };
+    if (says("it encloses nothing")) {
+      return;
+    }
+    ASSERT_OK(write_mesh(mesh, folder / "solid.stl"));
+    const Mesh narrowed = read_mesh(folder / "solid.stl").value();
+    if (!passes_solid_check(narrowed)) {
+      EXPECT_TRUE(says("floats")) << passes_solid_check(narrowed).message();
+      failures.push_back(file);
+      return;
+    }
+    solids.push_back(peers::triangles_of(narrowed));
+    const Mesh once = mesh;
+    ASSERT_OK(repair(mesh));
+    EXPECT_THAT(mesh, IsIdenticalTo(once));
+  });
+  EXPECT_GE(solids.size(), 240);
+  EXPECT_LE(20 * failures.size(), solids.size()) << ::testing::PrintToString(failures);
+  peers::save_solids(solids, folder.path());
+  peers::run_python_peer("measure", folder.path());
+  EXPECT_THAT(peers::load<double>(folder / "volumes"), ::testing::Each(::testing::Gt(0)));
+}
+
+TEST_F(RealMeshes, ThePigsCracksAreFilledWithNoWebThroughItsBody) {
+  Mesh pig = read_mesh(peers::cgal_mesh("pig.stl")).value();
+  const double before = area(pig);
+  const std::size_t crossings = peers::solid_facts_by_cgal(peers::triangles_of(pig)).crossings;
+  ASSERT_OK(fill_holes(pig));
+  const peers::SolidFacts facts = peers::solid_facts_by_cgal(peers::triangles_of(pig));
+  EXPECT_TRUE(facts.is_closed);
+  EXPECT_LE(facts.crossings, crossings + (crossings / 10));
+  EXPECT_NEAR(area(pig) / before, 1, 0.01);
+}
+
+}  // namespace
+}  // namespace arris::testing
