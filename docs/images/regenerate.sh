@@ -80,7 +80,8 @@ arris make cube -o bitten.obj subtract:with=icosphere:scale=0.9:translate=0.7
 arris make cube -o die.obj intersect:with=icosphere:scale=1.35 subtract:with=cylinder:scale=0.5,2,0.5
 arris make cube -o joined.obj union:with=torus:scale=1.2:rotate=20,0,15
 arris make torus:thickness=0.45 -o shell.obj hollow:thickness=0.08 slice:normal=0.15,1,0.1
-draw solids bitten.obj die.obj joined.obj shell.obj --size 300 --show checker \
-  --title subtract --title intersect --title union --title "hollow, sliced"
+draw solids bitten.obj die.obj joined.obj shell.obj --size 300 --panel-show checker \
+  --panel-show checker --panel-show checker --panel-show shaded --title subtract --title intersect \
+  --title union --title "hollow, sliced"
 
 du -cb "$images"/*.png

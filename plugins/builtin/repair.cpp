@@ -98,6 +98,7 @@ absl::StatusOr<Report> run_repair(Mesh& mesh, const RepairStep& step, const Cont
 void add_repair(Registry& registry) {
   registry.add("repair", "Make any soup a solid that passes check --solid", run_repair)
       .setting(&RepairStep::setting)
+      .selection(&RepairStep::selection)
       .changes(Change::topology | Change::positions | Change::normals | Change::uvs |
                Change::attributes)
       .manages_shading()

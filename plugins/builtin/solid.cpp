@@ -5,6 +5,9 @@
 #include <arris/operators/hollow.h>
 #include <arris/plugin.h>
 
+#include <algorithm>
+#include <optional>
+
 namespace arris {
 namespace {
 
@@ -19,6 +22,38 @@ struct BooleanStep : BooleanOptions {
   const MeshSetting* setting = nullptr;
 };
 
+/// One more than the highest joint that a point follows, or nothing if some point follows none.
+std::optional<std::size_t> joints_in_use(const Mesh& mesh) {
+  const auto joints = mesh.raw_values(attributes::kJoints);
+  const auto weights = mesh.raw_values(attributes::kWeights);
+  std::size_t count = 0;
+  for (const PointIndex point : mesh.raw().points()) {
+    if (joints.empty() || weights.empty() || weights[point] == Vec4f{}) {
+      return std::nullopt;
+    }
+    count = std::max<std::size_t>(count, std::ranges::max(joints[point]) + 1);
+  }
+  return count;
+}
+
+/// A file's skeleton does not come with it, so its skin goes unless it could be for the mesh's own.
+std::shared_ptr<const Mesh> fit_to_skeleton(const Mesh& mesh, const BooleanStep& step) {
+  const bool is_posed = step.setting != nullptr && !step.setting->poses.empty();
+  const std::size_t room =
+      is_posed ? step.setting->poses[0].size() : joints_in_use(mesh).value_or(0);
+  if (!step.other->find_attribute(attributes::kJoints) ||
+      joints_in_use(*step.other).value_or(SIZE_MAX) <= room) {
+    return step.other;
+  }
+  const auto bare = std::make_shared<Mesh>(*step.other);
+  for (const AttributeColumn& column : step.other->attributes<Point>().columns()) {
+    if (column.rules().interpolation >= Interpolation::joints) {
+      bare->attributes<Point>().remove(column.name());
+    }
+  }
+  return bare;
+}
+
 absl::StatusOr<Report> run_boolean(Boolean boolean, Mesh& mesh, BooleanStep step,
                                    const Context& context) {
   const bool has_joined_another =
@@ -30,7 +65,9 @@ absl::StatusOr<Report> run_boolean(Boolean boolean, Mesh& mesh, BooleanStep step
         "them all with --flatten");
     return report;
   }
-  step.with.assign(step.other ? 1 : 0, step.other);
+  if (step.other) {
+    step.with = {fit_to_skeleton(mesh, step)};
+  }
   ARRIS_ASSIGN(Report report, boolean(mesh, step, context));
   if (step.other && step.setting != nullptr && step.setting->placements.size() > 1) {
     report.warn(
@@ -61,6 +98,7 @@ Declaration<BooleanStep> add_boolean(Registry& registry, std::string name, std::
       .integer("max-faces", &BooleanStep::max_faces, "Refuse to add more faces than this")
       .at_least(1)
       .setting(&BooleanStep::setting)
+      .selection(&BooleanStep::selection)
       .changes(kNewSurface | Change::borders)
       .manages_shading()
       .in_scene_space()
@@ -75,6 +113,7 @@ void add_hollow(Registry& registry) {
       .integer("max-faces", &HollowOptions::max_faces,
                "Refuse a cavity that needs more faces than this")
       .at_least(1)
+      .selection(&HollowOptions::selection)
       .changes(kNewSurface)
       .manages_shading()
       .in_scene_space()

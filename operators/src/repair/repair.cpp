@@ -13,6 +13,7 @@
 #include "repair/close_surface.h"
 #include "repair/winding_surface.h"
 #include "shading/morph_shading.h"
+#include "solid/selected_parts.h"
 #include "solid/solidify.h"
 
 namespace arris {
@@ -91,19 +92,15 @@ bool mend_normals(Mesh& mesh) {
   return has_changed;
 }
 
-}  // namespace
-
-absl::StatusOr<Report> repair(Mesh& mesh, const RepairOptions& /*options*/,
-                              const Context& context) {
-  const auto held = std::as_const(mesh).raw_values(attributes::kHeld);
-  if (!held.empty() &&
-      std::ranges::any_of(mesh.raw().points(), [&](PointIndex p) { return held[p]; })) {
-    return absl::FailedPreconditionError(
-        "a solid has no rim, and the selected part has one; select whole parts, or everything");
-  }
+absl::StatusOr<Report> repair_all(Mesh& mesh, const Context& context) {
   ARRIS_TRY(context.checkpoint(0));
   Report report;
   Mesh input = mesh;
+  // A border that it shares with another mesh of a scene is a hole all the same.
+  if (const auto held = input.find_attribute(attributes::kHeld)) {
+    std::ranges::fill(input.raw_values(held), false);
+  }
+
   ARRIS_TRY(detail::join_equal_points(input, report, context.without_progress()));
   Repaired best;
   if (area(input) > 0) {
@@ -138,6 +135,13 @@ absl::StatusOr<Report> repair(Mesh& mesh, const RepairOptions& /*options*/,
   ARRIS_TRY(context.checkpoint(1));
   mesh = std::move(best.mesh);
   return report;
+}
+
+}  // namespace
+
+absl::StatusOr<Report> repair(Mesh& mesh, const RepairOptions& options, const Context& context) {
+  return solid::on_selected_parts(
+      mesh, options.selection, [&](Mesh& part) { return repair_all(part, context); }, context);
 }
 
 }  // namespace arris

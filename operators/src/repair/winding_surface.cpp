@@ -43,7 +43,7 @@ absl::StatusOr<Mesh> winding_surface(const Mesh& mesh, const Context& context) {
   ARRIS_TRY(simplify(surface, {.error = spacing / 16}, context.part(0.6, 0.9)));
   std::deque<Mesh> copies;
   std::vector<const Mesh*> both = {&mesh, &surface};
-  ARRIS_TRY(solid::match_attributes(both, copies, context.part(0.9, 1)));
+  ARRIS_TRY(solid::match_attributes(both, mesh, copies, context.part(0.9, 1)));
   Mesh result = *both[1];
   for (const Element kind : {Element::edge, Element::half_edge}) {
     result.attributes(kind).add_columns_of(mesh.attributes(kind), context.without_progress());

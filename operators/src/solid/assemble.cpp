@@ -350,14 +350,10 @@ class Assembler {
 }  // namespace
 
 bool is_first_operand(const Soup& soup, const Operands& operands) {
-  const RawMesh raw = operands.meshes[0]->raw();
   for (std::uint32_t t = 0; t < soup.size(); ++t) {
-    const Source& source = operands.sources[soup.origins[t].source];
-    for (std::size_t i = 0; i < 3; ++i) {
-      if (soup.origins[t].source != t || source.operand != 0 ||
-          soup.positions[soup.triangles[t][i]] != raw.position(source.corners[i])) {
-        return false;
-      }
+    if (soup.origins[t].source != t || operands.sources[t].operand != 0 ||
+        soup.corners(t) != operands.corners_of(t)) {
+      return false;
     }
   }
   return soup.size() == operands.sources.size() || operands.sources[soup.size()].operand != 0;

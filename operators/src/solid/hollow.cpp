@@ -14,6 +14,7 @@
 #include "face_limit.h"
 #include "solid/contour.h"
 #include "solid/match_operands.h"
+#include "solid/selected_parts.h"
 #include "solid/solidify.h"
 
 namespace arris {
@@ -120,18 +121,13 @@ absl::StatusOr<Mesh> make_cavity(const Mesh& mesh, double thickness, std::size_t
   return cavity;
 }
 
-}  // namespace
-
-absl::StatusOr<Report> hollow(Mesh& mesh, const HollowOptions& options, const Context& context) {
-  const double thickness = options.thickness.resolve(mesh);
-  if (!(options.thickness.value() > 0) || !std::isfinite(thickness)) {
-    return absl::InvalidArgumentError("thickness must be a length above 0");
-  }
+absl::StatusOr<Report> hollow_all(Mesh& mesh, double thickness, std::size_t max_faces,
+                                  const Context& context) {
   Mesh whole = mesh;
   ARRIS_ASSIGN(Report report, repair(whole, {}, context.part(0, 0.1)));
   Mesh cavity;
   if (is_closed(whole) && volume(whole) > 0 && 2 * thickness < surface_bounds(whole).diagonal()) {
-    ARRIS_ASSIGN(cavity, make_cavity(whole, thickness, options.max_faces, context.part(0.1, 0.95)));
+    ARRIS_ASSIGN(cavity, make_cavity(whole, thickness, max_faces, context.part(0.1, 0.95)));
   }
   report.add("cavity_faces", cavity.face_count());
   if (cavity.face_count() == 0) {
@@ -141,13 +137,25 @@ absl::StatusOr<Report> hollow(Mesh& mesh, const HollowOptions& options, const Co
     std::deque<Mesh> copies;
     std::vector<const Mesh*> both = {&whole, &cavity};
     whole.attributes<Point>().remove(attributes::kDisplacementNormal.name);
-    ARRIS_TRY(solid::match_attributes(both, copies, context.part(0.95, 1)));
+    ARRIS_TRY(solid::match_attributes(both, whole, copies, context.part(0.95, 1)));
     Mesh joined = *both[0];
     ARRIS_TRY(append(joined, *both[1]));
     whole = std::move(joined);
   }
   mesh = std::move(whole);
   return report;
+}
+
+}  // namespace
+
+absl::StatusOr<Report> hollow(Mesh& mesh, const HollowOptions& options, const Context& context) {
+  const double thickness = options.thickness.resolve(mesh);
+  if (!(options.thickness.value() > 0) || !std::isfinite(thickness)) {
+    return absl::InvalidArgumentError("thickness must be a length above 0");
+  }
+  return solid::on_selected_parts(
+      mesh, options.selection,
+      [&](Mesh& part) { return hollow_all(part, thickness, options.max_faces, context); }, context);
 }
 
 }  // namespace arris

@@ -14,11 +14,6 @@
 namespace arris::solid {
 namespace {
 
-bool is_skin(const AttributeColumn& column) {
-  return column.rules().interpolation == Interpolation::joints ||
-         column.rules().interpolation == Interpolation::weights;
-}
-
 /// Whether a value of the host's, at the nearest place, suits a guest that has none.
 bool suits(Element kind, const AttributeColumn& column, const Mesh& host, const Mesh& guest) {
   const Meaning meaning = column.rules().meaning;
@@ -73,8 +68,8 @@ absl::Status supply_shading(Mesh& mesh, bool needs_tangents, const Context& cont
 
 }  // namespace
 
-absl::Status match_attributes(std::vector<const Mesh*>& operands, std::deque<Mesh>& copies,
-                              const Context& context) {
+absl::Status match_attributes(std::vector<const Mesh*>& operands, const Mesh& model,
+                              std::deque<Mesh>& copies, const Context& context) {
   ARRIS_TRY(check_types(operands));
   const Mesh& host = *operands.front();
   // Only a material has a use for tangents, and every shape comes with them.
@@ -91,28 +86,21 @@ absl::Status match_attributes(std::vector<const Mesh*>& operands, std::deque<Mes
       return suits(kind, column, host, given);
     };
     const bool takes_values =
-        host.face_count() > 0 && std::ranges::any_of(kAllElements, [&](Element kind) {
+        model.face_count() > 0 && std::ranges::any_of(kAllElements, [&](Element kind) {
           return std::ranges::any_of(
               host.attributes(kind).columns(),
               [&](const AttributeColumn& column) { return lacks(kind, column); });
         });
-    const bool loses_skin =
-        given.find_attribute(attributes::kJoints) && !host.find_attribute(attributes::kJoints);
     const bool differs_in_shading =
         (needs_normals && !given.find_attribute(attributes::kNormal)) ||
         needs_tangents != bool{given.find_attribute(attributes::kTangent)};
-    if (!takes_values && !loses_skin && !differs_in_shading) {
+    if (!takes_values && !differs_in_shading) {
       continue;
     }
     Mesh& copy = copies.emplace_back(given);
     operand = &copy;
-    for (const AttributeColumn& column : given.attributes<Point>().columns()) {
-      if (loses_skin && is_skin(column)) {
-        copy.attributes<Point>().remove(column.name());
-      }
-    }
     if (takes_values) {
-      ARRIS_TRY(resample_attributes(copy, host, lacks, context));
+      ARRIS_TRY(resample_attributes(copy, model, lacks, context));
     }
     if (!needs_tangents) {
       copy.attributes<Corner>().remove(attributes::kTangent.name);

@@ -29,6 +29,12 @@ struct Operands {
            meshes[source.operand]->raw().point(source.corners[corner]).value;
   }
 
+  [[nodiscard]] std::array<Vec3, 3> corners_of(std::uint32_t source) const {
+    const RawMesh raw = meshes[sources[source].operand]->raw();
+    const auto [a, b, c] = sources[source].corners;
+    return {raw.position(a), raw.position(b), raw.position(c)};
+  }
+
   std::vector<const Mesh*> meshes;
   std::vector<std::uint32_t> first_slots;
   Array<Source> sources;

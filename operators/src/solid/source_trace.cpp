@@ -95,10 +95,8 @@ bool SourceTrace::is_bent_cut(std::uint32_t a, std::uint32_t b) const {
   }
   // The sources' normals, since a piece may be a sliver.
   const auto normal_of = [&](std::uint32_t t) {
-    const auto at = [&](std::size_t i) {
-      return raw_of(source_of(t)).position(source_of(t).corners[i]);
-    };
-    return (soup_.origins[t].is_reversed ? -1.0 : 1.0) * cross(at(1) - at(0), at(2) - at(0));
+    const auto [p, q, r] = operands_.corners_of(soup_.origins[t].source);
+    return (soup_.origins[t].is_reversed ? -1.0 : 1.0) * cross(q - p, r - p);
   };
   return angle_between(normal_of(a / 3), normal_of(b / 3)) > 1e-4;
 }

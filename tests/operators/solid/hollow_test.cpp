@@ -3,6 +3,7 @@
 #include <arris/surface_samples.h>
 #include <arris/surface_search.h>
 
+#include "operators/jobs_on_meshes.h"
 #include "operators/solids.h"
 #include "support/jobs.h"
 
@@ -51,6 +52,16 @@ TEST(Hollow, LeavesAThinPartWholeAndRefusesAWallTooThinToMake) {
   EXPECT_THAT(hollow(mesh, {.thickness = 1e-9}), HasError("max-faces"));
   EXPECT_THAT(hollow(mesh, {}), HasError("thickness"));
   EXPECT_THAT(mesh, IsIdenticalTo(plate));
+}
+
+TEST(Hollow, TakesWholeSelectedPartsWhateverTheirWeights) {
+  const Mesh pair = side_by_side(bare_cube(), block({3, -1, -1}, {5, 1, 1}));
+  const Mesh hollowed =
+      after(pair, {"select:box=-1.5,-2,-2,1.5,2,2:falloff=1", "hollow:thickness=0.4"});
+  EXPECT_NEAR((16 - volume(hollowed)) / std::pow(1.2, 3), 1, 0.06);
+  EXPECT_THAT(status_of_steps({.meshes = {{"pair", pair}}},
+                              {"select:facing=0,1,0", "hollow:thickness=0.4"}),
+              HasError("select whole parts"));
 }
 
 TEST(Hollow, KeepsTheWallOfAMachinedPart) {

@@ -120,6 +120,23 @@ TEST_F(GltfOutput, TheMainJobIsValid) {
   judge_outputs();
 }
 
+TEST_F(GltfOutput, BooleansAndRepairsAreValid) {
+  SKIP_WITHOUT_MESHES();
+  const std::string other_skeleton =
+      "union:with=" + (meshes_dir() / "Mage.glb").string() + ":scale=0.3";
+  for (const char* name :
+       {"Mage.glb", "AnimatedMorphCube.gltf", "../scenes/CesiumMan/CesiumMan.gltf",
+        "../more-meshes/wall_doorway_scaffold.glb"}) {
+    for (const char* step :
+         {other_skeleton.c_str(), "intersect:with=cube:scale=0.6", "hollow:thickness=6%"}) {
+      make({"run", meshes_dir() / name}, {step});
+    }
+  }
+  for (const auto& [output, excuse] : outputs) {
+    EXPECT_THAT(validator_errors({output})[0], ::testing::IsEmpty()) << output;
+  }
+}
+
 TEST_F(GltfOutput, RareFeaturesStayValidThroughSteps) {
   const Words run = {"run", source_dir() / "tests/oracles/gltf/rare_features.gltf"};
   make(run);

@@ -26,6 +26,8 @@
 
 namespace arris {
 
+class SurfaceSelection;
+
 /// The winding numbers that count as inside.
 enum class BooleanInside : std::uint8_t {
   positive,
@@ -43,6 +45,8 @@ struct BooleanOptions {
   BooleanInside inside = BooleanInside::positive;
   /// Refuses operands whose crossings would add more triangles.
   std::size_t max_faces = 20'000'000;
+  /// No unselected face changes. Where one would, the selected faces are the operand by themselves.
+  const SurfaceSelection* selection = nullptr;
 };
 
 /// Keeps what is in any operand. With no others, it unites the mesh's own parts.

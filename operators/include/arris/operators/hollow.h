@@ -10,11 +10,15 @@
 
 namespace arris {
 
+class SurfaceSelection;
+
 struct HollowOptions {
   /// It must be given. The wall is nowhere thinner than 0.9 of it, unless the part itself was.
   Length thickness = 0;
   /// Refuses a wall so thin that its cavity would start with more triangles.
   std::size_t max_faces = 20'000'000;
+  /// It must be of whole parts.
+  const SurfaceSelection* selection = nullptr;
 };
 
 /// Makes the mesh a solid, by `repair`, and gives it closed cavities wherever it is thicker than

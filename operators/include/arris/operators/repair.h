@@ -7,7 +7,12 @@
 
 namespace arris {
 
-struct RepairOptions {};
+class SurfaceSelection;
+
+struct RepairOptions {
+  /// It must be of whole parts.
+  const SurfaceSelection* selection = nullptr;
+};
 
 /// Makes any soup a solid: closed, manifold, facing outward, with no faces that cross and none that
 /// is tiny, also once its positions are rounded to floats. It welds, stitches, orients and fills as
