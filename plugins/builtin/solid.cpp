@@ -76,13 +76,12 @@ absl::StatusOr<Report> run_boolean(Boolean boolean, Mesh& mesh, BooleanStep step
   return report;
 }
 
-Declaration<BooleanStep> add_boolean(Registry& registry, std::string name, std::string summary,
+Declaration<BooleanStep> add_boolean(Registry& registry, const char* name, const char* summary,
                                      Boolean boolean) {
-  auto declaration =
-      registry.add(std::move(name), std::move(summary),
-                   [boolean](Mesh& mesh, const BooleanStep& step, const Context& context) {
-                     return run_boolean(boolean, mesh, step, context);
-                   });
+  auto declaration = registry.add(
+      name, summary, [boolean](Mesh& mesh, const BooleanStep& step, const Context& context) {
+        return run_boolean(boolean, mesh, step, context);
+      });
   declaration.mesh("with", &BooleanStep::other, "The other operand");
   if (boolean != unite) {
     declaration.required();

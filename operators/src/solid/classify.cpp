@@ -45,10 +45,15 @@ class Judge {
     verdict.is_backed =
         origin.is_backed || (rule_.spares_backs && rule_.has_sheets(origin.operand) &&
                              !origin.is_open && closed == WindingProbe::Sides{});
-    const bool is_sheet = verdict.is_backed || rule_.is_sheet(origin);
+    if (verdict.is_backed) {
+      verdict.way =
+          is_backed_in_result() && !(has_earlier_cover(1) && has_earlier_cover(-1)) ? 1 : 0;
+      return verdict;
+    }
+    const bool is_sheet = rule_.is_sheet(origin);
     const int way =
         static_cast<int>(is_in_result(1, is_sheet)) - static_cast<int>(is_in_result(0, is_sheet));
-    verdict.way = way != 0 && !(is_sheet ? is_sheet_covered() : is_outranked(way)) ? way : 0;
+    verdict.way = way != 0 && !(is_sheet ? has_earlier_cover(1) : is_outranked(way)) ? way : 0;
     return verdict;
   }
 
@@ -93,9 +98,12 @@ class Judge {
         return (side == 1) == (sign > 0);
       }
     }
+    return is_solid(windings_[operand].closed[side] + windings_[operand].open[side]);
+  }
+
+  [[nodiscard]] bool is_solid(double winding) const {
     // A flat sheet has just a half behind it, and encloses nothing.
     constexpr double kLeast = 0.501;
-    const double winding = windings_[operand].closed[side] + windings_[operand].open[side];
     return (rule_.is_nonzero ? std::abs(winding) : winding) > kLeast;
   }
 
@@ -122,22 +130,38 @@ class Judge {
     return is_in_first && others == (rule_.kind == Rule::Kind::subtract ? 0 : rule_.operands - 1);
   }
 
-  /// Of faces in one place, the first operand's stays, and of those one that need not be reversed.
+  /// It asks the same of both sides, so that front and back stay or go together.
+  [[nodiscard]] bool is_backed_in_result() const {
+    const bool wants_inside = rule_.kind == Rule::Kind::intersect;
+    for (std::uint32_t operand = 0; operand < rule_.operands; ++operand) {
+      if (operand != soup_.origins[own_].operand &&
+          (is_inside(operand, 0, false) != wants_inside ||
+           is_inside(operand, 1, false) != wants_inside)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /// Of the faces in one place, one that bounds its own operand stays: the first operand's, and of
+  /// those one that need not be reversed.
   [[nodiscard]] bool is_outranked(int way) const {
     const auto rank = [&](WindingProbe::Cover cover) {
-      return std::tuple(soup_.origins[cover.triangle].operand, cover.sign != way, cover.triangle);
+      const Origin& origin = soup_.origins[cover.triangle];
+      const auto [front, back] = windings_[origin.operand].closed;
+      const bool is_inner = !origin.is_open && is_solid(front) == is_solid(back);
+      return std::tuple(is_inner, origin.operand, cover.sign != way, cover.triangle);
     };
     return std::ranges::any_of(covers_, [&](WindingProbe::Cover cover) {
-      const Origin& origin = soup_.origins[cover.triangle];
-      const WindingProbe::Sides& closed = windings_[origin.operand].closed;
-      const bool bounds = origin.is_open || closed[0] != closed[1];
-      return !rule_.is_sheet(origin) && bounds && rank(cover) < rank({own_, 1});
+      return !rule_.is_sheet(soup_.origins[cover.triangle]) && rank(cover) < rank({own_, 1});
     });
   }
 
-  [[nodiscard]] bool is_sheet_covered() const {
+  /// Whether an earlier operand has a face here that faces the same way (1), or the other (-1).
+  [[nodiscard]] bool has_earlier_cover(int sign) const {
     return std::ranges::any_of(covers_, [&](WindingProbe::Cover cover) {
-      return cover.sign > 0 && soup_.origins[cover.triangle].operand < soup_.origins[own_].operand;
+      return cover.sign == sign &&
+             soup_.origins[cover.triangle].operand < soup_.origins[own_].operand;
     });
   }
 

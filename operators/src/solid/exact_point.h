@@ -29,8 +29,8 @@ struct Recipe {
 
   friend bool operator==(const Recipe&, const Recipe&) = default;
   template <class Hash>
-  friend Hash AbslHashValue(Hash hash,
-                            const Recipe& recipe) {  // NOLINT(readability-identifier-naming)
+  // NOLINTNEXTLINE(readability-identifier-naming): Abseil looks for this name.
+  friend Hash AbslHashValue(Hash hash, const Recipe& recipe) {
     return Hash::combine_contiguous(std::move(hash), recipe.points.data(), recipe.points.size());
   }
 };

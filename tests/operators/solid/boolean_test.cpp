@@ -73,6 +73,33 @@ TEST(Boolean, OfRandomBlocksMatchesACountOfVoxels) {
   }
 }
 
+/// A few tetrahedra on a coarse lattice, where every kind of contact is common.
+Mesh heap_of_tetrahedra(std::mt19937& random) {
+  const auto any = [&] { return Vec3::from(std::array{random() % 3, random() % 3, random() % 3}); };
+  Mesh heap;
+  while (heap.face_count() < 16) {
+    const Vec3 first = any();
+    if (const Transform place{any() - first, any() - first, any() - first, first};
+        place.determinant() != 0) {
+      heap = side_by_side(std::move(heap), placed(tetrahedron(), place));
+    }
+  }
+  return heap;
+}
+
+TEST(Boolean, OfHeapsThatCrossThemselvesAreSolidsWhoseVolumesAddUp) {
+  std::mt19937 random(7);
+  for (int round = 0; round < 25; ++round) {
+    const Mesh a = heap_of_tetrahedra(random);
+    const Mesh b = heap_of_tetrahedra(random);
+    const Mesh both = combined(intersect, a, {b});
+    const Mesh rest = combined(subtract, a, {b});
+    EXPECT_NEAR(volume(both) + volume(rest), volume(combined(unite, a, {})), 1e-9) << round;
+    EXPECT_TRUE(bounds_a_solid(both)) << round;
+    EXPECT_TRUE(bounds_a_solid(rest)) << round;
+  }
+}
+
 TEST(Boolean, CutsSheetsByTheOtherOperandsAlone) {
   Mesh cloth = quad_grid(4);
   const Mesh cutter = block({0.3, 0.3, -1}, {0.6, 2, 1});
@@ -88,6 +115,8 @@ TEST(Boolean, CutsSheetsByTheOtherOperandsAlone) {
   EXPECT_THAT(combined(unite, leaves, {}), IsIdenticalTo(leaves));
   ASSERT_OK(double_side(cloth));
   EXPECT_NEAR(area(combined(subtract, cloth, {cutter})), 2 * (1 - (0.3 * 0.7)), 1e-12);
+  // Where it lies on the cutter, both sides go.
+  EXPECT_NEAR(area(combined(subtract, cloth, {block({0.5, -1, 0}, {2, 2, 1})})), 1, 1e-12);
 }
 
 TEST(Boolean, LeavesNoSkinOrGapWithinTheSnappingDistance) {

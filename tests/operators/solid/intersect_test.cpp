@@ -15,6 +15,13 @@ TEST(Intersect, OfThreeCylindersIsSteinmetzsSolid) {
   EXPECT_TRUE(bounds_a_solid(solid));
 }
 
+TEST(Intersect, KeepsOneFaceWhereTheOthersLiesOnAWallBetweenTwoParts) {
+  const Mesh half = combined(intersect, side_by_side(unit_block(), unit_block({1, 0, 0})),
+                             {block({1, -1, -1}, {3, 2, 2})});
+  EXPECT_NEAR(area(half), 6, 1e-12);
+  EXPECT_TRUE(bounds_a_solid(half));
+}
+
 TEST(Intersect, OfSolidsThatOnlyTouchIsEmpty) {
   for (const Vec3 low : {Vec3{1, 0.5, 0}, Vec3{1, 1, 0}, Vec3{1, 1, 1}, Vec3{3, 0, 0}}) {
     EXPECT_EQ(combined(intersect, unit_block(), {unit_block(low)}).point_count(), 0);
