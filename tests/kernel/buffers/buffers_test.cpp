@@ -60,5 +60,13 @@ TEST(ToBuffers, MakesAVertexPerDistinctCornerAndMapsBack) {
   EXPECT_DOUBLE_EQ(volume(*from_buffers(buffers.view())), 8);
 }
 
+TEST(ToBuffers, MeasuresTheRoundingAlongEachAxis) {
+  for (int axis = 0; axis < 3; ++axis) {
+    std::vector<Vec3> positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
+    positions[0][axis] = 2 + 0x1p-30;
+    EXPECT_EQ(to_buffers(from_buffers({.positions = positions}).value()).rounding_error, 0x1p-30);
+  }
+}
+
 }  // namespace
 }  // namespace arris::testing
