@@ -110,7 +110,8 @@ absl::StatusOr<Report> repair_all(Mesh& mesh, const Context& context) {
     if (best.lost > (way == RepairWay::both_sides ? kNegligibleLoss : 0.5) && area(input) > 0) {
       ARRIS_ASSIGN(Repaired other, repair_by(way, input, context.part(0.9, 0.9)));
       // A surface made anew is worth having only if it stands for nearly all of the old one.
-      if (other.lost < (way == RepairWay::winding ? 0.25 : best.lost / 2)) {
+      if (other.lost < (way == RepairWay::winding ? 0.25 : best.lost / 2) &&
+          other.report.count("faces_at_fault") <= best.report.count("faces_at_fault")) {
         best = std::move(other);
       }
     }

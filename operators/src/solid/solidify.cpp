@@ -81,6 +81,7 @@ absl::StatusOr<Report> solidify(Mesh& mesh, bool is_nonzero, const Context& cont
   Report report;
   report.add("crossings", outcome.crossings);
   report.add("parts_dropped", outcome.parts_dropped);
+  report.add("faces_at_fault", outcome.faults);
   if (!in_floats) {
     report.warn(
         "floats are too coarse for this mesh where it lies, so it may not stay a solid in STL or "

@@ -94,6 +94,12 @@ TEST_F(RealMeshes, NearlyAllBecomeSolidsThatLastInFloats) {
   EXPECT_THAT(peers::load<double>(folder / "volumes"), ::testing::Each(::testing::Gt(0)));
 }
 
+TEST_F(RealMeshes, ATerrainThatCrossesItsPatchBecomesASolid) {
+  Mesh terrain = read_mesh(meshes_dir() / "../more-meshes/polygon_mesh.off").value();
+  EXPECT_EQ(repair(terrain)->count("faces_at_fault"), 0);
+  EXPECT_TRUE(passes_solid_check(terrain));
+}
+
 TEST_F(RealMeshes, ThePigsCracksAreFilledWithNoWebThroughItsBody) {
   Mesh pig = read_mesh(peers::cgal_mesh("pig.stl")).value();
   const double before = area(pig);

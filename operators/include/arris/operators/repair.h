@@ -23,7 +23,7 @@ struct RepairOptions {
 /// element handle may go stale. It warns where it had to give up detail or surface, and where the
 /// result is no solid: a mesh that encloses nothing stays as it is. A failure changes nothing.
 /// Counts "points_merged", "faces_repeated", "edges_split", "faces_flipped", "holes_filled",
-/// "crossings" and "parts_dropped".
+/// "crossings", "parts_dropped" and, if it is not yet a solid, "faces_at_fault".
 absl::StatusOr<Report> repair(Mesh& mesh, const RepairOptions& options = {},
                               const Context& context = {});
 
