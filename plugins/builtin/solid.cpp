@@ -38,16 +38,19 @@ std::optional<std::size_t> joints_in_use(const Mesh& mesh) {
 
 /// A file's skeleton does not come with it, so its skin goes unless it could be for the mesh's own.
 std::shared_ptr<const Mesh> fit_to_skeleton(const Mesh& mesh, const BooleanStep& step) {
+  if (!step.other->find_attribute(attributes::kJoints)) {
+    return step.other;
+  }
   const bool is_posed = step.setting != nullptr && !step.setting->poses.empty();
   const std::size_t room =
       is_posed ? step.setting->poses[0].size() : joints_in_use(mesh).value_or(0);
-  if (!step.other->find_attribute(attributes::kJoints) ||
-      joints_in_use(*step.other).value_or(SIZE_MAX) <= room) {
+  if (joints_in_use(*step.other).value_or(SIZE_MAX) <= room) {
     return step.other;
   }
   const auto bare = std::make_shared<Mesh>(*step.other);
   for (const AttributeColumn& column : step.other->attributes<Point>().columns()) {
-    if (column.rules().interpolation >= Interpolation::joints) {
+    const Interpolation rule = column.rules().interpolation;
+    if (rule == Interpolation::joints || rule == Interpolation::weights) {
       bare->attributes<Point>().remove(column.name());
     }
   }

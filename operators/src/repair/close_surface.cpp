@@ -39,7 +39,6 @@ absl::StatusOr<Unmatched> find_unmatched(const Mesh& mesh, const Context& contex
 /// Spans what is left by any triangles, branches or not; the winding numbers then sort them out.
 /// Returns how many loops there were.
 absl::StatusOr<std::size_t> span_unmatched(Mesh& mesh, Unmatched unmatched) {
-  const CornerIndex any = unmatched.begin()->second.second;
   std::map<PointIndex, CornerIndex> model_at;
   std::vector<Rim> rims;
   while (!unmatched.empty()) {
@@ -61,7 +60,7 @@ absl::StatusOr<std::size_t> span_unmatched(Mesh& mesh, Unmatched unmatched) {
                            [&](PointIndex p) { return mesh.raw().position(p); });
     std::vector<CornerTriple> triangles;
     triangulate_polygon(outline, triangles);
-    const CornerIndex model = model_at.try_emplace(rim[0], any).first->second;
+    const CornerIndex model = model_at.at(rim[0]);
     for (const auto [a, b, c] : triangles) {
       ARRIS_ASSIGN(const Face face,
                    add_face(mesh, {mesh.handle(rim[a]), mesh.handle(rim[b]), mesh.handle(rim[c])}));

@@ -103,11 +103,12 @@ absl::StatusOr<Report> repair_all(Mesh& mesh, const Context& context) {
 
   ARRIS_TRY(detail::join_equal_points(input, report, context.without_progress()));
   Repaired best;
-  if (area(input) > 0) {
+  const bool has_area = area(input) > 0;
+  if (has_area) {
     ARRIS_ASSIGN(best, repair_by(RepairWay::patches, input, context.part(0, 0.9)));
   }
   for (const RepairWay way : {RepairWay::both_sides, RepairWay::one_side, RepairWay::winding}) {
-    if (best.lost > (way == RepairWay::both_sides ? kNegligibleLoss : 0.5) && area(input) > 0) {
+    if (best.lost > (way == RepairWay::both_sides ? kNegligibleLoss : 0.5) && has_area) {
       ARRIS_ASSIGN(Repaired other, repair_by(way, input, context.part(0.9, 0.9)));
       // A surface made anew is worth having only if it stands for nearly all of the old one.
       if (other.lost < (way == RepairWay::winding ? 0.25 : best.lost / 2) &&

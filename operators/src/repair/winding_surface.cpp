@@ -18,7 +18,6 @@ absl::StatusOr<Mesh> winding_surface(const Mesh& mesh, const Context& context) {
   const SurfaceSearch search(mesh);
   const Bounds box = surface_bounds(mesh);
   const double spacing = box.diagonal() / kCellsAcross;
-  const Vec3 margin = spacing * Vec3{1.13, 1.17, 1.19};
   const auto value_at = [&](Vec3 p) {
     const auto is_past = [&](int axis) {
       return p[axis] < box.min[axis] || p[axis] > box.max[axis];
@@ -33,7 +32,7 @@ absl::StatusOr<Mesh> winding_surface(const Mesh& mesh, const Context& context) {
         hit.face ? hit.distance / length(way) : inside.value / (inside.value - outside.value), 0.01,
         0.99);
   };
-  const Field field{box.min - margin, spacing, value_at, crossing};
+  const Field field{Field::origin_for(box, spacing), spacing, value_at, crossing};
   std::vector<Field::Cell> seeds;
   for (const Face face : mesh.faces()) {
     seeds.push_back(((face_center(mesh, face) - field.origin) / spacing).as<Field::Cell>());

@@ -7,6 +7,7 @@
 #include "solid/assemble.h"
 #include "solid/combine.h"
 #include "solid/match_operands.h"
+#include "solid/near_faces.h"
 #include "solid/selected_parts.h"
 #include "unflagged_faces.h"
 

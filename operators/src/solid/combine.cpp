@@ -47,9 +47,8 @@ class Combiner {
  public:
   Combiner(Soup& soup, const CombineOptions& options, const Context& context)
       : soup_(soup), options_(options), context_(context), changed_(soup.positions.size()) {
-    const Bounds box = bounds_of(soup);
     int exponent = 0;
-    std::frexp(box.empty() ? 0 : std::max(reach_of(box.min), reach_of(box.max)), &exponent);
+    std::frexp(reach_of(bounds_of(soup)), &exponent);
     last_place_ = std::ldexp(1, exponent - (options.in_floats ? 24 : 53));
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <arris/context.h>
+#include <arris/measure.h>
 #include <arris/mesh.h>
 #include <arris/status.h>
 
@@ -28,6 +29,11 @@ struct Field {
   std::function<double(Vec3)> value_at;
   /// The share of the way from a sample inside to one outside at which the surface lies.
   std::function<double(const Sample& inside, const Sample& outside)> crossing;
+
+  /// Over a cell below the box, and by odd shares of one, so that no flat side lies on the grid.
+  static Vec3 origin_for(const Bounds& box, double spacing) {
+    return box.min - (spacing * Vec3{1.13, 1.17, 1.19});
+  }
 
   [[nodiscard]] Vec3 lowest_corner(const Cell& cell) const {
     return origin + (spacing * Vec3::from(cell));

@@ -66,5 +66,8 @@ class ExactPoint {
 
 /// The largest size of a coordinate.
 inline double reach_of(Vec3 p) { return std::max({std::abs(p.x), std::abs(p.y), std::abs(p.z)}); }
+inline double reach_of(const Bounds& box) {
+  return box.empty() ? 0 : std::max(reach_of(box.min), reach_of(box.max));
+}
 
 }  // namespace arris::solid

@@ -173,7 +173,7 @@ void FaceCutter::split_side(std::uint32_t side, std::uint32_t mark) {
   const Ends other =
       has_twin ? Ends{whole.twin - (whole.twin % 3), add_piece()} : Ends{kNone, kNone};
   const auto halve = [&](std::uint32_t old, Ends pieces, Ends beyond) {
-    const Side after = sides_[next(old)];
+    const Side after = sides_[next_side(old)];
     const Side before = sides_[previous(old)];
     const std::uint32_t start = tail(old);
     set_piece(pieces[0], {start, kNone, whole.segment}, {mark, pieces[1] + 2}, before);
@@ -196,8 +196,8 @@ bool FaceCutter::try_flip(std::uint32_t side) {
   if (turn(c, tail(side), d) <= 0 || turn(d, head(side), c) <= 0) {
     return false;
   }
-  const std::array outer = {sides_[previous(side)], sides_[next(twin)], sides_[previous(twin)],
-                            sides_[next(side)]};
+  const std::array outer = {sides_[previous(side)], sides_[next_side(twin)], sides_[previous(twin)],
+                            sides_[next_side(side)]};
   const std::uint32_t first = side - (side % 3);
   const std::uint32_t second = twin - (twin % 3);
   set_piece(first, outer[0], outer[1], {d, second + 2});
@@ -230,7 +230,7 @@ std::uint32_t FaceCutter::find_leaving(std::uint32_t mark, const Test& test) con
     }
   }
   for (std::uint32_t side = first; sides_[side].twin != kNone;) {
-    side = next(sides_[side].twin);
+    side = next_side(sides_[side].twin);
     if (test(side)) {
       return side;
     }
@@ -329,7 +329,7 @@ std::uint32_t FaceCutter::advance(std::uint32_t from, std::vector<std::uint32_t>
     return right == 0 ? head(wedge) : apex(wedge);
   }
   std::deque<Ends> crossed;
-  for (std::uint32_t side = next(wedge);;) {
+  for (std::uint32_t side = next_side(wedge);;) {
     if (is_on_segment(side)) {
       targets.push_back(
           add_crossing(segments_[segment].line, segments_[sides_[side].segment].line, 0));
@@ -345,7 +345,7 @@ std::uint32_t FaceCutter::advance(std::uint32_t from, std::vector<std::uint32_t>
       fix(find_side({from, beyond}), segment);
       return beyond;
     }
-    side = way > 0 ? next(twin) : previous(twin);
+    side = way > 0 ? next_side(twin) : previous(twin);
   }
 }
 

@@ -58,9 +58,8 @@ class FaceCutter {
   };
   using Ends = std::array<std::uint32_t, 2>;
 
-  static std::uint32_t next(std::uint32_t side) { return side % 3 == 2 ? side - 2 : side + 1; }
-  static std::uint32_t previous(std::uint32_t side) { return next(next(side)); }
-  [[nodiscard]] std::uint32_t head(std::uint32_t side) const { return tail(next(side)); }
+  static std::uint32_t previous(std::uint32_t side) { return next_side(next_side(side)); }
+  [[nodiscard]] std::uint32_t head(std::uint32_t side) const { return tail(next_side(side)); }
   [[nodiscard]] std::uint32_t apex(std::uint32_t side) const { return tail(previous(side)); }
 
   std::uint32_t add_crossing(const Line& a, const Line& b, std::uint8_t sides);

@@ -36,7 +36,7 @@ class CavityField {
     const double spacing = kCellSize * thickness;
     // A sample within the margin counts as wall, so keeping off it only ever thickens the wall.
     const double level = thickness + (2 * kEdgeMargin * spacing);
-    field_ = {surface_bounds(mesh).min - (spacing * Vec3{1.13, 1.17, 1.19}), spacing,
+    field_ = {Field::origin_for(surface_bounds(mesh), spacing), spacing,
               [this, level](Vec3 p) { return search_.nearest(p).distance - level; },
               [this, level](const Field::Sample& inside, const Field::Sample& outside) {
                 return find_level(inside, outside, level - thickness_);

@@ -72,9 +72,7 @@ absl::StatusOr<Report> solidify(Mesh& mesh, bool is_nonzero, const Context& cont
               context.part(0, 0.8)));
   ARRIS_TRY(restore_doubles(soup, doubles, context.part(0.8, 0.8)));
   if (!is_first_operand(soup, operands)) {
-    const Bounds box = bounds_of(soup);
-    const double rounding =
-        in_floats && !box.empty() ? 0x1p-22 * std::max(reach_of(box.min), reach_of(box.max)) : 0;
+    const double rounding = in_floats ? 0x1p-22 * reach_of(bounds_of(soup)) : 0;
     ARRIS_ASSIGN(mesh,
                  assemble(soup, operands, {outcome.slack + rounding, true}, context.part(0.8, 1)));
   }

@@ -17,6 +17,11 @@ namespace arris::solid {
 
 inline constexpr std::uint32_t kNone = 0xFFFF'FFFF;
 
+/// The side that follows in the same triangle.
+constexpr std::uint32_t next_side(std::uint32_t side) {
+  return side % 3 == 2 ? side - 2 : side + 1;
+}
+
 /// Where a triangle came from, and what it bounds.
 struct Origin {
   /// The input triangle that it is part of.

@@ -64,7 +64,7 @@ SourceTrace::Place SourceTrace::place_of(std::uint32_t corner) const {
 }
 
 HalfEdgeIndex SourceTrace::edge_under(std::uint32_t side) const {
-  const unsigned both = (features_[side] | features_[following(side)]) & 7U;
+  const unsigned both = (features_[side] | features_[next_side(side)]) & 7U;
   if (std::popcount(both) != 2) {
     return {};
   }
@@ -75,7 +75,7 @@ HalfEdgeIndex SourceTrace::edge_under(std::uint32_t side) const {
 }
 
 std::uint64_t SourceTrace::ends_under(std::uint32_t side) const {
-  const unsigned both = (features_[side] | features_[following(side)]) & 7U;
+  const unsigned both = (features_[side] | features_[next_side(side)]) & 7U;
   const auto end = [&](int step) {
     return point_of(source_of(side / 3), (std::countr_one(both) + step) % 3);
   };

@@ -53,9 +53,6 @@ class SourceTrace {
   /// Set in a feature if the corner has the very point of its source that its position suggests.
   static constexpr unsigned kIsSame = 8;
 
-  static std::uint32_t following(std::uint32_t side) {
-    return side - (side % 3) + ((side + 1) % 3);
-  }
   [[nodiscard]] std::uint32_t point_of(const Source& source, std::size_t corner) const {
     return operands_.joined[operands_.slot_of(source, corner)];
   }

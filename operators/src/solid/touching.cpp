@@ -59,9 +59,7 @@ struct Fan {
 bool part_at_points(Soup& soup, const SideRings& rings, std::span<const SidePair> pairs,
                     double distance) {
   boost::disjoint_sets_with_storage<> fan_of(rings.next.size());
-  const auto join = [&](std::uint32_t a, std::uint32_t b) {
-    fan_of.union_set(a, b - (b % 3) + ((b + 1) % 3));
-  };
+  const auto join = [&](std::uint32_t a, std::uint32_t b) { fan_of.union_set(a, next_side(b)); };
   for (std::uint32_t side = 0; side < rings.next.size(); ++side) {
     if (const std::uint32_t twin = rings.twins[side]; twin != kNone) {
       join(side, twin);
