@@ -20,6 +20,7 @@ Debris find_debris(const Soup& soup, const SideRings& rings, const DebrisLimits&
       const Vec3 normal = cross(b - a, c - a);
       part.box.add(a);
       part.box.add(b);
+      part.box.add(c);
       part.volume += dot(a - origin, normal) / 6;
       part.area += length(normal) / 2;
       part.is_sheet = part.is_sheet || soup.origins[t].is_open || soup.origins[t].is_backed;

@@ -53,6 +53,15 @@ TEST(Repair, MakesOneCubeOfEachDirtyOne) {
   }
 }
 
+TEST(Repair, TakesNoLongThinPartForASpeck) {
+  // Its tip is the last corner of each of its faces.
+  const Mesh needle = mesh_of({{3, 0, 0}, {3.002, 0, 0}, {3, 0.002, 0}, {3, 0, 1}},
+                              {{0, 2, 1}, {0, 1, 3}, {1, 2, 3}, {2, 0, 3}});
+  Mesh mesh = side_by_side(bare_cube(), needle);
+  EXPECT_EQ(repair_and_check(mesh).count("parts_dropped"), 0);
+  EXPECT_EQ(components(mesh).count, 2);
+}
+
 TEST(Repair, UnitesPartsAndReportsIt) {
   Mesh mesh = side_by_side(misoriented_cube(), block({}, {2, 2, 2}));
   const Report report = repair_and_check(mesh);
