@@ -67,14 +67,18 @@ absl::StatusOr<bool> check_file(const std::string& file, const CheckArguments& a
   ARRIS_ASSIGN(const Asset asset, session.read(file, &read));
   Checkup checkup;
   checkup.faults.add("dropped_faces", read.count("faces_dropped"));
-  const Defect last = arguments.solid ? Defect::inside_out_parts : Defect::wrapped_faces;
-  for (std::uint8_t kind = 0; Defect{kind} <= last; ++kind) {
-    checkup.faults.add(describe(Defect{kind}).name, 0);
+  for (std::uint8_t kind = 0; Defect{kind} <= Defect::overlapping_uvs; ++kind) {
+    if (Defect{kind} <= Defect::wrapped_faces ||
+        (Defect{kind} <= Defect::inside_out_parts ? arguments.solid
+                                                  : arguments.uv_set.has_value())) {
+      checkup.faults.add(describe(Defect{kind}).name, 0);
+    }
   }
   const DefectOptions options{.closed = arguments.closed || arguments.solid,
                               .join_equal_positions = asset.gltf != nullptr,
                               .max_locations = arguments.locations,
-                              .solid = arguments.solid};
+                              .solid = arguments.solid,
+                              .uv_set = arguments.uv_set};
   for (std::size_t mesh = 0; mesh < asset.meshes.size(); ++mesh) {
     ARRIS_ASSIGN(const std::vector<Finding> findings,
                  find_defects(asset.meshes[mesh].mesh, options, session.context));

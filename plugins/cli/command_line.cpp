@@ -1,6 +1,7 @@
 #include "command_line.h"
 
 #include <arris/detail/names.h>
+#include <arris/operators/pack_uv.h>
 #include <arris/version.h>
 
 #include <CLI/CLI.hpp>
@@ -103,6 +104,12 @@ class CommandLine {
     check.add_flag("--closed", arguments->closed, "Count open borders as defects");
     check.add_flag("--solid", arguments->solid,
                    "The same, and also crossing faces and parts that are inside out");
+    check.add_flag_callback(
+        "--uv", [arguments] { arguments->uv_set = arguments->uv_set.value_or(0); },
+        "Also faces that overlap, are mirrored or have no area in UV space");
+    check.add_option("--uv-set", arguments->uv_set, "The same for another set of UVs")
+        ->type_name("N")
+        ->check(CLI::Range(0U, PackUvOptions::kLastSet).description(""));
     check.add_option("--locations", arguments->locations, "Places to list for each finding (3)")
         ->type_name("N")
         ->check(CLI::Range(0, kMostItems).description(""));

@@ -44,6 +44,7 @@ struct CheckArguments {
   std::size_t locations = 3;
   bool closed = false;
   bool solid = false;
+  std::optional<std::uint32_t> uv_set;
   bool json = false;
 };
 

@@ -1,7 +1,10 @@
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_join.h>
 
+#include <arris/operators/pack_uv.h>
+
 #include <array>
+#include <cmath>
 
 #include "commands.h"
 #include "json.h"
@@ -20,6 +23,11 @@ MeshSummary summarize(const NamedMesh& named) {
   if (figures.topology.open_edges == 0 && figures.topology.misoriented_edges == 0) {
     figures.volume = volume(mesh);
   }
+  for (std::uint32_t set = 0; set <= PackUvOptions::kLastSet; ++set) {
+    if (!raw_uvs(mesh, set).empty()) {
+      figures.uvs[set] = measure_uvs(mesh, set);
+    }
+  }
   MeshSummary summary{named.name, figures, {}};
   for (const Element element : kAllElements) {
     for (const AttributeColumn& column : mesh.attributes(element).columns()) {
@@ -34,6 +42,14 @@ void add(Figures& total, const Figures& part) {
   total.points += part.points;
   total.vertices += part.vertices;
   total.area += part.area;
+  for (const auto& [set, own] : part.uvs) {
+    UvFigures& sum = total.uvs[set];
+    const double area = total.mapped_areas[set] += part.area;
+    const double share = area > 0 ? part.area / area : 1;
+    sum = {sum.charts + own.charts, sum.seam_length + own.seam_length,
+           std::sqrt(std::lerp(sum.stretch * sum.stretch, own.stretch * own.stretch, share)),
+           sum.coverage + own.coverage};
+  }
   total.volume =
       total.volume && part.volume ? std::optional(*total.volume + *part.volume) : std::nullopt;
   for (const auto count :
@@ -82,7 +98,14 @@ std::string text_of(const Figures& figures) {
     text += row("diagonal", absl::StrFormat("%.6g", figures.bounds.diagonal()));
   }
   text += row("area", absl::StrFormat("%.6g", figures.area));
-  return text + row("volume", figures.volume ? absl::StrFormat("%.6g", *figures.volume) : "");
+  text += row("volume", figures.volume ? absl::StrFormat("%.6g", *figures.volume) : "");
+  for (const auto& [set, uv] : figures.uvs) {
+    text +=
+        row(uv_set_name(set), absl::StrFormat("%s, stretch %.4g, coverage %.1f%%, seams %.4g long",
+                                              counted(uv.charts, "chart", "charts"), uv.stretch,
+                                              100 * uv.coverage, uv.seam_length));
+  }
+  return text;
 }
 
 std::string text_of(const std::vector<AttributeSummary>& attributes) {

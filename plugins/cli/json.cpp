@@ -59,6 +59,14 @@ Json json_of(Vec3 v) { return {v.x, v.y, v.z}; }
 Json json_of(const Figures& figures) {
   const Topology& surface = figures.topology;
   const Bounds& box = figures.bounds;
+  Json uvs = Json::array();
+  for (const auto& [set, uv] : figures.uvs) {
+    uvs.push_back({{"set", set},
+                   {"charts", uv.charts},
+                   {"stretch", uv.stretch},
+                   {"coverage", uv.coverage},
+                   {"seam_length", uv.seam_length}});
+  }
   return {
       {"points", figures.points},
       {"vertices", figures.vertices},
@@ -70,7 +78,8 @@ Json json_of(const Figures& figures) {
       {"closed", surface.open_edges == 0},
       {"bounds", box.empty() ? Json() : Json{{"min", json_of(box.min)}, {"max", json_of(box.max)}}},
       {"area", figures.area},
-      {"volume", figures.volume ? Json(*figures.volume) : Json()}};
+      {"volume", figures.volume ? Json(*figures.volume) : Json()},
+      {"uv_sets", uvs}};
 }
 
 Json json_of(const MeshSummary& mesh) {

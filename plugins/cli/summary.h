@@ -2,7 +2,9 @@
 
 #include <arris/io/asset.h>
 #include <arris/measure.h>
+#include <arris/uv_layout.h>
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,6 +20,10 @@ struct Figures {
   double area = 0;
   /// Unset unless the surface is closed and consistently wound.
   std::optional<double> volume = {};
+  /// By set. The stretch over several meshes is their root mean square, by area.
+  std::map<std::uint32_t, UvFigures> uvs = {};
+  /// Of a sum: the area of the meshes that have each set.
+  std::map<std::uint32_t, double> mapped_areas = {};
 };
 
 struct AttributeSummary {

@@ -4,6 +4,7 @@
 #include <absl/strings/str_split.h>
 #include <arris/detail/names.h>
 #include <arris/io/flatten.h>
+#include <arris/operators/tangents.h>
 #include <arris/view/graphviz.h>
 #include <arris/view/overlay.h>
 #include <arris/view/picture.h>
@@ -21,6 +22,20 @@ namespace arris::cli {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// A normal map is read with MikkTSpace's tangents, which an OBJ file cannot hold.
+absl::Status supply_tangents(Asset& asset, const Context& context) {
+  if (std::ranges::any_of(asset.materials,
+                          [](const Material& each) { return !!each.normal_texture; })) {
+    for (NamedMesh& named : asset.meshes) {
+      if (named.mesh.find_attribute(attributes::kNormal) &&
+          !named.mesh.find_attribute(attributes::kTangent)) {
+        ARRIS_TRY(tangents(named.mesh, {}, context.without_progress()));
+      }
+    }
+  }
+  return absl::OkStatus();
+}
 
 enum class Product : std::uint8_t { picture, overlay, graph };
 
@@ -346,7 +361,14 @@ absl::Status view_command(const ViewArguments& arguments, const Session& session
     options.columns = per_row;
   }
 
-  ARRIS_ASSIGN(const std::deque<TitledAsset> stages, std::move(plan).make());
+  ARRIS_ASSIGN(std::deque<TitledAsset> stages, std::move(plan).make());
+  // Arrows show only the tangents that a mesh has.
+  for (std::size_t n = 0; n < stages.size() && product == Product::picture; ++n) {
+    if (std::ranges::count(panel_modes[n].empty() ? options.show : panel_modes[n], Show::arrows) ==
+        0) {
+      ARRIS_TRY(supply_tangents(stages[n].asset, session.context));
+    }
+  }
   std::vector<Panel> panels;
   for (const auto& [title, asset] : stages) {
     Panel& panel = panels.emplace_back(asset, title);

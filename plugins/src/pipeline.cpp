@@ -65,6 +65,7 @@ StepReports run_steps(const BoundSteps& steps, Asset& asset, const RunOptions& o
     ARRIS_TRY(detail::located(label_of(i, name), done.status()));
 
     StepReport report{*std::move(done), steps[i]->text};
+    detail::StepRunner::drop_answered_warnings(report, std::span(steps).subspan(i + 1));
     report.seconds =
         std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     for (const NamedMesh& named : asset.meshes) {

@@ -22,9 +22,7 @@ void add_box(Bounds& all, const Bounds& box, const Transform& transform) {
 
 }  // namespace
 
-SceneSpace::SceneSpace(Asset& asset)
-    : placements_(asset.meshes.size()),
-      copies_(asset.meshes.size(), std::vector<Transform>(asset.instances.empty() ? 1 : 0)) {
+std::vector<const Instance*> largest_instances(const Asset& asset) {
   std::vector<const Instance*> largest(asset.meshes.size());
   for (const Instance& instance : asset.instances) {
     const Instance*& best = largest.at(instance.mesh);
@@ -33,8 +31,16 @@ SceneSpace::SceneSpace(Asset& asset)
         (best == nullptr ||
          scale_of(instance.transform) > (1 + 1e-5) * scale_of(best->transform))) {
       best = &instance;
-      placements_[instance.mesh] = instance.transform;
     }
+  }
+  return largest;
+}
+
+SceneSpace::SceneSpace(Asset& asset)
+    : copies_(asset.meshes.size(), std::vector<Transform>(asset.instances.empty() ? 1 : 0)) {
+  const std::vector<const Instance*> largest = largest_instances(asset);
+  for (const Instance* const instance : largest) {
+    placements_.push_back(instance != nullptr ? instance->transform : Transform{});
   }
   for (const Instance& instance : asset.instances) {
     if (instance.transform.is_invertible()) {

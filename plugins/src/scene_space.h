@@ -9,6 +9,9 @@
 
 namespace arris::detail {
 
+/// Per mesh, the instance where it is largest; null if it has none.
+[[nodiscard]] std::vector<const Instance*> largest_instances(const Asset& asset);
+
 /// Takes an asset's meshes to where they stand in its scene, and back. In between, the instances
 /// are out of date.
 class SceneSpace {

@@ -15,6 +15,7 @@
 #include "scene_detail.h"
 #include "shared_borders.h"
 #include "step_files.h"
+#include "uv_steps.h"
 
 namespace arris::detail {
 namespace {
@@ -108,6 +109,17 @@ absl::StatusOr<Report> StepRunner::run(const BoundStep& step, const Context& con
     advise_a_second_weld(report);
   }
   return report;
+}
+
+void StepRunner::drop_answered_warnings(Report& report,
+                                        std::span<const std::shared_ptr<const BoundStep>> later) {
+  if (std::ranges::any_of(later, [](const auto& step) {
+        return is_builtin(*step, "bake") &&
+               parse_maps(plain_options<BakeStep>(*step).map_names)->color;
+      })) {
+    std::erase_if(report.warnings,
+                  [](const std::string& text) { return text.starts_with(kOrphanedTextures); });
+  }
 }
 
 void StepRunner::finish() {
@@ -312,11 +324,14 @@ absl::StatusOr<Report> StepRunner::edit_asset(BoundStep step, const Context& con
   set_space(false);
   std::deque<MeshTurn> turns;
   std::vector<std::size_t> points;
+  std::vector<SurfaceSelection> selections;
   for (NamedMesh& named : asset_.meshes) {
+    selections.push_back(selection_.of(turns.size()));
     points.push_back(named.mesh.point_count());
     ARRIS_TRY(turns.emplace_back(step, selection_.of(turns.size()), options_.keep_normals)
                   .begin(named.mesh, context));
   }
+  step.selection = selection_.is_everything() ? nullptr : selections.data();
   ARRIS_ASSIGN(Report report, call(step, asset_, context));
   ARRIS_TRY(check_instances(asset_));
   if (asset_.meshes.size() < turns.size() && !selection_.is_everything()) {

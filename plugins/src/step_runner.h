@@ -21,6 +21,9 @@ class StepRunner {
   absl::StatusOr<Report> run(const BoundStep& step, const Context& context);
   /// Whether steps still see each mesh whole and alone.
   [[nodiscard]] bool is_plain() const { return !wants_scene_ && selection_.is_everything(); }
+  /// Takes out of a step's report the advice that later steps already follow.
+  static void drop_answered_warnings(Report& report,
+                                     std::span<const std::shared_ptr<const BoundStep>> later);
   /// Takes away every trace of `scene` and `select`.
   void finish();
 

@@ -276,11 +276,11 @@ class Declaration {
   }
 
   /// The operator keeps to a selection by itself. The field is a pointer to a constant
-  /// `SurfaceSelection` of `<arris/operators/select.h>`, and stays null if all is selected. It
-  /// counts for mesh operators only.
+  /// `SurfaceSelection` of `<arris/operators/select.h>`, and stays null if all is selected. For an
+  /// asset operator, it points to the first of as many as there are meshes.
   template <class Field>
   Declaration& selection(Field field) {
-    operator_->descriptor.knows_selections = operator_->descriptor.kind == OperatorKind::mesh;
+    operator_->descriptor.knows_selections = operator_->descriptor.kind != OperatorKind::shape;
     operator_->take_selection = [field](void* options, const void* selection) {
       std::invoke(field, *static_cast<Options*>(options)) = static_cast<TypeOf<Field>>(selection);
     };
@@ -288,7 +288,8 @@ class Declaration {
   }
 
   /// A `std::optional<double>` that gets the length which percentages are of, where that is not the
-  /// diagonal of the mesh that the operator sees.
+  /// diagonal of the mesh that the operator sees. For an asset operator, that is just after
+  /// `scene`.
   template <class Field>
   Declaration& diagonal(Field field) {
     operator_->take_diagonal = [field](void* options, double length) {

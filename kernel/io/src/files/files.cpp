@@ -123,6 +123,8 @@ absl::Status check_references(const Asset& asset) {
   for (const Material& material : asset.materials) {
     if (is_absent(material.base_color_texture) || is_absent(material.normal_texture) ||
         is_absent(material.emissive_texture) ||
+        std::any_of(material.maps.begin(), material.maps.end(),
+                    [&](const Material::Map& map) { return is_absent(map.texture); }) ||
         std::any_of(material.mtl_statements.begin(), material.mtl_statements.end(),
                     [&](const MtlStatement& statement) { return is_absent(statement.texture); })) {
       return absl::InvalidArgumentError("the material " + io::excerpt(material.name) +

@@ -17,6 +17,9 @@ absl::StatusOr<Image> decode_with_stb(std::string_view bytes, const SizeCheck& c
 /// An 8-bit PNG of a valid image.
 absl::StatusOr<std::vector<std::byte>> encode_with_stb(const Image& image);
 
+/// A 16-bit PNG of a valid image with one channel.
+absl::StatusOr<std::vector<std::byte>> encode_grey16_with_stb(const Image& image);
+
 absl::StatusOr<Image> decode_webp(std::string_view bytes, const SizeCheck& check);
 
 /// Binary PGM and PPM, whose byte order and range stb gets wrong.

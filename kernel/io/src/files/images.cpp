@@ -43,6 +43,16 @@ absl::StatusOr<Image> decode(std::string_view bytes) {
   }
 }
 
+absl::StatusOr<Texture> encode(const Image& image, decltype(io::encode_with_stb)& codec) {
+  ARRIS_TRY(check_size(image.width, image.height));
+  if (!image.is_valid()) {
+    return absl::InvalidArgumentError("the image is empty, or its samples do not match its size");
+  }
+  Texture texture{.mime_type = "image/png"};
+  ARRIS_ASSIGN(texture.bytes, codec(image));
+  return texture;
+}
+
 }  // namespace
 
 absl::StatusOr<Image> read_image(const std::filesystem::path& path) {
@@ -61,13 +71,12 @@ absl::StatusOr<Image> decode_image(const Texture& texture) {
 }
 
 absl::StatusOr<Texture> encode_png(const Image& image) {
-  ARRIS_TRY(check_size(image.width, image.height));
-  if (!image.is_valid()) {
-    return absl::InvalidArgumentError("the image is empty, or its samples do not match its size");
-  }
-  Texture texture{.mime_type = "image/png"};
-  ARRIS_ASSIGN(texture.bytes, io::encode_with_stb(image));
-  return texture;
+  return encode(image, io::encode_with_stb);
+}
+
+absl::StatusOr<Texture> encode_height_png(const Image& image) {
+  return image.channels == 1 ? encode(image, io::encode_grey16_with_stb)
+                             : absl::InvalidArgumentError("a height map has one channel");
 }
 
 absl::Status write_png(const Image& image, const std::filesystem::path& path) {

@@ -1,7 +1,8 @@
 #include "scene/colors.h"
 
+#include <arris/srgb.h>
+
 #include <algorithm>
-#include <cmath>
 
 namespace arris::io {
 namespace {
@@ -13,16 +14,6 @@ auto* colors_on(SomeMesh& mesh, Element kind) {
 }
 
 }  // namespace
-
-float srgb_to_linear(float value) {
-  return static_cast<float>(value <= 0.04045F ? value / 12.92
-                                              : std::pow((value + 0.055) / 1.055, 2.4));
-}
-
-float linear_to_srgb(float value) {
-  return static_cast<float>(
-      value <= 0.0031308F ? value * 12.92 : (1.055 * std::pow(double{value}, 1 / 2.4)) - 0.055);
-}
 
 bool needs_color_conversion(const Asset& asset, Asset::Colors wanted) {
   return asset.colors != wanted && asset.colors != Asset::Colors::unspecified &&

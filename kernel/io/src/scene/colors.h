@@ -9,8 +9,4 @@ namespace arris::io {
 /// Changes red, green and blue, if that is needed.
 void convert_colors(Asset& asset, Asset::Colors wanted);
 
-/// One channel, by the sRGB curve.
-[[nodiscard]] float srgb_to_linear(float value);
-[[nodiscard]] float linear_to_srgb(float value);
-
 }  // namespace arris::io

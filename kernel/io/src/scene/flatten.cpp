@@ -213,6 +213,9 @@ void io::renumber_textures(Material& material,
   for (MtlStatement& statement : material.mtl_statements) {
     change(statement.texture);
   }
+  for (Material::Map& map : material.maps) {
+    map.texture = renumber(map.texture);
+  }
 }
 
 absl::StatusOr<Asset> bake_instances(Asset asset, Report* report, const Context& context) {

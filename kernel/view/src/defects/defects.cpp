@@ -5,6 +5,7 @@
 #include <arris/measure.h>
 #include <arris/solid_faults.h>
 #include <arris/surface_bounds.h>
+#include <arris/uv_layout.h>
 #include <arris/view/defects.h>
 
 #include <algorithm>
@@ -18,7 +19,7 @@ namespace arris {
 namespace view {
 namespace {
 
-constexpr std::array<DefectText, 12> kTexts = {{
+constexpr std::array<DefectText, 14> kTexts = {{
     {"coincident_points", "unwelded coincident points", "weld"},
     {"open_edges", "open border edges", "fill-holes"},
     {"non_manifold_edges", "non-manifold edges", "split-sheets"},
@@ -31,8 +32,10 @@ constexpr std::array<DefectText, 12> kTexts = {{
     {"wrapped_faces", "faces that straddle a UV wrap", "split-seams:wrap=u"},
     {"crossing_faces", "faces that cross others", "repair"},
     {"inside_out_parts", "parts that are inside out", "repair"},
+    {"flipped_uvs", "faces that are mirrored or collapsed in UV space", "unwrap"},
+    {"overlapping_uvs", "faces that overlap in UV space", "unwrap"},
 }};
-static_assert(kTexts.size() == static_cast<std::size_t>(Defect::inside_out_parts) + 1);
+static_assert(kTexts.size() == static_cast<std::size_t>(Defect::overlapping_uvs) + 1);
 
 /// A share of the diagonal.
 constexpr double kWeldDistance = 1e-6;
@@ -158,6 +161,9 @@ class Inspection {
     if (options_.solid) {
       ARRIS_TRY(inspect_solid(surface, context.part(0.6, 1)));
     }
+    if (options_.uv_set) {
+      ARRIS_TRY(inspect_uvs(*options_.uv_set, context.without_progress()));
+    }
     ARRIS_TRY(context.checkpoint(1));
     return findings();
   }
@@ -279,6 +285,18 @@ class Inspection {
     for (const FaceIndex face : inside_out_parts(surface.mesh)) {
       note(Defect::inside_out_parts,
            raw_.face(surface.to_source[surface.mesh.raw().half_edge(face).value]));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status inspect_uvs(std::uint32_t set, const Context& context) {
+    for (const FaceIndex face : flipped_uv_faces(mesh_, set)) {
+      note(Defect::flipped_uvs, face);
+    }
+    ARRIS_ASSIGN(const std::vector<FaceIndex> overlapping,
+                 overlapping_uv_faces(mesh_, set, context));
+    for (const FaceIndex face : overlapping) {
+      note(Defect::overlapping_uvs, face);
     }
     return absl::OkStatus();
   }

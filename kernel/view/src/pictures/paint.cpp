@@ -2,10 +2,9 @@
 
 #include <absl/strings/str_join.h>
 #include <arris/io/files.h>
+#include <arris/srgb.h>
 
 #include <set>
-
-#include "scene/colors.h"
 
 namespace arris::view {
 namespace {
@@ -93,10 +92,10 @@ Color axis_lights(Vec3f normal, bool from_both_sides) {
 
 }  // namespace
 
-Color to_display(Color linear) { return each_channel(linear, io::linear_to_srgb); }
+Color to_display(Color linear) { return each_channel(linear, linear_to_srgb); }
 
 Color to_linear(Color display) {
-  return each_channel(display, [](float c) { return saturate(io::srgb_to_linear(c)); });
+  return each_channel(display, [](float c) { return saturate(srgb_to_linear(c)); });
 }
 
 std::optional<Scalars> Scalars::find(const Mesh& mesh, std::string_view name) {
@@ -190,6 +189,14 @@ const Image* Palette::image_of(const Asset* asset, std::optional<std::size_t> te
   return entry->second.is_valid() ? &entry->second : nullptr;
 }
 
+std::span<const MaterialLook> Palette::reliefs_of(const Asset& asset) {
+  const auto [entry, is_new] = reliefs_.try_emplace(&asset);
+  if (is_new) {
+    entry->second = read_reliefs(asset, log_);
+  }
+  return entry->second;
+}
+
 const Image* Palette::checker() {
   if (!checker_.is_valid()) {
     checker_ = make_checker();
@@ -225,6 +232,12 @@ Paint::Paint(const Cell& cell, Palette& palette)
     std::ranges::for_each(scene_.asset->materials, add_finish);
   }
   add_finish({});
+  if ((surface_ == Show::shaded || surface_ == Show::texture) && scene_.asset != nullptr &&
+      !palette.reliefs_of(*scene_.asset).empty()) {
+    for (const Part& part : scene_.parts) {
+      reliefs_.emplace_back(part, palette.reliefs_of(*scene_.asset));
+    }
+  }
 }
 
 bool Paint::is_lit() const {
@@ -236,7 +249,8 @@ bool Paint::has_images() const {
 }
 
 bool Paint::varies(std::size_t part) const {
-  return !columns_[part].normals.empty() || columns_[part].scalars || has_images();
+  return !columns_[part].normals.empty() || columns_[part].scalars || has_images() ||
+         !reliefs_.empty();
 }
 
 Vec3 Paint::normal(const Hit& hit) const {
@@ -370,8 +384,16 @@ Color Paint::shade(const Hit& hit, const Projection& projection) const {
   if (!is_lit() && !is_flagged) {
     return tint(hit);
   }
-  const Vec3 facing = normal(hit);
-  const Color color = is_flagged ? kBackfaceColor : multiply(tint(hit), texel(hit, facing));
+  const Vec3 facing = reliefs_.empty()
+                          ? normal(hit)
+                          : reliefs_[hit.part].bend(triangle(hit), hit.weights, normal(hit));
+  // A square root is near enough to the display's curve.
+  const float openness =
+      reliefs_.empty()
+          ? 1
+          : std::sqrt(saturate(reliefs_[hit.part].openness(triangle(hit), hit.weights)));
+  const Color color =
+      is_flagged ? kBackfaceColor : openness * multiply(tint(hit), texel(hit, facing));
   const Color lit = light(color, Vec3f::from(projection.turn(hit.is_back ? -facing : facing)));
   // Where the colour carries the meaning, the light only hints at the shape.
   const float strength = is_flagged || surface_ == Show::attribute ? 0.4F

@@ -10,6 +10,7 @@
 #include "formats/gltf/read_material.h"
 #include "pictures/canvas.h"
 #include "pictures/raster.h"
+#include "pictures/relief.h"
 #include "pictures/scene.h"
 
 namespace arris::view {
@@ -53,6 +54,8 @@ class Palette {
   /// These give null for what cannot be read, and stay valid as long as the palette.
   const Image* image_of(const Asset* asset, std::optional<std::size_t> texture);
   const Image* checker();
+  /// Those of the materials, with their normal and occlusion maps.
+  std::span<const MaterialLook> reliefs_of(const Asset& asset);
   [[nodiscard]] ColorScale scale_of(const std::string& attribute) const {
     return scales_.at(attribute);
   }
@@ -61,6 +64,7 @@ class Palette {
   const Image* replacement_ = nullptr;
   Log log_;
   std::map<std::pair<const Asset*, std::size_t>, Image> images_;
+  std::map<const Asset*, std::vector<MaterialLook>> reliefs_;
   Image checker_;
   std::map<std::string, ColorScale> scales_;
 };
@@ -122,6 +126,8 @@ class Paint {
   std::vector<Columns> columns_;
   /// One for each material, and a last one for faces without.
   std::vector<Finish> finishes_;
+  /// One for each part, or none if no material has such maps.
+  std::vector<Relief> reliefs_;
   ColorScale scale_;
 };
 

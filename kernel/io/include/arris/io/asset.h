@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/material_look.h>
 #include <arris/mesh.h>
 #include <arris/transform.h>
 
@@ -57,6 +58,20 @@ struct MtlStatement {
 
 /// What materials have in common across formats. Textures are positions in `Asset::textures`.
 struct Material {
+  /// For writing: a texture that takes the place of whatever a material has in one slot.
+  struct Map {
+    MaterialLook::Slot slot = MaterialLook::Slot::color;
+    /// A position in `Asset::textures`.
+    std::size_t texture = 0;
+    std::uint32_t uv_set = 0;
+    /// Of a colour map. A mask cuts at a half.
+    MaterialLook::Alpha alpha = MaterialLook::Alpha::opaque;
+    /// Of a height map: white stands this far above the surface, and black as far below.
+    double range = 0;
+
+    friend bool operator==(const Map&, const Map&) = default;
+  };
+
   std::string name = {};
   Vec4f base_color = {1, 1, 1, 1};
   Vec3f emissive = {};
@@ -70,6 +85,8 @@ struct Material {
   /// Shows its base colour as it is, whatever the light.
   bool unlit = false;
   detail::Origin origin = {};
+  /// Add to these with `set_map`. Where a texture's field above no longer agrees, the field wins.
+  std::vector<Map> maps = {};
 
   friend bool operator==(const Material&, const Material&) = default;
 };

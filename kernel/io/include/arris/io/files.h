@@ -78,6 +78,8 @@ absl::StatusOr<Image> read_image(const std::filesystem::path& path);
 absl::StatusOr<Image> decode_image(const Texture& texture);
 /// An 8-bit PNG held in memory.
 absl::StatusOr<Texture> encode_png(const Image& image);
+/// The same with 16 bits, for an image of one channel.
+absl::StatusOr<Texture> encode_height_png(const Image& image);
 /// Writes an 8-bit PNG. On failure, no file is made or harmed.
 absl::Status write_png(const Image& image, const std::filesystem::path& path);
 

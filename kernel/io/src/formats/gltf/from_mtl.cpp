@@ -92,7 +92,7 @@ void add_mtl_losses(const Material& material, Losses& losses) {
   for (const MtlStatement& statement : material.mtl_statements) {
     const auto is = [&](std::string_view keyword) { return same_word(statement.keyword, keyword); };
     const bool is_held =
-        is("map_Kd") || is("map_Ke") || is("norm") || is(kPackedMap) ||
+        is("map_Kd") || is("map_Ke") || is("norm") || is("map_ao") || is(kPackedMap) ||
         (is("map_d") && has_color_alpha(material)) ||
         ((is("map_Bump") || is("bump")) && statement.texture == material.normal_texture);
     const Vec3f numbers = numbers_in(statement.arguments).value_or(Vec3f{});
@@ -116,6 +116,12 @@ MaterialSet materials_for_gltf(const Asset& asset) {
     find_normals_among_bumps(material, set);
   }
   return set;
+}
+
+const MtlStatement* statement_for(const Material& material, MapSlot slot) {
+  const MtlStatement* const map =
+      find_statement(material.mtl_statements, {slot == MapSlot::occlusion ? "map_ao" : kPackedMap});
+  return map != nullptr && map->texture ? map : nullptr;
 }
 
 bool has_color_alpha(const Material& material) {

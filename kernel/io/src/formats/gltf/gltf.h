@@ -38,6 +38,10 @@ absl::Status strike_poses(Asset& asset, const gltf::Frame* frame = nullptr);
 /// The asset's materials, with MTL statements for all that glTF says of them and MTL can.
 MaterialSet materials_for_mtl(const Asset& asset, Losses& losses);
 
+/// Records which of the document's items the asset's materials and textures are, so that a new one
+/// that moves to where a removed one stood does not take its part.
+void pin_origins(Asset& asset);
+
 /// A document with the assets' glTF materials and nothing of their scenes, for an asset that lists
 /// all their materials and textures in turn. Those get their origins in it. Null if no asset has a
 /// document.

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <tuple>
 
+#include "formats/gltf/gltf.h"
+
 namespace arris::io::gltf {
 namespace {
 
@@ -36,7 +38,7 @@ Pairs pair_up(const std::vector<Item>& items, const std::vector<std::size_t>& ho
   }
   // What was assigned over an item takes its part.
   for (std::size_t number = 0; number < homes.size() && !any_has_moved; ++number) {
-    if (homes[number] < items.size()) {
+    if (homes[number] < items.size() && items[homes[number]].origin.number != kNone) {
       join(homes[number], number);
     }
   }
@@ -116,3 +118,19 @@ std::vector<std::size_t> match_instances(std::span<const Instance> instances,
 }
 
 }  // namespace arris::io::gltf
+
+void arris::io::pin_origins(Asset& asset) {
+  if (!asset.gltf) {
+    return;
+  }
+  const gltf::Pairing pairing(asset, *asset.gltf);
+  const auto pin = [&](auto& items, const gltf::Pairs& pairs) {
+    for (std::size_t n = 0; n < items.size(); ++n) {
+      if (items[n].origin.document != asset.gltf->serial) {
+        items[n].origin = {asset.gltf->serial, pairs.is_new(n) ? gltf::kNone : pairs.number_of[n]};
+      }
+    }
+  };
+  pin(asset.materials, pairing.materials);
+  pin(asset.textures, pairing.images);
+}

@@ -23,11 +23,6 @@ void read_option(const MtlStatement& map, std::string_view option, std::span<dou
   }
 }
 
-UvTransform transform_of(const Field& reference) {
-  const Field extension = reference["extensions"][kTextureTransform];
-  return {extension["scale"].numbers_or<2>({1, 1}), extension["offset"].numbers_or<2>({0, 0})};
-}
-
 void read_slot(const Field& reference, const TextureSlot& slot,
                std::span<const TextureUse> textures, const UvDecoders& decoders,
                Material& material) {
@@ -56,6 +51,9 @@ void find_references(const Field& object, const Place& place, std::size_t textur
       name.ends_with("Texture") && is_reference(member, textures)
           ? found.push_back(place[name])
           : find_references(member, place[name], textures, found);
+    } else if (member.is_object() && member["heightTexture"].is_object() &&
+               is_reference(member["heightTexture"], textures)) {
+      found.push_back(place[name]["heightTexture"]);
     }
   }
 }
@@ -169,6 +167,17 @@ std::vector<Slot> texture_references(const Slot& material, std::size_t textures)
   std::vector<Slot> found;
   find_references(material.field(), material, textures, found);
   return found;
+}
+
+std::size_t source_number(const Material& material, std::size_t own, const Document& document) {
+  return !material.maps.empty() && material.origin.document == document.serial
+             ? material.origin.number
+             : own;
+}
+
+UvTransform transform_of(const Field& reference) {
+  const Field extension = reference["extensions"][kTextureTransform];
+  return {extension["scale"].numbers_or<2>({1, 1}), extension["offset"].numbers_or<2>({0, 0})};
 }
 
 std::size_t uv_set_of(const Field& reference) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "formats/gltf/document.h"
+#include "scene/material_maps.h"
 
 namespace arris::io::gltf {
 
@@ -29,6 +30,23 @@ inline constexpr std::array<TextureSlot, 3> kTextureSlots = {
     {{&Material::base_color_texture, "baseColorTexture", "map_Kd"},
      {&Material::normal_texture, "normalTexture", "map_Bump"},
      {&Material::emissive_texture, "emissiveTexture", "map_Ke"}}};
+
+/// Where a material, as a `Field` or a `Slot`, names the texture of a slot.
+template <class Place>
+Place reference_in(const Place& material, MapSlot slot) {
+  constexpr std::array<std::string_view, MaterialLook::kSlots.size()> kKeys = {
+      "baseColorTexture", "metallicRoughnessTexture", "emissiveTexture",
+      "normalTexture",    "occlusionTexture",         "heightTexture"};
+  const std::string_view key = kKeys.at(static_cast<std::size_t>(slot));
+  if (slot == MapSlot::color || slot == MapSlot::metallic_roughness) {
+    return material["pbrMetallicRoughness"][key];
+  }
+  return slot == MapSlot::height ? material["extras"][key] : material[key];
+}
+
+/// The number of the document's material that one of the asset's starts from: its own or, for a
+/// copy that has been given maps, its original's.
+std::size_t source_number(const Material& material, std::size_t own, const Document& document);
 
 /// A number that MTL has as a statement, and glTF in an extension.
 struct MtlFactor {
@@ -88,6 +106,7 @@ Material read_material(const Field& material, std::span<const TextureUse> textur
 /// whose name ends in "Texture". One whose index names none of the `textures` means something else.
 std::vector<Field> texture_references(const Field& material, std::size_t textures);
 std::vector<Slot> texture_references(const Slot& material, std::size_t textures);
+UvTransform transform_of(const Field& reference);
 std::size_t uv_set_of(const Field& reference);
 
 /// The flag in a primitive's extras for UVs that need their decoder, even if they are floats by

@@ -7,11 +7,49 @@
 #include "formats/gltf/read_material.h"
 #include "formats/losses.h"
 #include "formats/obj/mtl_statements.h"
+#include "scene/material_maps.h"
 #include "text/words.h"
 
 namespace arris::io {
 namespace gltf {
 namespace {
+
+/// MTL has a grey image for each, which takes the place of the factor.
+void unpack_roughness_and_metal(std::size_t packed, const std::string& options, Material& material,
+                                MaterialSet& set, Losses& losses) {
+  for (const int channel : {1, 2}) {
+    const float factor = channel == 1 ? material.roughness : material.metallic;
+    if (factor == 0) {
+      continue;
+    }
+    const std::string purpose = absl::StrFormat("%s_%d", channel == 1 ? "roughness" : "metallic",
+                                                std::lround(255 * std::min(factor, 1.0F)));
+    if (const auto grey = set.make(packed, {}, 1, purpose, [&](Vec4f pixel, Vec4f /*white*/) {
+          return Vec4f{factor * pixel.xyz()[channel]};
+        })) {
+      material.mtl_statements.push_back({channel == 1 ? "map_Pr" : "map_Pm", options, grey});
+    } else {
+      losses.add("metallic-roughness textures that cannot be decoded");
+    }
+  }
+}
+
+/// Adds the statements for a map that no field of the material holds.
+void add_map(const Material::Map& map, Material& material, MaterialSet& set, Losses& losses) {
+  Statements& statements = material.mtl_statements;
+  if (map.uv_set != 0) {
+    losses.add("textures on further sets of UVs");
+  } else if (map.slot == MapSlot::metallic_roughness) {
+    unpack_roughness_and_metal(map.texture, "", material, set, losses);
+  } else if (map.slot == MapSlot::occlusion) {
+    statements.push_back({"map_ao", "", map.texture});
+  } else if (map.slot == MapSlot::height) {
+    statements.push_back(
+        {"disp", absl::StrFormat("-mm %.9g %.9g", -map.range, 2 * map.range), map.texture});
+  } else if (map.alpha != MaterialLook::Alpha::opaque) {
+    statements.push_back({"map_d", "", map.texture});
+  }
+}
 
 /// Adds to a material's statements what only its glTF document says.
 class MtlCompleter {
@@ -32,9 +70,12 @@ class MtlCompleter {
     if (mode == "MASK") {
       losses_.add("alpha cut-offs");
     }
-    if (const Field reference = source_["pbrMetallicRoughness"]["metallicRoughnessTexture"]) {
-      add_channel(reference, "map_Pr", 1, material.roughness, statements, set);
-      add_channel(reference, "map_Pm", 2, material.metallic, statements, set);
+    if (const Field reference = reference_in(source_, MapSlot::metallic_roughness)) {
+      if (const auto packed = textures_[reference["index"].index(textures_.size())].image) {
+        unpack_roughness_and_metal(
+            *packed, to_arguments(read_options(reference, textures_, decoders_), false), material,
+            set, losses_);
+      }
     }
     add_losses();
   }
@@ -60,26 +101,6 @@ class MtlCompleter {
     if (source_["extensions"][kMtlFactors.back().extension] &&
         find_statement(statements, {"Pr", "Pm"}) == nullptr) {
       statements.push_back({"Pm", "0"});
-    }
-  }
-
-  /// MTL has a grey image for each, which takes the place of the factor.
-  void add_channel(const Field& reference, const std::string& keyword, int channel, float factor,
-                   Statements& statements, MaterialSet& set) const {
-    const std::optional<std::size_t> packed =
-        textures_[reference["index"].index(textures_.size())].image;
-    if (!packed || factor == 0) {
-      return;
-    }
-    const std::string purpose = absl::StrFormat("%s_%d", channel == 1 ? "roughness" : "metallic",
-                                                std::lround(255 * std::min(factor, 1.0F)));
-    if (const auto grey = set.make(packed, {}, 1, purpose, [&](Vec4f pixel, Vec4f /*white*/) {
-          return Vec4f{factor * pixel.xyz()[channel]};
-        })) {
-      statements.push_back(
-          {keyword, to_arguments(read_options(reference, textures_, decoders_), false), grey});
-    } else {
-      losses_.add("metallic-roughness textures that cannot be decoded");
     }
   }
 
@@ -124,6 +145,9 @@ MaterialSet materials_for_mtl(const Asset& asset, Losses& losses) {
   MaterialSet set(asset);
   for (Material& material : set.materials) {
     material.mtl_statements = statements_for(material);
+    for (const Material::Map& map : maps_in_force(material)) {
+      gltf::add_map(map, material, set, losses);
+    }
   }
   if (!asset.gltf) {
     return set;
@@ -132,7 +156,8 @@ MaterialSet materials_for_mtl(const Asset& asset, Losses& losses) {
   const std::vector<gltf::TextureUse> textures =
       gltf::read_textures(asset.gltf->root(), pairing.images.position_of);
   for (std::size_t position = 0; position < set.materials.size(); ++position) {
-    const std::size_t number = pairing.materials.number_of[position];
+    const std::size_t number = gltf::source_number(
+        set.materials[position], pairing.materials.number_of[position], *asset.gltf);
     const gltf::Field source = asset.gltf->root()["materials"].at(number);
     // A part too malformed to look into is not worth a failure, as it is being left behind.
     try {

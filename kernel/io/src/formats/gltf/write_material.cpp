@@ -10,6 +10,7 @@
 #include "formats/gltf/uri.h"
 #include "formats/losses.h"
 #include "formats/obj/mtl_statements.h"
+#include "scene/material_maps.h"
 #include "text/words.h"
 
 namespace arris::io::gltf {
@@ -62,10 +63,16 @@ class MaterialWriter {
     for (std::size_t position = 0; position < set_.materials.size(); ++position) {
       const std::size_t number = draft_.pairing.materials.number_of[position];
       const Slot out = root_["materials"].at(number);
-      out.set_copy(draft_.document.root()["materials"].at(number));
+      const std::size_t source = source_number(set_.materials[position], number, draft_.document);
+      out.set_copy(draft_.document.root()["materials"].at(source));
       for (const Slot& reference : texture_references(out, old_textures_.size())) {
         if (old_textures_[reference["index"].field().index(old_textures_.size())].has_lost_image) {
           reference.erase();
+        } else if (const UvDecoders& decoders = draft_.document.decoders_of(source);
+                   source != number && !decoders.empty()) {
+          // The copy's faces get their UVs as they are.
+          set_transform(reference,
+                        read_options(reference.field(), old_textures_, decoders).transform);
         }
       }
       ARRIS_TRY(patch(set_.materials[position], draft_.document.decoders_of(number), out));
@@ -153,6 +160,12 @@ class MaterialWriter {
     return number;
   }
 
+  void set_transform(const Slot& reference, const UvTransform& transform) const {
+    reference["extensions"][kTextureTransform]["scale"].set_numbers(transform.scale);
+    reference["extensions"][kTextureTransform]["offset"].set_numbers(transform.offset);
+    declare_extension(root_, kTextureTransform);
+  }
+
   struct Map {
     std::optional<std::size_t> texture = {};
     MapOptions options = {};
@@ -174,11 +187,8 @@ class MaterialWriter {
     const bool is_encoded = decoder != decoders.end();
     if (map.options.transform != old.options.transform ||
         (is_encoded && map.texture && !old.texture)) {
-      const UvTransform whole =
-          is_encoded ? map.options.transform * decoder->second : map.options.transform;
-      reference["extensions"][kTextureTransform]["scale"].set_numbers(whole.scale);
-      reference["extensions"][kTextureTransform]["offset"].set_numbers(whole.offset);
-      declare_extension(root_, kTextureTransform);
+      set_transform(reference,
+                    is_encoded ? map.options.transform * decoder->second : map.options.transform);
     }
     return absl::OkStatus();
   }
@@ -197,11 +207,36 @@ class MaterialWriter {
         reference["scale"].set_number(map.options.strength);
       }
     }
-    const MtlStatement* const packed = find_statement(material.mtl_statements, {kPackedMap});
-    return packed != nullptr && packed->texture
-               ? patch_texture({packed->texture, options_of(*packed)}, {}, decoders,
-                               metal[kPackedMap])
-               : absl::OkStatus();
+    for (const MapSlot slot : {MapSlot::metallic_roughness, MapSlot::occlusion}) {
+      if (const MtlStatement* const map = statement_for(material, slot)) {
+        ARRIS_TRY(
+            patch_texture({map->texture, options_of(*map)}, {}, decoders, reference_in(out, slot)));
+      }
+    }
+    for (const Material::Map& map : maps_in_force(material)) {
+      ARRIS_TRY(write_map(map, decoders, out));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status write_map(const Material::Map& map, const UvDecoders& decoders, const Slot& out) {
+    if (const Field extras = out["extras"].field();
+        map.slot == MapSlot::height && extras && !extras.is_object()) {
+      draft_.target.losses.add("height maps");
+      return absl::OkStatus();
+    }
+    const Slot reference = reference_in(out, map.slot);
+    reference.erase();
+    if (map.uv_set != 0) {
+      reference["texCoord"].set_count(map.uv_set);
+    }
+    if (map.slot == MapSlot::height) {
+      reference["range"].set_number(map.range);
+    } else if (map.slot == MapSlot::color && map.alpha != MaterialLook::Alpha::opaque) {
+      out["alphaMode"].set_text(map.alpha == MaterialLook::Alpha::mask ? "MASK" : "BLEND");
+      out["alphaCutoff"].erase();
+    }
+    return patch_texture({map.texture}, {}, decoders, reference);
   }
 
   void write_emissive(Vec3f color, const Slot& out) const {

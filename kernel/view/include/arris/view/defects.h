@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -28,6 +29,8 @@ enum class Defect : std::uint8_t {
   wrapped_faces,       ///< Whose u or v runs backwards over the texture, where it should wrap.
   crossing_faces,      ///< That pass through or touch another. Only with `solid`.
   inside_out_parts,    ///< Closed, facing inward, and no cavity. Only with `solid`.
+  flipped_uvs,  ///< Faces that are mirrored in UV space, or have no area there. Only with `uv_set`.
+  overlapping_uvs,  ///< Faces that share some of UV space with others. Only with `uv_set`.
 };
 
 /// The words for one kind of defect.
@@ -71,6 +74,8 @@ struct DefectOptions {
   std::size_t max_locations = 10;
   /// Also looks for crossing faces and parts that are inside out.
   bool solid = false;
+  /// Also looks for flips and overlaps in this set of UVs.
+  std::optional<std::uint32_t> uv_set = {};
 };
 
 /// One finding for each kind of defect that the mesh has, in the order of `Defect`. It takes

@@ -21,8 +21,9 @@ struct Asset;
 /// A *surface* colours the faces, and each one asked for gets a panel of its own. A *layer* is
 /// drawn over every surface.
 enum class Show : std::uint8_t {
-  shaded,       ///< Surface, the default: lit by the mesh's own normals, flat if it has none.
-  texture,      ///< Surface: the base colour, from material, texture and vertex colours.
+  shaded,       ///< Surface, the default: lit by normals, flat without, and by normal and occlusion
+                ///< maps.
+  texture,      ///< Surface: the same, in the colour of material, texture and vertices.
   triplanar,    ///< Surface: the texture, or else the checker, projected along the three axes.
   checker,      ///< Surface: a UV test pattern whose arrows point to +u.
   normals,      ///< Surface: 0.5 n + 0.5.
