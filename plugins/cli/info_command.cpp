@@ -13,7 +13,7 @@
 namespace arris::cli {
 namespace {
 
-MeshSummary summarize(const NamedMesh& named) {
+MeshSummary summarize(const NamedMesh& named, const Transform& placement) {
   constexpr std::array kTypeNames = {"flag",  "int32", "uint32", "float32", "float64",
                                      "vec2f", "vec3f", "vec4f",  "vec3",    "joints"};
   static_assert(kTypeNames.size() == static_cast<std::size_t>(ValueType::joints) + 1);
@@ -25,7 +25,7 @@ MeshSummary summarize(const NamedMesh& named) {
   }
   for (std::uint32_t set = 0; set <= PackUvOptions::kLastSet; ++set) {
     if (!raw_uvs(mesh, set).empty()) {
-      figures.uvs[set] = measure_uvs(mesh, set);
+      figures.uvs[set] = measure_uvs(mesh, set, placement);
     }
   }
   MeshSummary summary{named.name, figures, {}};
@@ -44,11 +44,11 @@ void add(Figures& total, const Figures& part) {
   total.area += part.area;
   for (const auto& [set, own] : part.uvs) {
     UvFigures& sum = total.uvs[set];
-    const double area = total.mapped_areas[set] += part.area;
-    const double share = area > 0 ? part.area / area : 1;
+    const double coverage = sum.coverage + own.coverage;
+    const double share = coverage > 0 ? own.coverage / coverage : 1;
     sum = {sum.charts + own.charts, sum.seam_length + own.seam_length,
            std::sqrt(std::lerp(sum.stretch * sum.stretch, own.stretch * own.stretch, share)),
-           sum.coverage + own.coverage};
+           coverage};
   }
   total.volume =
       total.volume && part.volume ? std::optional(*total.volume + *part.volume) : std::nullopt;
@@ -63,11 +63,16 @@ void add(Figures& total, const Figures& part) {
 AssetSummary summarize(const Asset& asset) {
   AssetSummary summary{.total = {.volume = 0}, .meshes = {}};
   std::vector<Instance> instances = asset.instances;
+  std::vector<Transform> placements(asset.meshes.size());
+  for (std::size_t n = instances.size(); n-- > 0;) {
+    placements[instances[n].mesh] = instances[n].transform;
+  }
   for (const NamedMesh& named : asset.meshes) {
     if (asset.instances.empty()) {
       instances.push_back({.mesh = summary.meshes.size()});
     }
-    add(summary.total, summary.meshes.emplace_back(summarize(named)).figures);
+    add(summary.total,
+        summary.meshes.emplace_back(summarize(named, placements[summary.meshes.size()])).figures);
   }
   for (const Instance& instance : instances) {
     const RawMesh raw = asset.meshes[instance.mesh].mesh.raw();

@@ -20,10 +20,8 @@ struct Figures {
   double area = 0;
   /// Unset unless the surface is closed and consistently wound.
   std::optional<double> volume = {};
-  /// By set. The stretch over several meshes is their root mean square, by area.
+  /// By set, where the mesh first stands. Over several, the stretch is a mean by coverage.
   std::map<std::uint32_t, UvFigures> uvs = {};
-  /// Of a sum: the area of the meshes that have each set.
-  std::map<std::uint32_t, double> mapped_areas = {};
 };
 
 struct AttributeSummary {

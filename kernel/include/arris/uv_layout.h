@@ -3,6 +3,7 @@
 
 #include <arris/context.h>
 #include <arris/mesh.h>
+#include <arris/transform.h>
 
 #include <array>
 #include <cstddef>
@@ -25,7 +26,7 @@ namespace arris {
 struct UvFigures {
   /// Groups of faces that hang together in UV space.
   std::size_t charts = 0;
-  /// Of the edges where UVs break, each counted once, in the mesh's units.
+  /// Of the edges where UVs break, each counted once.
   double seam_length = 0;
   /// Sander's L2, over the triangles that have an area in UV space. It is 1 if they keep their
   /// shapes and all have one scale.
@@ -34,7 +35,9 @@ struct UvFigures {
   double coverage = 0;
 };
 
-[[nodiscard]] UvFigures measure_uvs(const Mesh& mesh, std::uint32_t set = 0);
+/// For the mesh as it is once placed.
+[[nodiscard]] UvFigures measure_uvs(const Mesh& mesh, std::uint32_t set = 0,
+                                    const Transform& placement = {});
 
 /// The faces that have an area, but are mirrored in UV space or have none there, in order.
 [[nodiscard]] std::vector<FaceIndex> flipped_uv_faces(const Mesh& mesh, std::uint32_t set = 0);

@@ -51,7 +51,8 @@ void for_each_mapped_triangle(const Mesh& mesh, std::uint32_t set, const Visit& 
   }
 }
 
-void measure_seams(const Mesh& mesh, std::uint32_t set, UvFigures& figures) {
+void measure_seams(const Mesh& mesh, std::uint32_t set, const Transform& placement,
+                   UvFigures& figures) {
   const RawMesh raw = mesh.raw();
   const auto uvs = raw_uvs(mesh, set);
   Array<Vec3> positions(raw.point_slots(), Vec3{});
@@ -87,7 +88,7 @@ void measure_seams(const Mesh& mesh, std::uint32_t set, UvFigures& figures) {
     } else if (mapping == last_mapping) {
       charts.union_set(face.value, last_face.value);
     } else if (!std::exchange(is_counted, true)) {
-      figures.seam_length += length(positions[edge[0]] - positions[edge[1]]);
+      figures.seam_length += length(placement.map_offset(positions[edge[0]] - positions[edge[1]]));
     }
   }
   figures.charts = std::ranges::count_if(
@@ -125,12 +126,14 @@ Column<CornerIndex, const Vec2f> raw_uvs(const Mesh& mesh, std::uint32_t set) {
              : Column<CornerIndex, const Vec2f>{};
 }
 
-UvFigures measure_uvs(const Mesh& mesh, std::uint32_t set) {
+UvFigures measure_uvs(const Mesh& mesh, std::uint32_t set, const Transform& placement) {
   UvFigures figures;
-  measure_seams(mesh, set, figures);
+  measure_seams(mesh, set, placement, figures);
   double area = 0;
   double squares = 0;
-  for_each_mapped_triangle(mesh, set, [&](const MappedTriangle& triangle) {
+  for_each_mapped_triangle(mesh, set, [&](MappedTriangle triangle) {
+    triangle.sides = {placement.map_offset(triangle.sides[0]),
+                      placement.map_offset(triangle.sides[1])};
     const Vec3 s = triangle.uv_side(0);
     const Vec3 t = triangle.uv_side(1);
     if (const double uv_area = std::abs(cross(s, t).z) / 2; std::isnormal(uv_area)) {

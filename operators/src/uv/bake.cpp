@@ -11,6 +11,9 @@ namespace uv {
 namespace {
 
 absl::Status check_bake(std::span<const PlacedMesh> meshes, const BakeOptions& options) {
+  if (!options.from || !std::isnormal(area(*options.from))) {
+    return absl::FailedPreconditionError("the mesh to bake from has no faces with an area");
+  }
   const auto is_from_one_to = [](std::uint32_t value, std::uint32_t most) {
     return value >= 1 && value <= most;
   };
@@ -22,9 +25,6 @@ absl::Status check_bake(std::span<const PlacedMesh> meshes, const BakeOptions& o
         "size must be from 1 to %d, samples from 1 to %d, rays from 1 to %d, and the lengths above "
         "0",
         BakeOptions::kLargestSize, BakeOptions::kMostSamples, BakeOptions::kMostRays));
-  }
-  if (!options.from || !std::isnormal(area(*options.from))) {
-    return absl::FailedPreconditionError("the mesh to bake from has no faces with an area");
   }
   for (const MaterialLook& look : options.looks) {
     if (std::ranges::any_of(look.maps,

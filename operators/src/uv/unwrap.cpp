@@ -41,17 +41,21 @@ void polish(const Surface& surface, Chart& chart, const Limits& limits) {
 
 /// The charts of the old UVs that flatten well enough as they are cut.
 std::vector<Chart> whole_old_charts(const Surface& surface, std::span<const PlacedMesh> meshes,
-                                    const UnwrapOptions& options, const Context& context) {
+                                    const UnwrapOptions& options, double longest,
+                                    const Context& context) {
   constexpr double kStretchToStayWhole = 1.25;
+  constexpr double kLeeway = 2.5;
   const Limits limits = {.stretch = std::max(options.stretch, kStretchToStayWhole)};
   std::vector<Chart> charts = old_charts(surface, meshes, options.packing.set);
   for_each_chart(context, charts, [&](Chart& chart) {
     if (Distortion(surface, chart).uv_area < 0) {
       std::ranges::for_each(chart.uvs, [](Vec2& uv) { uv.x = -uv.x; });
     }
-    if (!is_acceptable(surface, chart, limits) &&
-        (chart.size() > kMostRelaxedTriangles || !relax(surface, chart, {}, kPolish) ||
-         !is_acceptable(surface, chart, limits))) {
+    const bool flattens =
+        is_acceptable(surface, chart, limits) ||
+        (chart.size() <= kMostRelaxedTriangles && relax(surface, chart, {}, kPolish) &&
+         is_acceptable(surface, chart, limits));
+    if (!flattens || extent_of(chart, chart.border).longest > kLeeway * longest) {
       chart = {};
     }
   });
@@ -59,16 +63,27 @@ std::vector<Chart> whole_old_charts(const Surface& surface, std::span<const Plac
   return charts;
 }
 
+Limits limits_for(const Surface& surface, const UnwrapOptions& options) {
+  // The side of the square, if the charts fill two thirds of it.
+  constexpr double kSide = 1.2;
+  // One piece that only bends, such as a tube, is left whole however long it is.
+  const bool only_bends =
+      std::ranges::all_of(surface.defects, [](double each) { return each <= kFlat; }) &&
+      connected_groups(surface).size() == 1;
+  // A little stretch is left for rounding to floats.
+  return {.stretch = 1 + 1e-7 + (0.995 * (options.stretch - 1)),
+          .clearance = kSide * options.packing.padding / options.packing.size,
+          .longest = only_bends ? Bounds::kInfinity : 0.9 * kSide};
+}
+
 absl::StatusOr<std::vector<Chart>> make_charts(const Surface& surface,
                                                std::span<const PlacedMesh> meshes,
                                                const UnwrapOptions& options,
                                                const Context& context) {
-  // A little is left for rounding to floats, and the charts will fill about two thirds.
-  const Limits limits = {.stretch = 1 + 1e-7 + (0.995 * (options.stretch - 1)),
-                         .clearance = 1.2 * options.packing.padding / options.packing.size};
+  const Limits limits = limits_for(surface, options);
   std::vector<Chart> charts;
   if (options.seams == KeptSeams::existing) {
-    charts = whole_old_charts(surface, meshes, options, context);
+    charts = whole_old_charts(surface, meshes, options, limits.longest, context);
   }
   std::vector<bool> is_taken(surface.faces.size());
   for (const Chart& chart : charts) {

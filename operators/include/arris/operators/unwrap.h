@@ -9,7 +9,7 @@ namespace arris {
 enum class KeptSeams : std::uint8_t {
   none,
   /// Those of the set, or of the first if the mesh lacks it. Each of its charts stays whole if it
-  /// flattens with a stretch of up to 1.25.
+  /// flattens with a stretch of up to 1.25, and is not far too long to pack.
   existing,
   sharp,  ///< Flagged edges; with no flags, breaks in the normals, or else bends of over 30
           ///< degrees.

@@ -56,8 +56,10 @@ Vec2 upright_turn(const Outline& outline) {
     const Vec2 turn = direction_of({side.x, -side.y});
     Box2 box;
     std::ranges::for_each(hull, [&](Vec2 p) { box.add(turned(p, turn)); });
-    if (const auto [width, height] = box.size(); width * height < least) {
-      least = width * height;
+    // Of equals, as a right triangle has, the squarer wins.
+    const auto [width, height] = box.size();
+    if (const double cost = (width * height) + (1e-6 * squared_length(box.size())); cost < least) {
+      least = cost;
       best = height > width ? left_of(turn) : turn;
     }
   }

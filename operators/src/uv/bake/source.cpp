@@ -23,6 +23,21 @@ auto blend(const SurfacePoint& at, const Value& value) {
 
 Vec3f product(Vec3f a, Vec3f b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
 
+/// Beside a steep fold, a smooth normal may point behind a face, which then has no sound frame.
+void lift_opposed_normals(Mesh& mesh) {
+  constexpr float kLeastRise = 0.1F;
+  const RawMesh raw = mesh.raw();
+  const auto normals = mesh.raw_values(mesh.add_attribute(attributes::kNormal));
+  for (const FaceIndex face : raw.faces()) {
+    const Vec3f facing = Vec3f::from(normalized(vector_area(raw, face)));
+    for (const CornerIndex corner : raw.corners(face)) {
+      if (const float lack = kLeastRise - dot(normals[corner], facing); lack > 0) {
+        normals[corner] = normalized(normals[corner] + (lack * facing));
+      }
+    }
+  }
+}
+
 }  // namespace
 
 absl::Status supply_normals(Mesh& mesh, const std::function<bool(FaceIndex)>& is_crisp,
@@ -41,6 +56,7 @@ absl::Status supply_normals(Mesh& mesh, const std::function<bool(FaceIndex)>& is
     }
   }
   ARRIS_TRY(normals(marked, {.purpose = NormalsFor::shading, .as_shown = true}, context));
+  lift_opposed_normals(marked);
   if (!mesh.find_attribute(attributes::kSharp)) {
     marked.attributes<Edge>().remove(attributes::kSharp.name);
   }

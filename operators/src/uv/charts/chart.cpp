@@ -117,14 +117,19 @@ std::vector<FaceList> connected_groups(const Surface& surface,
   return groups;
 }
 
+std::vector<FaceList> connected_groups(const Surface& surface) {
+  FaceList all(surface.faces.size());
+  std::iota(all.begin(), all.end(), 0);
+  return connected_groups(surface, all);
+}
+
 std::vector<Chart> old_charts(const Surface& surface, std::span<const PlacedMesh> meshes,
                               std::uint32_t set) {
   // UVs that are nearly a line would otherwise be scaled beyond any atlas.
   constexpr double kMostLengthening = 4;
-  FaceList all(surface.faces.size());
-  std::iota(all.begin(), all.end(), 0);
+
   std::vector<Chart> charts;
-  for (const FaceList& group : connected_groups(surface, all)) {
+  for (const FaceList& group : connected_groups(surface)) {
     Chart& chart = charts.emplace_back(join_faces(surface, group));
     const auto uvs = old_uvs(*meshes[surface.faces[group[0]].mesh].mesh, set);
     double area = 0;
@@ -171,6 +176,23 @@ Distortion::Distortion(const Surface& surface, const Chart& chart) {
     warped_area += is_warped ? shape.area : 0;
     is_folded = is_folded || !(det > least_height * shape.per_height * std::sqrt(norm / 2));
   }
+}
+
+Extent extent_of(const Chart& chart, std::span<const std::uint32_t> border) {
+  constexpr std::array<Vec2, 4> kTurns = {
+      {{1, 0}, {0.92, 0.3919}, {0.7071, 0.7071}, {0.3919, 0.92}}};
+  std::array<Box2, kTurns.size()> boxes;
+  for (const std::uint32_t side : border) {
+    for (std::size_t n = 0; n < kTurns.size(); ++n) {
+      boxes[n].add(turned(chart.uv(side), kTurns[n]));
+    }
+  }
+  Extent extent;
+  for (const Box2& box : boxes) {
+    const auto [width, height] = box.size();
+    extent = {std::max({extent.longest, width, height}), std::min(extent.box_area, width * height)};
+  }
+  return extent;
 }
 
 bool is_within(const Distortion& distortion, const Limits& limits) {

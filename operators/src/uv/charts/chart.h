@@ -39,6 +39,8 @@ Chart join_faces(const Surface& surface, std::span<const std::uint32_t> faces);
 /// Parts faces, given in order, into the groups that hang together.
 std::vector<FaceList> connected_groups(const Surface& surface,
                                        std::span<const std::uint32_t> faces);
+/// The same for all the faces.
+std::vector<FaceList> connected_groups(const Surface& surface);
 /// The surface's connected groups, with their old UVs scaled to their areas.
 std::vector<Chart> old_charts(const Surface& surface, std::span<const PlacedMesh> meshes,
                               std::uint32_t set);
@@ -60,11 +62,22 @@ struct Distortion {
   bool is_folded = false;
 };
 
+struct Extent {
+  double longest = 0;
+  /// Of about the least rectangle round it.
+  double box_area = Bounds::kInfinity;
+};
+
+/// Of some sides of its border.
+[[nodiscard]] Extent extent_of(const Chart& chart, std::span<const std::uint32_t> border);
+
 /// What a chart must keep to.
 struct Limits {
   double stretch = 1;
   /// Parts of its border that lie apart on the surface stay this far apart, or colours would bleed.
   double clearance = 0;
+  /// One that grows longer than this would keep the others from filling the square.
+  double longest = Bounds::kInfinity;
 };
 
 [[nodiscard]] bool is_within(const Distortion& distortion, const Limits& limits);

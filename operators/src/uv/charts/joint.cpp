@@ -17,29 +17,6 @@ struct Seam {
 /// Two vertices of the union that stand for one of the surface.
 using Twins = std::array<std::uint32_t, 2>;
 
-struct Extent {
-  double longest = 0;
-  /// Of about the least rectangle round it.
-  double box_area = Bounds::kInfinity;
-};
-
-Extent extent_of(const Chart& chart, std::span<const std::uint32_t> border) {
-  constexpr std::array<Vec2, 4> kTurns = {
-      {{1, 0}, {0.92, 0.3919}, {0.7071, 0.7071}, {0.3919, 0.92}}};
-  std::array<Box2, kTurns.size()> boxes;
-  for (const std::uint32_t side : border) {
-    for (std::size_t n = 0; n < kTurns.size(); ++n) {
-      boxes[n].add(turned(chart.uv(side), kTurns[n]));
-    }
-  }
-  Extent extent;
-  for (const Box2& box : boxes) {
-    const auto [width, height] = box.size();
-    extent = {std::max({extent.longest, width, height}), std::min(extent.box_area, width * height)};
-  }
-  return extent;
-}
-
 class Joint {
  public:
   Joint(const Patchwork& patchwork, std::uint32_t larger, std::uint32_t smaller)
@@ -114,7 +91,7 @@ class Joint {
       const Twins end = ends_of(seams_[n])[1];
       const auto next = std::ranges::lower_bound(starts, std::pair(end, std::size_t{0}));
       if (next != starts.end() && next->first == end &&
-          !patchwork_.is_cone[surface_vertex(next_side(seams_[n].own))]) {
+          surface_.defects[surface_vertex(next_side(seams_[n].own))] <= patchwork_.widest_defect) {
         runs.union_set(n, next->second);
       }
     }
@@ -160,8 +137,9 @@ class Joint {
     // Small charts go into the holes, so the larger one is, the more it must fill its own box.
     const double least_fill = std::min(0.45 + (2 * area), 0.7);
     constexpr double kFreeBox = 0.03;
-    return std::isinf(patchwork_.longest) ||
-           (whole.longest <= std::max({patchwork_.longest, parts[0].longest, parts[1].longest}) &&
+    return std::isinf(patchwork_.limits.longest) ||
+           (whole.longest <=
+                std::max({patchwork_.limits.longest, parts[0].longest, parts[1].longest}) &&
             whole.box_area <=
                 std::max(kFreeBox + (area / least_fill), parts[0].box_area + parts[1].box_area));
   }
@@ -174,7 +152,15 @@ class Joint {
   /// Elsewhere the two may all but meet, as round a hole in a plate. Left apart, they would clash.
   void add_near_twins(std::vector<Twins>& twins) const {
     constexpr double kNear = 0.2;
-    const Vec2 joint = both_.uvs[twins[0][0]];
+    constexpr std::size_t kProbes = 16;
+    const std::size_t in_run = twins.size();
+    const auto distance_from_run = [&](Vec2 uv) {
+      double least = Bounds::kInfinity;
+      for (std::size_t n = 0; n < in_run; n += 1 + (in_run / kProbes)) {
+        least = std::min(least, length(both_.uvs[twins[n][0]] - uv));
+      }
+      return least;
+    };
 
     std::vector<Twins> added;
     for (const std::uint32_t side : std::span(both_.border).subspan(first_added_border_)) {
@@ -184,7 +170,7 @@ class Joint {
     for (const std::uint32_t side : std::span(both_.border).first(first_added_border_)) {
       const auto match = std::ranges::lower_bound(added, Twins{surface_vertex(side), 0});
       if (match != added.end() && (*match)[0] == surface_vertex(side) &&
-          gap({(*match)[1], both_.vertex(side)}) < kNear * length(both_.uv(side) - joint)) {
+          gap({(*match)[1], both_.vertex(side)}) < kNear * distance_from_run(both_.uv(side))) {
         twins.push_back({(*match)[1], both_.vertex(side)});
       }
     }

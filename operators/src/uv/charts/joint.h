@@ -16,10 +16,8 @@ struct Patchwork {
 
   const Surface& surface;
   Limits limits;
-  /// A chart that grows longer than this would keep the others from filling the square.
-  double longest = Bounds::kInfinity;
-  /// Per vertex, whether it is so pointed that a seam should end there.
-  std::vector<bool> is_cone = {};
+  /// A vertex with a larger angle defect is a cone, where a seam should end.
+  double widest_defect = 0;
   std::vector<Chart> charts = {};
   std::vector<Home> homes = {};
   /// Per side of the surface, whether a join along it has failed. A larger one seldom would not.

@@ -10,23 +10,6 @@
 namespace arris::uv {
 namespace {
 
-/// Per vertex, by how much its angles miss a full turn. It is 0 on a border.
-std::vector<double> angle_defects(const Surface& surface) {
-  std::vector<double> sums(surface.positions.size());
-  for (std::uint32_t side = 0; side < 3 * surface.triangles.size(); ++side) {
-    const Vec3 at = surface.origin(side);
-    sums[surface.triangles[side / 3].vertices[side % 3]] +=
-        surface.across(side) == kNone
-            ? Bounds::kInfinity
-            : angle_between(surface.origin(next_side(side)) - at,
-                            surface.origin(next_side(next_side(side))) - at);
-  }
-  for (double& sum : sums) {
-    sum = std::isinf(sum) ? 0 : std::abs(sum - (2 * std::numbers::pi));
-  }
-  return sums;
-}
-
 /// Tries pairs in rounds, those with the longest seam for their size first. A round depends only on
 /// the ones before it, so the threads change nothing.
 class Merger {
@@ -37,14 +20,7 @@ class Merger {
         versions_(work_.charts.size()) {
     // The stretch round a cone grows with the square of its defect. At 1.03, a cube's corner is
     // one.
-    constexpr double kFlat = 1e-3;
-    constexpr double kLongest = 1.1;
-    const double widest_defect = kFlat + (8 * std::sqrt(limits.stretch - 1));
-    for (const double defect : angle_defects(surface)) {
-      work_.is_cone.push_back(defect > widest_defect);
-      // A surface that is flat but for bending, such as a tube, is left whole.
-      work_.longest = defect > kFlat ? kLongest : work_.longest;
-    }
+    work_.widest_defect = kFlat + (8 * std::sqrt(limits.stretch - 1));
     work_.homes.resize(surface.triangles.size());
     work_.is_refused.resize(3 * surface.triangles.size());
     for (std::uint32_t chart = 0; chart < work_.charts.size(); ++chart) {

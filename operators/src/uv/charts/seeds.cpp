@@ -1,5 +1,7 @@
 #include "uv/charts/seeds.h"
 
+#include <absl/container/flat_hash_map.h>
+
 #include <iterator>
 #include <numeric>
 #include <queue>
@@ -8,6 +10,9 @@
 
 namespace arris::uv {
 namespace {
+
+/// A side of a model is cut only if it is clearly too long.
+constexpr double kSeedLeeway = 1.5;
 
 /// Grows groups from the largest free face, by the faces that turn least from a group's mean normal
 /// and lengthen its border least.
@@ -181,35 +186,31 @@ Chart on_circle(const Surface& surface, std::uint32_t face) {
   Chart chart = join_faces(surface, {&face, 1});
   const std::uint32_t first = 3 * surface.faces[face].first_triangle;
   const auto corner = [&](std::uint32_t side) {
-    return surface.triangles[(first + side) / 3].corners[side % 3];
+    return surface.triangles[(first + side) / 3].corners[side % 3].value;
   };
-  // An edge between two of its own corners is cut too, so each has a vertex to itself.
-  const auto is_diagonal = [&](std::uint32_t side) {
-    const std::uint32_t other = surface.across(first + side);
-    return other - first < 3 * chart.size() && corner(next_side(other - first)) == corner(side);
-  };
+  // Two of its own edges may meet, but are cut too, so that each corner has a vertex to itself.
+  absl::flat_hash_map<std::uint32_t, std::uint32_t> edge_from;
+  for (std::uint32_t side = 0; side < 3 * chart.size(); ++side) {
+    const std::uint32_t other = surface.across(first + side) - first;
+    if (other >= 3 * chart.size() || corner(other) != corner(next_side(side)) ||
+        corner(next_side(other)) != corner(side)) {
+      edge_from[corner(side)] = side;
+    }
+  }
   const std::uint32_t count = chart.size() + 2;
   const double radius = std::max(std::sqrt(surface.faces[face].area / std::numbers::pi),
                                  surface.least_width * count * count / 10);
-  chart.uvs.resize(count);
+  absl::flat_hash_map<std::uint32_t, std::uint32_t> numbers;
+  chart.uvs.clear();
   chart.border.clear();
-  for (std::uint32_t n = 0, side = 0; n < count; ++n, side = next_side(side)) {
+  for (std::uint32_t n = 0, at = corner(0); n < count; ++n) {
     const double angle = 2 * std::numbers::pi * n / count;
-    chart.uvs[n] = radius * Vec2{std::cos(angle), std::sin(angle)};
-    while (n == 0 && is_diagonal(side)) {
-      side = next_side(surface.across(first + side) - first);
-    }
-    for (chart.corners[side / 3][side % 3] = n; is_diagonal(side);) {
-      side = next_side(surface.across(first + side) - first);
-      chart.corners[side / 3][side % 3] = n;
-    }
-    chart.border.push_back(side);
+    numbers[at] = n;
+    chart.uvs.push_back(radius * Vec2{std::cos(angle), std::sin(angle)});
+    at = corner(next_side(chart.border.emplace_back(edge_from[at])));
   }
-  // The walk began part of the way round its first corner.
   for (std::uint32_t side = 0; side < 3 * chart.size(); ++side) {
-    if (corner(side) == corner(chart.border[0])) {
-      chart.corners[side / 3][side % 3] = 0;
-    }
+    chart.corners[side / 3][side % 3] = numbers[corner(side)];
   }
   return chart;
 }
@@ -254,7 +255,8 @@ absl::StatusOr<std::vector<Chart>> seed_charts(const Surface& surface, std::vect
         if (!is_acceptable(surface, made[n], {.stretch = UnwrapOptions::kMostStretch})) {
           made[n] = on_circle(surface, faces[0]);
         }
-      } else if (!is_acceptable(surface, made[n], limits)) {
+      } else if (!is_acceptable(surface, made[n], limits) ||
+                 extent_of(made[n], made[n].border).longest > kSeedLeeway * limits.longest) {
         made[n] = {};
         std::ranges::move(halves_of(surface, faces), std::back_inserter(parts));
       }

@@ -163,6 +163,22 @@ class SurfaceBuilder {
   std::uint32_t first_side_;
 };
 
+std::vector<double> angle_defects(const Surface& surface) {
+  std::vector<double> sums(surface.positions.size());
+  for (std::uint32_t side = 0; side < 3 * surface.triangles.size(); ++side) {
+    const Vec3 at = surface.origin(side);
+    sums[surface.triangles[side / 3].vertices[side % 3]] +=
+        surface.across(side) == kNone
+            ? Bounds::kInfinity
+            : angle_between(surface.origin(next_side(side)) - at,
+                            surface.origin(next_side(next_side(side))) - at);
+  }
+  for (double& sum : sums) {
+    sum = std::isinf(sum) ? 0 : std::abs(sum - (2 * std::numbers::pi));
+  }
+  return sums;
+}
+
 /// Returns the whole area.
 double measure_faces(Surface& surface) {
   double total = 0;
@@ -239,6 +255,7 @@ absl::StatusOr<Surface> make_surface(std::span<const PlacedMesh> meshes, KeptSea
     position /= area > 0 ? std::sqrt(area) : 1;
   }
   measure_faces(surface);
+  surface.defects = angle_defects(surface);
   double longest = 1;
   for (std::uint32_t side = 0; side < 3 * surface.triangles.size(); side += 3) {
     longest = std::max(longest, surface.side_length(side));

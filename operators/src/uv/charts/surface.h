@@ -11,6 +11,8 @@
 
 namespace arris::uv {
 
+/// An angle defect, in radians, that rounding explains.
+inline constexpr double kFlat = 1e-3;
 inline constexpr std::uint32_t kNone = 0xFFFF'FFFF;
 
 /// How a map into the plane moves a triangle's two axes.
@@ -63,6 +65,8 @@ struct Surface {
 
   /// A vertex is a fan of corners that no border or kept seam parts.
   std::vector<Vec3> positions;
+  /// Per vertex, by how much its angles miss a full turn. It is 0 on a border.
+  std::vector<double> defects;
   std::vector<Triangle> triangles;
   std::vector<RestShape> shapes;
   std::vector<Polygon> faces;
