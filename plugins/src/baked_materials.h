@@ -16,8 +16,9 @@ class BakedMaterials {
   /// With colour, the faces get one new material, or one for each kind of alpha, and lose their
   /// vertex colours. Otherwise each of their materials gets the maps, or a copy of it does.
   absl::Status add(const BakedAtlas& atlas, const Context& context);
-  /// Removes the materials and textures that were in use, and no longer are.
-  void remove_replaced();
+  /// Removes the materials and textures that were in use, and no longer are. With `keeps_numbers`,
+  /// one stays if a face that was not baked would otherwise get another number.
+  void remove_replaced(bool keeps_numbers);
 
  private:
   [[nodiscard]] std::vector<std::size_t> count_uses() const;

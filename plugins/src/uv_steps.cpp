@@ -187,7 +187,7 @@ absl::StatusOr<Report> bake_asset(Asset& asset, const BakeStep& step, const Cont
       bake_together(
           groups.front().placed, options,
           [&](const BakedAtlas& atlas) { return materials.add(atlas, context); }, context));
-  materials.remove_replaced();
+  materials.remove_replaced(step.selection != nullptr);
   report.merge(own);
   if (own.count("atlases") > 1 && groups.front().placed.size() > 1 && options.maps.color) {
     report.warn(absl::StrCat("the UVs overlap between meshes or materials, so there are ",

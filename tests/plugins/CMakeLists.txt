@@ -13,6 +13,7 @@ foreach(family repair shading refine deform uv)
   target_sources(core_operators PRIVATE ${source})
   set_property(SOURCE ${source} PROPERTY COMPILE_DEFINITIONS ARRIS_STATIC_PLUGIN=${family})
 endforeach()
+target_include_directories(core_operators PRIVATE ${PROJECT_SOURCE_DIR}/plugins/src)
 get_target_property(libraries arris_operators LINK_LIBRARIES)
 list(FILTER libraries EXCLUDE REGEX BUILD_INTERFACE)  # Those are only headers.
 target_link_libraries(core_operators PRIVATE ${libraries})

@@ -77,10 +77,34 @@ class MtlCompleter {
             set, losses_);
       }
     }
+    if (find_statement(statements, {"map_ao"}) == nullptr) {
+      add_occlusion(statements, set);
+    }
     add_losses();
   }
 
  private:
+  /// glTF has it in red, often beside roughness and metal.
+  void add_occlusion(Statements& statements, MaterialSet& set) const {
+    const Field reference = reference_in(source_, MapSlot::occlusion);
+    if (!reference) {
+      return;
+    }
+    const auto strength =
+        static_cast<float>(std::clamp(reference["strength"].number_or(1), 0.0, 1.0));
+    const auto packed = textures_[reference["index"].index(textures_.size())].image;
+    const auto recipe = [&](Vec4f pixel, Vec4f /*white*/) {
+      return Vec4f{1 + (strength * (pixel.x - 1))};
+    };
+    const std::string purpose = absl::StrFormat("occlusion_%d", std::lround(255 * strength));
+    if (const auto grey = packed ? set.make(packed, {}, 1, purpose, recipe) : std::nullopt) {
+      statements.push_back(
+          {"map_ao", to_arguments(read_options(reference, textures_, decoders_), false), grey});
+    } else {
+      losses_.add("occlusion textures that cannot be decoded");
+    }
+  }
+
   void add_factors(Statements& statements) const {
     for (const MtlFactor& factor : kMtlFactors) {
       const Field given = source_["extensions"][factor.extension][factor.member];
@@ -105,9 +129,6 @@ class MtlCompleter {
   }
 
   void add_losses() const {
-    if (source_["occlusionTexture"]) {
-      losses_.add("occlusion textures");
-    }
     for (const Field& reference : texture_references(source_, textures_.size())) {
       if (reference["extensions"][kTextureTransform]["rotation"].number_or(0) != 0) {
         losses_.add("texture rotations");
