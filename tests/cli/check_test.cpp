@@ -76,5 +76,23 @@ TEST(CheckCommand, PassesAClosedGlbWithSeams) {
   EXPECT_THAT(outcome.out, HasSubstr("no defects"));
 }
 
+TEST(CheckCommand, FindsOverlapsInASetOfUvsAndInfoMeasuresIt) {
+  const ScratchDir folder;
+  ASSERT_EQ(run_program(folder, {"make", "cube", "-o", "a.glb", "unwrap:set=1:seams=sharp"}).status,
+            0);
+  EXPECT_EQ(run_program(folder, {"check", "a.glb"}).status, 0);
+  EXPECT_EQ(run_program(folder, {"check", "a.glb", "--uv-set", "1"}).status, 0);
+  const Outcome first = run_program(folder, {"check", "a.glb", "--uv", "--json"});
+  EXPECT_EQ(first.status, 1);
+  EXPECT_EQ(Json::parse(first.out)["defects"]["overlapping_uvs"], 12);
+  EXPECT_EQ(Json::parse(first.out)["defects"]["flipped_uvs"], 0);
+  EXPECT_THAT(run_program(folder, {"info", "a.glb"}).out,
+              HasSubstr("6 charts, stretch 1, coverage 600.0%, seams 24 long"));
+  const Json sets = Json::parse(run_program(folder, {"info", "a.glb", "--json"}).out)["uv_sets"];
+  EXPECT_EQ(sets[1]["charts"], 6);
+  // Six equal squares fit three to a row.
+  EXPECT_NEAR(sets[1]["coverage"].get<double>(), 6.0 / 9, 0.03);
+}
+
 }  // namespace
 }  // namespace arris::testing

@@ -1,8 +1,5 @@
-# CGAL's algorithms, compiled once, and PyPI's libraries, for the oracle tests and the benchmark.
-if(ARRIS_BUILD_ORACLES OR ARRIS_BUILD_BENCH)
-  find_package(Eigen3 REQUIRED CONFIG)
-  add_library(arris_peers STATIC cgal_solid.cpp cgal_surface.cpp outside_program.cpp)
-
+# Makes a target that installs the current folder's requirements.txt into venv, in its build folder.
+function(arris_add_venv target)
   find_program(ARRIS_PEER_PYTHON python3 HINTS /usr/bin REQUIRED)
   set(venv ${CMAKE_CURRENT_BINARY_DIR}/venv)
   add_custom_command(OUTPUT ${venv}/installed
@@ -11,11 +8,20 @@ if(ARRIS_BUILD_ORACLES OR ARRIS_BUILD_BENCH)
             --requirement ${CMAKE_CURRENT_SOURCE_DIR}/requirements.txt
     COMMAND ${CMAKE_COMMAND} -E touch ${venv}/installed
     DEPENDS requirements.txt
-    COMMENT "Installing the peers from PyPI"
+    COMMENT "Installing ${target} from PyPI"
     VERBATIM)
-  add_custom_target(python_peers DEPENDS ${venv}/installed)
+  add_custom_target(${target} DEPENDS ${venv}/installed)
+endfunction()
+
+# CGAL's algorithms, compiled once, and PyPI's libraries, for the oracle tests and the benchmark.
+if(ARRIS_BUILD_ORACLES OR ARRIS_BUILD_BENCH)
+  find_package(Eigen3 REQUIRED CONFIG)
+  add_library(arris_peers STATIC cgal_solid.cpp cgal_surface.cpp outside_program.cpp)
+
+  arris_add_venv(python_peers)
   add_dependencies(arris_peers python_peers)
-  target_compile_definitions(arris_peers PRIVATE PEER_PYTHON="${venv}/bin/python"
+  target_compile_definitions(arris_peers PRIVATE
+    PEER_PYTHON="${CMAKE_CURRENT_BINARY_DIR}/venv/bin/python"
     PEER_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/python_peer.py")
   arris_set_options(arris_peers)
   target_include_directories(arris_peers PUBLIC ..)

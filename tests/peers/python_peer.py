@@ -10,6 +10,7 @@ import igl
 import manifold3d
 import numpy as np
 import potpourri3d
+import xatlas
 
 
 def differential(folder: Path, points: Any, faces: Any) -> None:
@@ -79,9 +80,22 @@ def measure(folder: Path, points: Any, faces: Any) -> None:
               for each in made]).tofile(folder / "volumes")
 
 
+def unwrap(folder: Path, points: Any, faces: Any) -> None:
+    """Saves each corner's UV, for a texture of about 1,024 texels with a padding of 2."""
+    charting, packing = xatlas.ChartOptions(), xatlas.PackOptions()
+    charting.fix_winding = True
+    packing.resolution, packing.padding = 1024, 2
+    atlas = xatlas.Atlas()
+    atlas.add_mesh(points.astype(np.float32), faces.astype(np.uint32))
+    atlas.generate(charting, packing)
+    _, corners, uvs = atlas[0]
+    uvs[corners].tofile(folder / "uvs")
+    np.array([atlas.chart_count], np.uint32).tofile(folder / "charts")
+
+
 JOBS: dict[str, Callable[[Path, Any, Any], float | None]] = {
     "differential": differential, "heat": heat, "exact": exact_geodesic,
-    "subtract": subtract, "chain": chain, "measure": measure}
+    "subtract": subtract, "chain": chain, "measure": measure, "unwrap": unwrap}
 
 
 def main(job: str, folder: Path) -> None:

@@ -12,6 +12,7 @@
 
 #include "io/formats/gltf/real_assets.h"
 #include "oracles/gltf/node.h"
+#include "support/jobs.h"
 #include "support/program.h"
 
 namespace arris::testing {
@@ -137,12 +138,27 @@ TEST_F(GltfOutput, BooleansAndRepairsAreValid) {
   }
 }
 
+TEST_F(GltfOutput, BakedAssetsAreValid) {
+  SKIP_WITHOUT_MESHES();
+  for (const fs::path& file :
+       {meshes_dir() / "Mage.glb", meshes_dir() / "AnimatedMorphCube.gltf",
+        meshes_dir() / "keg_decorated.obj", meshes_dir() / "NormalTangentMirrorTest.glb",
+        meshes_dir() / "cubevc.glb", fault_file("quantised_uv.gltf")}) {
+    const std::string bake = "bake:size=128:rays=2:from=" + file.string();
+    make({"run", file}, {"scene", "unwrap:size=128", bake + ":maps=color,normal,occlusion,height"});
+    make({"run", file}, {"scene", "unwrap:size=128:set=1", bake + ":maps=occlusion:set=1"});
+    make({"run", file}, {"unwrap:size=256", bake}, {}, ".gltf");
+  }
+  judge_outputs();
+}
+
 TEST_F(GltfOutput, RareFeaturesStayValidThroughSteps) {
   const Words run = {"run", source_dir() / "tests/oracles/gltf/rare_features.gltf"};
   make(run);
   make(run, kMainJob, {}, ".gltf");
   make(run, {"transform:scale=-1,2,1", "double-side"});
   make(run, {"weld", "catmull-clark:levels=2", "simplify:ratio=0.5"});
+  make(run, {"scene", "unwrap:size=64", "bake:size=64:maps=color,normal:from=" + run[1]});
   for (const auto& [output, excuse] : outputs) {
     EXPECT_THAT(validator_errors({output})[0], ::testing::IsEmpty()) << output;
   }

@@ -1,51 +1,16 @@
-#include <absl/strings/ascii.h>
 #include <arris/operators/fill_holes.h>
 #include <arris/operators/repair.h>
 #include <arris/surface_bounds.h>
 
-#include <set>
-
-#include "io/formats/gltf/real_assets.h"
 #include "operators/solids.h"
 #include "peers/boolean_cases.h"
 #include "peers/cgal_solid.h"
-#include "support/paths.h"
+#include "peers/real_meshes.h"
 
 namespace arris::testing {
 namespace {
 
 namespace fs = std::filesystem;
-
-class RealMeshes : public ::testing::Test {
- protected:
-  void SetUp() override {
-    SKIP_WITHOUT_MESHES();
-    SKIP_UNLESS(fs::exists(CGAL_DATA) && fs::exists(assimp_models()),
-                "libcgal-demo and assimp-testmodels");
-  }
-
-  /// Visits each file that reads and has faces.
-  static void each_mesh(const std::function<void(const fs::path&, Mesh)>& visit) {
-    const std::set<std::string> formats = {".obj", ".stl", ".ply", ".off", ".glb", ".gltf"};
-    std::set<fs::path> files;
-    for (const fs::path& folder :
-         {fs::canonical(meshes_dir()).parent_path(), fs::path(CGAL_DATA), assimp_models()}) {
-      std::ranges::copy_if(
-          fs::recursive_directory_iterator(folder), std::inserter(files, files.end()),
-          [&](const fs::path& file) {
-            return formats.contains(absl::AsciiStrToLower(file.extension().string())) &&
-                   file.parent_path().filename() != "invalid";
-          });
-    }
-    EXPECT_GE(files.size(), 300);
-    for (const fs::path& file : files) {
-      if (absl::StatusOr<Mesh> mesh = read_mesh(file); mesh.ok() && mesh->face_count() > 0) {
-        SCOPED_TRACE(file);
-        visit(file, *std::move(mesh));
-      }
-    }
-  }
-};
 
 TEST_F(RealMeshes, AllLoseABall) {
   each_mesh([](const fs::path& /*file*/, const Mesh& mesh) {

@@ -1,5 +1,6 @@
 #include <arris/edit.h>
 #include <arris/io/files.h>
+#include <arris/io/materials.h>
 #include <arris/measure.h>
 #include <arris/testing/fixtures.h>
 #include <arris/testing/matchers.h>
@@ -394,6 +395,25 @@ TEST(Marks, ArePinnedInEveryInstance) {
   EXPECT_EQ(at(image, -0.5, -0.5), kRed);
   EXPECT_EQ(at(image, 0.5, 0.5), kRed);
   EXPECT_EQ(at(image, -0.5, 0.5), kBlack);
+}
+
+TEST(Picture, ShadesANormalMapAsTheNormalsThatItStandsForAndDarkensByOcclusion) {
+  const auto square = [](Vec3f normal, MaterialLook::Slot slot, const Image& image) {
+    Asset asset{
+        .meshes = {{"", quad_grid(1)}}, .materials = {{}}, .textures = {encode_png(image).value()}};
+    Mesh& mesh = asset.meshes[0].mesh;
+    std::ranges::fill(mesh.raw_values(mesh.add_attribute(attributes::kMaterial)), 0);
+    std::ranges::fill(mesh.raw_values(mesh.add_attribute(attributes::kNormal)), normal);
+    set_map(asset.materials[0], {.slot = slot});
+    return at(draw(asset, {Show::shaded}));
+  };
+  const Image open = {1, 1, 1, {65535}};
+  const Vec3f flat = square({0, 0, 1}, MaterialLook::Slot::occlusion, open);
+  const Vec3f leaning = square({0.48F, -0.64F, 0.6F}, MaterialLook::Slot::occlusion, open);
+  EXPECT_GT(length(leaning - flat), 0.1);
+  EXPECT_THAT(square({0, 0, 1}, MaterialLook::Slot::normal, {1, 1, 3, {48496, 11796, 52428}}),
+              IsWithin(0.02, leaning));
+  EXPECT_LT(square({0, 0, 1}, MaterialLook::Slot::occlusion, {1, 1, 1, {16384}}).x, 0.9 * flat.x);
 }
 
 TEST(Picture, DrawsEveryFixtureInEveryModeTheSameOnAnyThreads) {

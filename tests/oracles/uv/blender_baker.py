@@ -51,7 +51,8 @@ def render(subjects: dict[str, Any], folder: Path) -> None:
         sun.data.use_shadow = False
     scene.render.resolution_x = scene.render.resolution_y = 512
     scene.render.film_transparent = True
-    scene.cycles.samples = 8
+    scene.cycles.samples = 32
+    scene.cycles.use_light_tree = False
     scene.cycles.max_bounces = 0
     scene.cycles.use_denoising = False
     for name, subject in subjects.items():
