@@ -84,4 +84,11 @@ draw solids bitten.obj die.obj joined.obj shell.obj --size 300 --panel-show chec
   --panel-show checker --panel-show checker --panel-show shaded --title subtract --title intersect \
   --title union --title "hollow, sliced"
 
+arris make icosphere:level=6 -o scan.obj displace:noise=fbm:amount=0.22:frequency=1.3:octaves=6
+arris run scan.obj -o plain.glb simplify:faces=500 normals
+arris run plain.glb -o baked.glb unwrap bake:from=scan.obj:maps=normal,occlusion:distance=4%
+draw baking scan.obj plain.glb baked.glb baked.glb --size 300 --title source --title simplified \
+  --title baked --title "its UVs" --panel-show shaded --panel-show shaded --panel-show shaded \
+  --panel-show uv
+
 du -cb "$images"/*.png
