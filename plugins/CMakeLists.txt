@@ -33,7 +33,7 @@ target_sources(arris_plugins PRIVATE ${modules} ${CMAKE_CURRENT_BINARY_DIR}/modu
 
 # A project that only links arris needs neither the program nor CLI11.
 option(ARRIS_BUILD_PROGRAM "Build the arris program" ${PROJECT_IS_TOP_LEVEL})
-if(ARRIS_BUILD_PROGRAM OR ARRIS_BUILD_TESTS)
+if(ARRIS_BUILD_PROGRAM OR ARRIS_BUILD_TESTS OR ARRIS_BUILD_PYTHON)
   add_subdirectory(cli)
 endif()
 

@@ -1,22 +1,29 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-foreach(file CMakeLists.txt plugin.cpp plugin_test.cpp README.md)
+foreach(file CMakeLists.txt plugin.cpp plugin_test.cpp README.md plugin.py test_plugin.py)
   file(READ new_plugin/${file}.in ${file})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS new_plugin/${file}.in)
 endforeach()
 configure_file(new_plugin/project_files.h.in project_files.h @ONLY)
 
+# All but main(), which the Python package runs too.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(arris_program ${sources})
-add_executable(arris::program ALIAS arris_program)
-arris_set_options(arris_program)
-target_include_directories(arris_program PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(arris_program PRIVATE
-  arris::plugins absl::cord absl::strings absl::str_format CLI11::CLI11 nlohmann_json::nlohmann_json)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(arris_commands STATIC ${sources})
+arris_set_options(arris_commands)
+set_target_properties(arris_commands PROPERTIES
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+target_include_directories(arris_commands PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(arris_commands PUBLIC arris::plugins PRIVATE
+  absl::cord absl::strings absl::str_format CLI11::CLI11 nlohmann_json::nlohmann_json)
 # These two are slow to optimise, and take no time to run.
 set_source_files_properties(command_line.cpp json.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
+add_executable(arris_program main.cpp)
+add_executable(arris::program ALIAS arris_program)
+arris_set_options(arris_program)
+target_link_libraries(arris_program PRIVATE arris_commands)
 file(RELATIVE_PATH to_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(arris_program PROPERTIES
   OUTPUT_NAME arris

@@ -188,9 +188,10 @@ class CommandLine {
 
   void add_new_plugin() {
     const auto arguments = std::make_shared<NewPluginArguments>();
-    add("new-plugin", "Start a plugin project in ./NAME", new_plugin_command, arguments)
-        .add_option("NAME", arguments->name, "The operator's name, such as my-op")
-        ->required();
+    CLI::App& command =
+        add("new-plugin", "Start a plugin project in ./NAME", new_plugin_command, arguments);
+    command.add_option("NAME", arguments->name, "The operator's name, such as my-op")->required();
+    command.add_flag("--python", arguments->python, "Write it in Python, not in C++");
   }
 
   template <class Arguments>

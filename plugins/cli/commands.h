@@ -104,6 +104,7 @@ absl::Status view_command(const ViewArguments& arguments, const Session& session
 
 struct NewPluginArguments {
   std::string name;
+  bool python = false;
 };
 
 absl::Status new_plugin_command(const NewPluginArguments& arguments, const Session& session);

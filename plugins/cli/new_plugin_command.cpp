@@ -38,12 +38,18 @@ absl::Status check_name(const std::string& name) {
   return absl::OkStatus();
 }
 
-absl::Status write_project(const std::string& name) {
+/// Its ending keeps it from being a keyword, or from hiding a module such as `random`.
+std::string python_name(const std::string& name) {
+  return absl::StrReplaceAll(name, {{"-", "_"}}) + "_plugin";
+}
+
+absl::Status write_project(const std::string& name, std::span<const ProjectFile> files) {
   const std::string version = absl::StrFormat("%d.%d", ARRIS_VERSION_MAJOR, ARRIS_VERSION_MINOR);
   const auto fill = [&](const char* text) {
-    return absl::StrReplaceAll(text, {{"%NAME%", name}, {"%VERSION%", version}});
+    return absl::StrReplaceAll(
+        text, {{"%NAME%", name}, {"%VERSION%", version}, {"%MODULE%", python_name(name)}});
   };
-  for (const auto& [file, contents] : kProjectFiles) {
+  for (const auto& [file, contents] : files) {
     ARRIS_TRY(write_file(fill(contents), fs::path(name) / fill(file)));
   }
   return absl::OkStatus();
@@ -74,9 +80,20 @@ absl::Status new_plugin_command(const NewPluginArguments& arguments, const Sessi
     return absl::AlreadyExistsError("cannot make ./" + name + ": " +
                                     (error ? error.message() : "it already exists"));
   }
-  if (absl::Status status = write_project(name); !status.ok()) {
+  if (absl::Status status = write_project(
+          name, arguments.python ? std::span<const ProjectFile>(kPythonFiles) : kProjectFiles);
+      !status.ok()) {
     fs::remove_all(name, error);
     return status;
+  }
+  if (arguments.python) {
+    session.console.print(
+        absl::StrFormat("Made ./%1$s, with the operator in %2$s.py. To test and try it:\n\n"
+                        "  cd %1$s\n"
+                        "  pytest\n"
+                        "  arris make cube -o out.glb --plugin %2$s.py %1$s\n",
+                        name, python_name(name)));
+    return absl::OkStatus();
   }
   session.console.print(
       absl::StrFormat("Made ./%1$s, with the operator in %1$s.cpp. To build, test and try it:\n\n"

@@ -1,5 +1,6 @@
 #include "session.h"
 
+#include <absl/strings/match.h>
 #include <arris/loader.h>
 
 namespace arris::cli {
@@ -12,7 +13,15 @@ constexpr const char* kWrongUsage = "arris/wrong-usage";
 absl::StatusOr<Registry> Session::registry() const {
   Registry all = builtin_registry();
   for (const std::string& plugin : arguments.plugins) {
-    ARRIS_TRY(load_plugin(all, plugin));
+    if (!absl::EndsWithIgnoreCase(plugin, ".py")) {
+      ARRIS_TRY(load_plugin(all, plugin));
+    } else if (load_script) {
+      ARRIS_TRY(load_script(all, plugin));
+    } else {
+      return absl::FailedPreconditionError(
+          plugin +
+          ": a plugin in Python needs the arris command that pip installs, or python -m arris");
+    }
   }
   show_warnings(load_plugin_path(all));
   return all;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "console.h"
+#include "program.h"
 
 namespace arris::cli {
 
@@ -27,6 +28,8 @@ struct Session {
   Console& console;
   /// It has the thread limit, the flag that Ctrl-C sets, and the console's log.
   Context context;
+  /// Empty unless Python runs the program.
+  ScriptLoader load_script;
 
   /// The built-ins, with the plugins of `--plugin` and `ARRIS_PLUGIN_PATH`.
   [[nodiscard]] absl::StatusOr<Registry> registry() const;

@@ -164,6 +164,17 @@ absl::Status meet_needs(const BoundStep& step, Mesh& mesh, const Context& contex
   return absl::OkStatus();
 }
 
+double diagonal_of_meshes(const Asset& asset) {
+  Bounds all;
+  for (const NamedMesh& named : asset.meshes) {
+    if (const Bounds box = surface_bounds(named.mesh); !box.empty()) {
+      all.add(box.min);
+      all.add(box.max);
+    }
+  }
+  return all.diagonal();
+}
+
 absl::StatusOr<Report> call(const BoundStep& step, Mesh& mesh, Context context) {
   const auto diagonal = [&] { return surface_bounds(mesh).diagonal(); };
   return contain(
@@ -171,16 +182,7 @@ absl::StatusOr<Report> call(const BoundStep& step, Mesh& mesh, Context context) 
 }
 
 absl::StatusOr<Report> call(const BoundStep& step, Asset& asset, Context context) {
-  const auto diagonal = [&] {
-    Bounds all;
-    for (const NamedMesh& named : asset.meshes) {
-      if (const Bounds box = surface_bounds(named.mesh); !box.empty()) {
-        all.add(box.min);
-        all.add(box.max);
-      }
-    }
-    return all.diagonal();
-  };
+  const auto diagonal = [&] { return diagonal_of_meshes(asset); };
   return contain(
       [&] { return step.target->run(&asset, options_of(step, diagonal).get(), context); });
 }

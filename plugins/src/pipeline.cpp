@@ -169,6 +169,12 @@ StepReports Pipeline::run(Mesh& mesh, const RunOptions& options, const Context& 
       return absl::FailedPreconditionError(
           "the steps leave several meshes; run them on an Asset instead");
     }
+    if (reports.ok() && !asset.textures.empty()) {
+      const std::string loss =
+          "a bare mesh cannot hold the textures that the steps gave it; run them on an Asset";
+      context.log.write(LogLevel::warning, loss);
+      reports->back().warn(loss);
+    }
     mesh = asset.meshes.empty() ? Mesh{} : std::move(asset.meshes.front().mesh);
     return reports;
   });

@@ -68,6 +68,9 @@ class StepFiles {
     if (const auto given = inputs_.meshes.find(name); given != inputs_.meshes.end()) {
       return Asset{.meshes = {{name, given->second ? *given->second : Mesh{}}}};
     }
+    if (const auto given = inputs_.assets.find(name); given != inputs_.assets.end()) {
+      return as_second_mesh(given->second ? *given->second : Asset{});
+    }
     if (name.find_first_of("./") >= name.find(':') ||
         name.find_first_of("./") == std::string::npos) {
       return shape_called(name);

@@ -3,8 +3,9 @@
 import os
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Callable
+from typing import Any
 
 import igl
 import manifold3d
@@ -42,7 +43,8 @@ def exact_geodesic(folder: Path, points: Any, faces: Any) -> None:
 
 def solids(folder: Path, points: Any, faces: Any) -> list[tuple[Any, Any]]:
     ends = np.fromfile(folder / "ends", np.int64).reshape(-1, 2)[:-1]
-    return list(zip(np.split(points, ends[:, 0]), np.split(faces.astype(np.uint64), ends[:, 1])))
+    return list(zip(np.split(points, ends[:, 0]), np.split(faces.astype(np.uint64), ends[:, 1]),
+                    strict=True))
 
 
 def manifold(points: Any, faces: Any) -> Any:
@@ -67,7 +69,7 @@ def chain(folder: Path, points: Any, faces: Any) -> None:
     intersects it."""
     result, *others = (manifold(*each) for each in solids(folder, points, faces))
     volumes = []
-    for other, kind in zip(others, np.fromfile(folder / "kinds", np.int32)):
+    for other, kind in zip(others, np.fromfile(folder / "kinds", np.int32), strict=True):
         result = result + other if kind == 0 else result - other if kind == 1 else result ^ other
         volumes.append(result.volume())
     np.array(volumes).tofile(folder / "volumes")

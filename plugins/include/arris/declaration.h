@@ -73,6 +73,12 @@ class Declaration {
   Declaration& choice(std::string name, Field field,
                       std::initializer_list<std::pair<const char*, TypeOf<Field>>> choices,
                       std::string help) {
+    return choice_among(std::move(name), field, choices, std::move(help));
+  }
+
+  /// The same for any range of such pairs, where the words are known only at run time.
+  template <class Field, class Pairs>
+  Declaration& choice_among(std::string name, Field field, const Pairs& choices, std::string help) {
     Parameter parameter{std::move(name), std::move(help), ParameterType::choice};
     Options defaults{};
     detail::Value initial;

@@ -57,6 +57,8 @@ class Pipeline {
     std::map<std::string, std::shared_ptr<const Mesh>> meshes = {};
     /// For the meshes that are files.
     ReadOptions read = {};
+    /// Like `meshes`, with their scenes and materials.
+    std::map<std::string, std::shared_ptr<const Asset>> assets = {};
   };
 
   /// Checks every name, value and rule, and reads every image and mesh. A shape may be a step: it

@@ -1,6 +1,7 @@
 // Runs an operator bare, without the pipeline's rollback and repairs, which would hide its faults.
 
 #include <arris/detail/bound_step.h>
+#include <arris/detail/check_names.h>
 #include <arris/edit.h>
 #include <arris/io/files.h>
 #include <arris/loader.h>
@@ -25,12 +26,7 @@
 namespace arris::testing {
 namespace {
 
-std::string name_of(Check check) {
-  constexpr std::array kNames = {"runs",        "valid",         "closed",      "declared",
-                                 "attributes",  "deterministic", "cancellable", "selection",
-                                 "edge_values", "sewn",          "uv_area"};
-  return kNames.at(static_cast<std::size_t>(check));
-}
+std::string name_of(Check check) { return detail::kCheckNames.at(static_cast<std::size_t>(check)); }
 
 /// A closed ball with several blocks of every kind of element, and a seam in its UVs.
 const Mesh& large_ball() {

@@ -1,3 +1,4 @@
+#include <arris/detail/stored_scene.h>
 #include <arris/io/files.h>
 #include <arris/io/flatten.h>
 
@@ -104,36 +105,6 @@ absl::Status check_positions(const Mesh& mesh) {
   return absl::OkStatus();
 }
 
-absl::Status check_references(const Asset& asset) {
-  for (const Instance& instance : asset.instances) {
-    if (instance.mesh >= asset.meshes.size()) {
-      return absl::InvalidArgumentError("an instance refers to a mesh that the asset lacks");
-    }
-  }
-  for (const Asset::Levels& levels : asset.levels) {
-    if (levels.mesh >= asset.meshes.size() ||
-        !std::ranges::all_of(levels.coarser, [&](std::size_t mesh) {
-          return mesh > levels.mesh && mesh < asset.meshes.size();
-        })) {
-      return absl::InvalidArgumentError(
-          "a level of detail is no mesh of the asset that comes after its finest");
-    }
-  }
-  const auto is_absent = [&](std::optional<std::size_t> n) { return n >= asset.textures.size(); };
-  for (const Material& material : asset.materials) {
-    if (is_absent(material.base_color_texture) || is_absent(material.normal_texture) ||
-        is_absent(material.emissive_texture) ||
-        std::any_of(material.maps.begin(), material.maps.end(),
-                    [&](const Material::Map& map) { return is_absent(map.texture); }) ||
-        std::any_of(material.mtl_statements.begin(), material.mtl_statements.end(),
-                    [&](const MtlStatement& statement) { return is_absent(statement.texture); })) {
-      return absl::InvalidArgumentError("the material " + io::excerpt(material.name) +
-                                        " refers to a texture that the asset lacks");
-    }
-  }
-  return absl::OkStatus();
-}
-
 absl::Status write_one(const Mesh& mesh, const Asset& asset, const Format& format,
                        const io::Target& target) {
   ARRIS_TRY(check_positions(mesh));
@@ -199,6 +170,36 @@ absl::StatusOr<Report> write_files(const fs::path& path, std::span<const fs::pat
 
 }  // namespace
 
+absl::Status detail::check_references(const Asset& asset) {
+  for (const Instance& instance : asset.instances) {
+    if (instance.mesh >= asset.meshes.size()) {
+      return absl::InvalidArgumentError("an instance refers to a mesh that the asset lacks");
+    }
+  }
+  for (const Asset::Levels& levels : asset.levels) {
+    if (levels.mesh >= asset.meshes.size() ||
+        !std::ranges::all_of(levels.coarser, [&](std::size_t mesh) {
+          return mesh > levels.mesh && mesh < asset.meshes.size();
+        })) {
+      return absl::InvalidArgumentError(
+          "a level of detail is no mesh of the asset that comes after its finest");
+    }
+  }
+  const auto is_absent = [&](std::optional<std::size_t> n) { return n >= asset.textures.size(); };
+  for (const Material& material : asset.materials) {
+    if (is_absent(material.base_color_texture) || is_absent(material.normal_texture) ||
+        is_absent(material.emissive_texture) ||
+        std::any_of(material.maps.begin(), material.maps.end(),
+                    [&](const Material::Map& map) { return is_absent(map.texture); }) ||
+        std::any_of(material.mtl_statements.begin(), material.mtl_statements.end(),
+                    [&](const MtlStatement& statement) { return is_absent(statement.texture); })) {
+      return absl::InvalidArgumentError("the material " + io::excerpt(material.name) +
+                                        " refers to a texture that the asset lacks");
+    }
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<Asset> read_asset(const fs::path& path, const ReadOptions& options, Report* report,
                                  const Context& context) {
   return on_file(path, [&]() -> absl::StatusOr<Asset> {
@@ -239,7 +240,7 @@ absl::StatusOr<Report> write_asset(const Asset& asset, const fs::path& path,
                                    const WriteOptions& options, const Context& context) {
   return write_files(path, asset.sources, options, context,
                      [&](const Format& format, const io::Target& target) -> absl::Status {
-                       ARRIS_TRY(check_references(asset));
+                       ARRIS_TRY(detail::check_references(asset));
                        return write_whole(asset, format, target);
                      });
 }

@@ -50,7 +50,7 @@ absl::StatusOr<std::shared_ptr<const detail::GltfDocument>> leave_scenes(std::sp
       }
     }
     io::add_scene_losses(asset, losses);
-    ARRIS_TRY(io::strike_poses(asset));
+    ARRIS_TRY(keeps_skin ? absl::OkStatus() : io::strike_poses(asset));
     asset.gltf_transform = {};
     for (NamedMesh& each : asset.meshes) {
       remove_scene_attributes(each.mesh, keeps_skin);

@@ -6,7 +6,7 @@
 
 namespace arris::io {
 
-/// `flatten`, with the choice to leave the attributes of a skin on the mesh.
+/// `flatten`, with the choice to leave the mesh in its bind pose, with its skin.
 absl::StatusOr<Asset> flatten_asset(Asset asset, bool keeps_skin, Report* report,
                                     const Context& context);
 

@@ -40,8 +40,11 @@ void relabel(Mesh& mesh, const AttributeKey<Face, std::int32_t>& key, std::size_
 
 absl::StatusOr<Asset> read_second_mesh(const std::filesystem::path& path, ReadOptions options,
                                        Report* report, const Context& context) {
-  options.bind_pose = true;
   ARRIS_ASSIGN(Asset asset, read_asset(path, options, report, context));
+  return as_second_mesh(std::move(asset), context);
+}
+
+absl::StatusOr<Asset> as_second_mesh(Asset asset, const Context& context) {
   return io::flatten_asset(std::move(asset), true, nullptr, context);
 }
 

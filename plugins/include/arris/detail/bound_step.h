@@ -47,6 +47,9 @@ absl::StatusOr<BoundStep> bind_step(const Registry& registry, const Step& step,
 /// The step's options, with percentages in plain numbers taken of `diagonal()`.
 std::shared_ptr<void> options_of(const BoundStep& step, const std::function<double()>& diagonal);
 
+/// What an operator's percentages are of: the box round all the meshes, each in its own space.
+double diagonal_of_meshes(const Asset& asset);
+
 /// Gives the mesh what the step needs, or says what it lacks.
 absl::Status meet_needs(const BoundStep& step, Mesh& mesh, const Context& context);
 

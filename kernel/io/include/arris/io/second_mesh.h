@@ -14,6 +14,9 @@ namespace arris {
 absl::StatusOr<Asset> read_second_mesh(const std::filesystem::path& path, ReadOptions options = {},
                                        Report* report = nullptr, const Context& context = {});
 
+/// The same for an asset in memory.
+absl::StatusOr<Asset> as_second_mesh(Asset asset, const Context& context = {});
+
 /// A copy of the guest's first mesh, with its colours in the host's encoding. `with_materials` adds
 /// to the host the materials, textures, groups and objects that it lacks, and numbers the copy's
 /// faces by the host's lists.

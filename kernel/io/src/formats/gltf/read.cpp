@@ -118,20 +118,6 @@ Texture read_image(const Field& image, const Document& document, Budget& budget,
   return texture;
 }
 
-void keep_accessors_without_faces(const MeshLayout& layout, Document& document) {
-  for (const PrimitiveLayout& primitive : layout.primitives) {
-    if (primitive.is_read) {
-      continue;
-    }
-    for (const auto& [semantic, accessor] : layout.vertices[primitive.vertices]) {
-      document.kept_accessors.push_back(accessor);
-    }
-    if (primitive.indices) {
-      document.kept_accessors.push_back(*primitive.indices);
-    }
-  }
-}
-
 void find_extension_files(Document& document, Companions& companions) {
   const std::shared_ptr<Json> unused = parse_json("{}");
   for_each_extension_uri(
@@ -183,13 +169,7 @@ absl::StatusOr<Asset> read_contents(const Chunks& chunks, const std::shared_ptr<
   Budget budget(input_size);
   input_size += read_views(*document, json, input_size, budget);
   const Field root = document->root();
-  for (const Field& accessor : root["accessors"].items()) {
-    document->accessors.emplace_back(accessor, document->views, input_size);
-  }
-  for (const Field& mesh : root["meshes"].items()) {
-    document->meshes.push_back(read_layout(mesh, *document, budget));
-    keep_accessors_without_faces(document->meshes.back(), *document);
-  }
+  read_layouts(*document, input_size, budget);
   find_uv_decoders(*document);
 
   Asset asset{.gltf = document};

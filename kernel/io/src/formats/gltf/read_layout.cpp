@@ -75,8 +75,6 @@ bool is_cloud(const Field& mesh, const MeshLayout& layout) {
                               [](const Field& each) { return bool{each["extensions"]}; });
 }
 
-}  // namespace
-
 MeshLayout read_layout(const Field& mesh, const Document& document, Budget& budget) {
   MeshLayout layout;
   std::map<VertexLayout, std::size_t> known;
@@ -114,6 +112,32 @@ MeshLayout read_layout(const Field& mesh, const Document& document, Budget& budg
   // Each primitive is written with every morph target.
   budget.spend(layout.primitives.size() * layout.targets, 1024);
   return layout;
+}
+
+void keep_accessors_without_faces(const MeshLayout& layout, Document& document) {
+  for (const PrimitiveLayout& primitive : layout.primitives) {
+    if (primitive.is_read) {
+      continue;
+    }
+    for (const auto& [semantic, accessor] : layout.vertices[primitive.vertices]) {
+      document.kept_accessors.push_back(accessor);
+    }
+    if (primitive.indices) {
+      document.kept_accessors.push_back(*primitive.indices);
+    }
+  }
+}
+
+}  // namespace
+
+void read_layouts(Document& document, std::size_t input_size, Budget& budget) {
+  for (const Field& accessor : document.root()["accessors"].items()) {
+    document.accessors.emplace_back(accessor, document.views, input_size);
+  }
+  for (const Field& mesh : document.root()["meshes"].items()) {
+    document.meshes.push_back(read_layout(mesh, document, budget));
+    keep_accessors_without_faces(document.meshes.back(), document);
+  }
 }
 
 }  // namespace arris::io::gltf

@@ -5,9 +5,9 @@
 
 namespace arris::io::gltf {
 
-/// Checks a mesh's primitives against the document's accessors and materials, and spends what
-/// building them will take.
-MeshLayout read_layout(const Field& mesh, const Document& document, Budget& budget);
+/// Sets the document's accessors and meshes, from its views. It checks each mesh's primitives
+/// against the accessors and materials, and spends what building them will take.
+void read_layouts(Document& document, std::size_t input_size, Budget& budget);
 
 /// All the triangles of a glTF mesh as one `Mesh`, with a point for each vertex that they use.
 absl::StatusOr<Mesh> read_faces(const Field& mesh, const MeshLayout& layout,

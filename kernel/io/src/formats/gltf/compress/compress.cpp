@@ -19,12 +19,7 @@ void read_back(const Draft& draft, Document& plain) {
   }
   constexpr std::size_t kAnySize = std::size_t{1} << 48U;
   Budget budget(kAnySize);
-  for (const Field& accessor : root["accessors"].items()) {
-    plain.accessors.emplace_back(accessor, plain.views, kAnySize);
-  }
-  for (const Field& mesh : root["meshes"].items()) {
-    plain.meshes.push_back(read_layout(mesh, plain, budget));
-  }
+  read_layouts(plain, kAnySize, budget);
   Report unheard;
   std::vector<std::filesystem::path> unsought;
   read_scene(

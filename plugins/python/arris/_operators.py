@@ -1,0 +1,5 @@
+"""`_calls` gives this class its methods, and `stubs` describes them."""
+
+
+class Operators:
+    __slots__ = ()

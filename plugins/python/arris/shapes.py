@@ -1,0 +1,1 @@
+"""A function for each registered shape, which returns a new `Mesh`."""
