@@ -67,7 +67,7 @@ class Caller:
         if inspect.ismethod(member):
             parameters = inspect.signature(member).parameters.values()
             hints = [str(p.annotation) for p in parameters if p.default is p.empty]
-            if name != "view" or self.random.random() < 0.1:
+            if name not in ("view", "distance_to") or self.random.random() < 0.1:
                 member(*(self.argument(mesh, hint) for hint in hints))
         elif callable(member):
             signature = self.random.choice(member.__nb_signature__)[0].partition(", *")[0]

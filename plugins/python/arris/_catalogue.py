@@ -57,8 +57,12 @@ class Catalogue:
         self.registry = compiled
         for script in scripts.values():
             self.registry = self.registry.with_script(script.native)
-        described: list[Descriptor] = json.loads(self.registry.json())
-        self.descriptors = {each["name"]: each for each in described}
+        self._json = self.registry.json()
+        self.descriptors = {each["name"]: each for each in self.new_descriptors()}
+
+    def new_descriptors(self) -> list[Descriptor]:
+        described: list[Descriptor] = json.loads(self._json)
+        return described
 
     def type_of(self, operator: str, parameter: str) -> str | None:
         known = self.descriptors[operator]["parameters"] if operator in self.descriptors else []
@@ -71,5 +75,4 @@ changing = threading.RLock()
 
 def descriptors() -> list[Descriptor]:
     """Every operator and shape, a loaded plugin's too, in order of name."""
-    described: list[Descriptor] = json.loads(current.registry.json())
-    return described
+    return current.new_descriptors()

@@ -12,7 +12,6 @@ namespace {
 
 using python::plain;
 
-using AssetSelf = const AssetRef&;
 using Number = std::optional<std::size_t>;
 using PlainOrigin = std::pair<std::uint64_t, std::size_t>;
 /// The images of the axes and of the origin.

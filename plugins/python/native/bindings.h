@@ -25,6 +25,9 @@ using nb::literals::operator""_a;
 
 using MeshClass = nb::class_<MeshRef>;
 using AssetClass = nb::class_<AssetRef>;
+/// The first parameter of a method.
+using Self = const MeshRef&;
+using AssetSelf = const AssetRef&;
 
 void bind_elements(nb::module_& module, MeshClass& mesh);
 void bind_mesh_arrays(MeshClass& mesh);

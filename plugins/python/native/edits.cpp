@@ -11,8 +11,6 @@
 namespace arris::python {
 namespace {
 
-using Self = const MeshRef&;
-
 double share_along(double t) {
   if (!(t >= 0 && t <= 1)) {
     throw Failure(kBadValue, "t must be from 0 to 1, not " + std::to_string(t));

@@ -129,7 +129,6 @@ NumpyArray<double> vector_areas_of(const MeshRef& self) {
 }  // namespace
 
 void bind_measures(MeshClass& mesh) {
-  using Self = const MeshRef&;
   mesh.def_prop_ro("area", [](Self self) { return area(self.read()); })
       .def_prop_ro(
           "volume", [](Self self) { return volume(self.read()); },
