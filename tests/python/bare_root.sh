@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# bare_root.sh TOOLS: installs the checkout and its last commit with pip, mends a wheel, and runs
+# bare_root.sh TOOLS: installs the checkout, and its last commit by URL, mends a wheel, and runs
 # the main job from that in a root that has only Python and NumPy. TOOLS holds auditwheel.
 set -euo pipefail
 
 tools=$1
-checkout=$(dirname "$(readlink -f "$0")")/../..
+checkout=$(realpath "$(dirname "$0")/../..")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
@@ -20,10 +20,9 @@ assert asset.meshes[0].is_closed and len(asset.meshes[0].triangles) > 10_000
 assert arris.testing.conforms("flip")
 JOB
 
-commit=$(git -C "$checkout" rev-parse HEAD)
-url=git+file://$(realpath "$checkout")@$commit
-export PIP_CACHE_DIR=$scratch/cache
-for source in "$checkout" "$url"; do
+/usr/bin/python3 -m venv venv
+venv/bin/pip wheel --quiet --no-deps --wheel-dir built "git+file://$checkout"
+for source in "$checkout" built/*.whl; do
   /usr/bin/python3 -m venv --clear venv
   venv/bin/pip install --quiet "$source"
   venv/bin/python job.py
@@ -31,8 +30,6 @@ for source in "$checkout" "$url"; do
   echo "pip installs $source"
 done
 
-# pip has kept the wheel that it built from the commit.
-venv/bin/pip wheel --quiet --no-deps --wheel-dir built "$url"
 PATH=$tools:$PATH auditwheel repair --wheel-dir mended built/*.whl
 mirror=$(apt-get indextargets --format "\$(REPO_URI)" 'Codename: bookworm' | sed -n 1p)
 debootstrap --variant=minbase --include=python3,python3-numpy bookworm root "$mirror" >/dev/null

@@ -108,6 +108,7 @@ def test_a_dropped_face_is_a_warning_at_the_callers_line():
         (SQUARE, [[0, 1, -1]], IndexError, "index -1"),
         (SQUARE, [[0, 1, 2**32 + 2]], ValueError, "faces"),
         (SQUARE, [[0, 1, 2.5]], TypeError, "faces must hold integers"),
+        (SQUARE, np.ones((1, 3), bool), TypeError, "integers, not booleans"),
         (SQUARE, [0, 1, 2], ValueError, r"faces must have the shape \(n, 3\)"),
     ],
 )

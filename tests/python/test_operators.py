@@ -118,6 +118,24 @@ def test_parameters_and_help_come_from_the_signature_and_docstring(cube):
         cube.every_kind(9)
 
 
+@pytest.mark.parametrize(
+    "section",
+    [
+        "Args: \n    by: How far.",
+        ":param by: How far.",
+        "Parameters\n---\nby : float\n    How far.",
+    ],
+)
+def test_help_is_read_in_each_style_of_docstring(section):
+    def nudge(mesh, by=1.0): ...
+
+    nudge.__doc__ = "Move it. \n \n" + section
+    arris.operator(nudge)
+    found = described("nudge")
+    assert (found["summary"], found["details"]) == ("Move it", "")
+    assert found["parameters"][0]["help"] == "How far"
+
+
 def test_one_that_raises_is_rolled_back_and_keeps_its_exception(cube):
     @arris.operator
     def fail(mesh: arris.Mesh) -> None:

@@ -19,6 +19,8 @@ def test_progress_rises_to_one(cube):
     assert shares == sorted(shares)
     assert len(shares) > 3
     assert shares[-1] == 1
+    with pytest.raises(arris.BadType, match="progress must be a function"):
+        cube.weld(progress=True)
 
 
 def test_a_callback_that_raises_stops_the_job_and_rolls_it_back(cube):

@@ -20,8 +20,8 @@ from ._errors import (
     Error,
     StaleHandle,
 )
-from ._files import Picture
 from ._mesh import Mesh, read_mesh
+from ._model import Picture
 from ._plugins import load_plugin, operator
 from ._results import Buffers, Curvatures, Distance, Finding, Places, Report, Topology, UvFigures
 from ._running import Stage

@@ -51,7 +51,7 @@ class Docstring:
     """A summary, details, and help for each parameter, in Google's, NumPy's or Sphinx's style."""
 
     def __init__(self, function: Callable[..., object]) -> None:
-        self._text = inspect.getdoc(function) or ""
+        self._text = re.sub(r" +$", "", inspect.getdoc(function) or "", flags=re.M)
         summary, _, details = SECTION.split(self._text)[0].partition("\n\n")
         self.summary = " ".join(summary.split()).removesuffix(".")
         self.details = " ".join(details.split())

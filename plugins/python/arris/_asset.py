@@ -1,13 +1,14 @@
 """The asset: all that a file holds."""
 
 import math
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self
 
 from . import _core
 from ._errors import BadName, BadValue
-from ._files import Model
 from ._mesh import PICKLE_VERSION, Mesh, check_pickle_version
+from ._model import Model
 from ._results import announced
 from ._scene_items import IDENTITY, Instance, Material, Texture, plain_list
 from ._types import AnyPath, ArrayLike, Progress
@@ -136,12 +137,6 @@ class Asset(_core.Asset, Model):
         """An asset of its own."""
         return self._around(self._copy())
 
-    def __copy__(self) -> Self:
-        return self.copy()
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return self.copy()
-
     def __getstate__(self) -> tuple[int, Any, Any]:
         meshes = [(name, mesh._state()) for name, mesh in self._meshes()]
         return PICKLE_VERSION, meshes, [getattr(self, name) for name in PICKLED]
@@ -179,7 +174,7 @@ def read(
         bind_pose: Leave meshes unposed when they are taken out of their scene.
     """
     options = _core.ReadOptions(allow_outside_files, keep_colors, hidden_nodes, bind_pose)
-    asset, report = _core.Asset._read(path, options, threads, progress)
+    asset, report = _core.Asset._read(os.fspath(path), options, threads, progress)
     announced(report)
     return Asset._around(asset)
 

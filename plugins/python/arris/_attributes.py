@@ -5,7 +5,7 @@ from typing import Literal
 
 from . import _core
 from ._errors import BadType
-from ._files import member_called
+from ._model import member_called
 from ._types import Array, ArrayLike
 
 

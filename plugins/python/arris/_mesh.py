@@ -1,5 +1,6 @@
 """The mesh. Its handles, walks and edits are in `_core.Mesh`."""
 
+import os
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Any, Self
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 from . import _core
 from ._attributes import Attributes
 from ._errors import BadValue, warn
-from ._files import Model
+from ._model import Model
 from ._results import (
     Buffers,
     Curvatures,
@@ -148,6 +149,8 @@ class Mesh(_core.Mesh, Model):
 
     def sample(self, count: int, *, seed: int = 0) -> Places:
         """Random places, evenly by area. A seed gives the same ones on every machine."""
+        if count < 0 or seed < 0:
+            raise BadValue("count and seed must be at least 0")
         return Places(*_core.sample(self, count, seed))
 
     def distance_to(
@@ -174,12 +177,6 @@ class Mesh(_core.Mesh, Model):
         """A mesh of its own, which accepts the handles that are live now."""
         return self._around(self._copy())
 
-    def __copy__(self) -> Self:
-        return self.copy()
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return self.copy()
-
     def __getstate__(self) -> tuple[int, Any]:
         return PICKLE_VERSION, self._state()
 
@@ -202,6 +199,6 @@ def read_mesh(
 ) -> Mesh:
     """Read a file as one mesh, as its scene shows it. `read` keeps materials and the scene."""
     options = _core.ReadOptions(allow_outside_files, False, hidden_nodes, bind_pose)
-    mesh, report = _core.Mesh._read(path, options, threads, progress)
+    mesh, report = _core.Mesh._read(os.fspath(path), options, threads, progress)
     announced(report)
     return Mesh._around(mesh)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 
 from . import _catalogue, _core
 from ._errors import BadValue
-from ._files import member_called
 from ._mesh import Mesh
+from ._model import member_called
 from ._running import raised
 from ._steps import SpelledSteps, Step
 from ._types import AnyPath

@@ -87,9 +87,10 @@ void Numbers::check_shape(const std::vector<std::size_t>& expected, bool takes_a
 
 void Numbers::check_values(double low, double high, bool must_be_whole) const {
   const std::span numbers(array_.data(), array_.size());
-  if (must_be_whole && kind_ == 'f' && !numbers.empty()) {
+  // A mask would pass for the indices 0 and 1.
+  if (must_be_whole && (kind_ == 'f' || (kind_ == 'b' && high > 1)) && !numbers.empty()) {
     throw Failure(kBadType, absl::StrCat(name_, " must hold ", high == 1 ? "booleans" : "integers",
-                                         ", not floats"));
+                                         kind_ == 'f' ? ", not floats" : ", not booleans"));
   }
   const auto bad = std::ranges::find_if_not(
       numbers, [&](double number) { return number >= low && number <= high; });

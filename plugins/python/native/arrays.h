@@ -16,8 +16,6 @@
 
 namespace arris::python {
 
-inline bool is_anything(PyObject* /*object*/) { return true; }
-
 class ArrayLike : public nb::object {
   NB_OBJECT_DEFAULT(ArrayLike, object, "numpy.typing.ArrayLike", is_anything)
 };

@@ -26,6 +26,9 @@ inline constexpr const char* kStaleHandle = "StaleHandle";
 inline constexpr const char* kBusy = "Busy";
 inline constexpr const char* kCancelled = "Cancelled";
 
+/// For an argument that is checked by hand, so that the message can name it.
+inline bool is_anything(PyObject* /*object*/) { return true; }
+
 /// These throw a `Failure` for an error.
 void take(const absl::Status& status);
 template <class T>

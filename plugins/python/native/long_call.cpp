@@ -38,6 +38,9 @@ bool is_main_thread() {
 
 Supervisor::Supervisor(int threads, Progress progress)
     : progress_(std::move(progress)), is_on_main_thread_(is_main_thread()) {
+  if (progress_ && PyCallable_Check(progress_->ptr()) == 0) {
+    throw Failure(kBadType, "progress must be a function of the share done, or None");
+  }
   if (threads < 0) {
     throw Failure(kBadValue, "threads must be 0, for one on each core, or more");
   }

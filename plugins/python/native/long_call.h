@@ -11,7 +11,11 @@
 
 namespace arris::python {
 
-using Progress = std::optional<nb::typed<nb::callable, nb::object(double)>>;
+class Callback : public nb::object {
+  NB_OBJECT_DEFAULT(Callback, object, "collections.abc.Callable[[float], object]", is_anything)
+};
+
+using Progress = std::optional<Callback>;
 
 /// Gives a job its context, and cancels it on Ctrl-C or if the progress callback raises.
 class Supervisor {

@@ -1,7 +1,9 @@
-"""Writing and drawing, which meshes and assets do alike."""
+"""Copying, writing and drawing, which meshes and assets do alike."""
 
+import os
+from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Literal, TypeVar
+from typing import Literal, Self, TypeVar
 
 from . import _core
 from ._errors import BadValue
@@ -42,6 +44,15 @@ class Model(Subject):
 
     __slots__ = ()
 
+    @abstractmethod
+    def copy(self) -> Self: ...
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()
+
     def write(
         self,
         path: AnyPath,
@@ -67,7 +78,7 @@ class Model(Subject):
         options = _core.WriteOptions(
             text, big_endian, replace_companions, codec, position_bits, uv_bits
         )
-        return announced(self._target()._write(path, options, threads, progress))
+        return announced(self._target()._write(os.fspath(path), options, threads, progress))
 
     def view(
         self,
