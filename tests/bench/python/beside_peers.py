@@ -56,7 +56,7 @@ def in_meshlab(points: Any, faces: Any) -> Any:
 
 def on_arrays(points: Any, faces: Any, *works: Callable[[Any], int]) -> list[Trial]:
     arrays = points.copy(), faces.copy()
-    makers = (arris.Mesh, partial(trimesh.Trimesh, process=False), in_meshlab)
+    makers: list[Any] = [arris.Mesh, partial(trimesh.Trimesh, process=False), in_meshlab]
     return [Trial(w, partial(m, *arrays)) for w, m in zip(works, makers, strict=True)]
 
 
