@@ -12,8 +12,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(arris_commands STATIC ${sources})
 arris_set_options(arris_commands)
-set_target_properties(arris_commands PROPERTIES
-  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+set_target_properties(arris_commands PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(arris_commands PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(arris_commands PUBLIC arris::plugins PRIVATE
   absl::cord absl::strings absl::str_format CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -152,7 +152,10 @@ absl::Status BakedMaterials::add(const BakedAtlas& atlas, const Context& context
 void BakedMaterials::remove_replaced(bool keeps_numbers) {
   const std::vector<std::size_t> uses = count_uses();
   std::vector<bool> is_replaced(uses_.size());
-  for (std::size_t n = uses_.size(); n-- > 0 && !(keeps_numbers && uses[n] > 0);) {
+  for (std::size_t n = uses_.size(); n-- > 0;) {
+    if (keeps_numbers && uses[n] > 0) {
+      break;
+    }
     is_replaced[n] = uses_[n] > 0 && uses[n] == 0;
   }
   remove_materials(asset_, is_replaced, had_user_);

@@ -33,9 +33,18 @@ def test_a_callback_that_raises_stops_the_job_and_rolls_it_back(cube):
     assert cube.face_count == 6
 
 
+@pytest.fixture
+def _interruptible():
+    """A shell starts a job in the background with Ctrl-C ignored."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
+
+
+@pytest.mark.usefixtures("_interruptible")
 def test_other_threads_run_during_a_job_and_ctrl_c_stops_it():
     mesh = arris.shapes.icosphere(level=5)
-    before, handler = mesh.points, signal.getsignal(signal.SIGINT)
+    before = mesh.points
 
     def interrupt_once_it_is_busy():
         try:
@@ -51,7 +60,6 @@ def test_other_threads_run_during_a_job_and_ctrl_c_stops_it():
         mesh.smooth(iterations=10**9)
     thread.join()
     assert (mesh.points == before).all()
-    assert signal.getsignal(signal.SIGINT) is handler
     with pytest.raises(KeyboardInterrupt):
         signal.raise_signal(signal.SIGINT)
     assert mesh.smooth().faces == 20 * 4**5

@@ -42,7 +42,9 @@ consteval auto scalar_in() {
 template <class T>
 using ScalarOf = decltype(scalar_in<T>());
 template <class T>
-inline constexpr std::size_t kWidthOf = sizeof(T) / sizeof(ScalarOf<T>);
+inline constexpr std::size_t kScalarSizeOf = sizeof(ScalarOf<T>);
+template <class T>
+inline constexpr std::size_t kWidthOf = sizeof(T) / kScalarSizeOf<T>;
 
 /// Hands over the memory of some values, as an array of that shape.
 template <class Scalar, class T>

@@ -30,7 +30,7 @@ struct ScriptContext {
 nb::object python_value(const ScriptParameter& parameter, const std::any* given,
                         const Asset& target) {
   nb::object value = nb::none();
-  const auto offer = [&]<class T>(T /*zero*/, const auto& convert) {
+  const auto offer = [&]<class T>(const T& /*zero*/, const auto& convert) {
     if (const auto* const held = std::any_cast<std::optional<T>>(given); held != nullptr && *held) {
       value = nb::cast(convert(**held));
     }
@@ -38,7 +38,7 @@ nb::object python_value(const ScriptParameter& parameter, const std::any* given,
   const auto in_units = [&](Length each) {
     return each.resolve(each.is_percent() ? detail::diagonal_of_meshes(target) : 0);
   };
-  const auto offer_plain = [&](auto... zeros) { (offer(zeros, std::identity()), ...); };
+  const auto offer_plain = [&](const auto&... zeros) { (offer(zeros, std::identity()), ...); };
   offer_plain(bool{}, std::int64_t{}, double{}, std::size_t{}, std::vector<double>{},
               std::filesystem::path{});
   offer(std::string{}, [](const std::string& text) { return Text(text); });

@@ -10,23 +10,23 @@ namespace {
 
 /// A field that lives in the options' list, and starts with the parameter's default.
 template <class T>
-auto field_at(std::size_t position, std::optional<T> initial) {
-  return [position, initial](ScriptOptions& options) -> std::optional<T>& {
+auto field_at(std::size_t position, const ScriptParameter* parameter) {
+  return [position, parameter](ScriptOptions& options) -> std::optional<T>& {
+    std::optional<T> initial;
+    if (parameter->numbers || parameter->text) {
+      initial = detail::from_value<T>({parameter->numbers.value_or(std::vector<double>{}),
+                                       parameter->is_percent, parameter->text.value_or(Text())});
+    }
     return std::any_cast<std::optional<T>&>(
         options.values.try_emplace(position, initial).first->second);
   };
 }
 
+/// The parameter must last as long as the operator.
 void declare(Declaration<ScriptOptions>& to, std::size_t position,
              const ScriptParameter& parameter) {
   const Parameter& p = parameter.described;
-  const detail::Value given = {parameter.numbers.value_or(std::vector<double>{}),
-                               parameter.is_percent, parameter.text.value_or(Text())};
-  const auto field = [&]<class T>(T /*zero*/) {
-    const bool has_default = parameter.numbers || parameter.text;
-    return field_at<T>(position,
-                       has_default ? std::optional(detail::from_value<T>(given)) : std::nullopt);
-  };
+  const auto field = [&]<class T>(const T& /*zero*/) { return field_at<T>(position, &parameter); };
   std::vector<std::pair<std::string, std::size_t>> words;
   words.reserve(p.choices.size());
   for (const std::string& word : p.choices) {
@@ -54,15 +54,9 @@ void declare(Declaration<ScriptOptions>& to, std::size_t position,
   }
 }
 
-Declaration<ScriptOptions> start_declaring(Registry& registry, const ScriptOperator& script) {
-  // The last owner may be a pipeline on a thread that lacks the interpreter's lock.
-  const std::shared_ptr<const ScriptOperator> own(
-      new ScriptOperator(script), [](const ScriptOperator* old) {
-        if (const nb::gil_scoped_acquire acquired; acquired) {
-          delete old;
-        }
-      });
-  const Descriptor& described = script.described;
+Declaration<ScriptOptions> start_declaring(Registry& registry,
+                                           const std::shared_ptr<const ScriptOperator>& own) {
+  const Descriptor& described = own->described;
   if (described.kind == OperatorKind::shape) {
     return registry.add(
         described.name, described.summary,
@@ -112,12 +106,20 @@ Flags flags_called(const std::vector<std::string>& words, const char* argument) 
 
 absl::Status ScriptOperator::add_to(Registry& registry) const {
   // A module is a plain function, so this is its only way to an argument.
-  static thread_local const ScriptOperator* script = nullptr;
-  script = this;
+  static thread_local std::weak_ptr<const ScriptOperator> pending;
+  // The last owner may be a pipeline on a thread that lacks the interpreter's lock.
+  const std::shared_ptr<const ScriptOperator> copy(
+      new ScriptOperator(*this), [](const ScriptOperator* old) {
+        if (const nb::gil_scoped_acquire acquired; acquired) {
+          delete old;
+        }
+      });
+  pending = copy;
   return registry.install(
       [](Registry& to) {
+        const std::shared_ptr<const ScriptOperator> script = pending.lock();
         const Descriptor& own = script->described;
-        Declaration<ScriptOptions> declaration = start_declaring(to, *script);
+        Declaration<ScriptOptions> declaration = start_declaring(to, script);
         for (std::size_t n = 0; n < script->parameters.size(); ++n) {
           declare(declaration, n, script->parameters[n]);
         }

@@ -107,7 +107,8 @@ absl::StatusOr<std::optional<std::vector<Placement>>> pack_outlines(
     area += piece.area;
     longest = std::max(longest, piece.size.x);
   }
-  const double room = sheet.size() - (2 * ((padding + 1) / 2)) - 0.02;
+  const int margin = (padding + 1) / 2;
+  const double room = sheet.size() - (2 * margin) - 0.02;
   const double filling = sheet.size() * std::sqrt(sheet.free_share() / std::max(area, 0.0));
   const double limit = longest > 0 ? std::min(room / longest, filling) : 1;
 

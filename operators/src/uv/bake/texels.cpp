@@ -45,8 +45,11 @@ SampleGrid::SampleGrid(const TriangleList& triangles, int side, int band_rows, d
       continue;
     }
     const Box2 box = box_round(triangle->uvs);
-    for (double v = std::floor(box.min.y); v < box.max.y; ++v) {
-      for (double u = std::floor(box.min.x); u < box.max.x; ++u) {
+    const Vec2 first = {std::floor(box.min.x), std::floor(box.min.y)};
+    for (int row = 0; row < box.max.y - first.y; ++row) {
+      for (int column = 0; column < box.max.x - first.x; ++column) {
+        const double u = first.x + column;
+        const double v = first.y + row;
         Copy& copy = copies_.emplace_back(Copy{triangle, triangle->uvs});
         for (Vec2& corner : copy.corners) {
           corner = {((corner.x - u) * side) - 0.5, ((1 + v - corner.y) * side) - 0.5};
