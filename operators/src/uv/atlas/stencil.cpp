@@ -1,6 +1,7 @@
 #include "uv/atlas/stencil.h"
 
 #include <numeric>
+#include <tuple>
 
 namespace arris::uv {
 namespace {
