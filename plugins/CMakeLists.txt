@@ -28,6 +28,8 @@ foreach(source IN LISTS modules)
   string(APPEND module_calls
     "  detail::RegistryAccess::add_family(registry, arris_module_builtin_${stem}, \"${stem}\");\n")
 endforeach()
+# They only declare, and a sanitized build would spend minutes optimising them.
+set_source_files_properties(${modules} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Debug>:-O0>)
 configure_file(builtin/modules.cpp.in modules.cpp @ONLY)
 target_sources(arris_plugins PRIVATE ${modules} ${CMAKE_CURRENT_BINARY_DIR}/modules.cpp)
 

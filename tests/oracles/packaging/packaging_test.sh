@@ -139,7 +139,7 @@ fetch_kernel() {
 }
 
 # It is also the static build, which is then installed and used once more, and the one build that
-# compiles each file alone.
+# compiles each file alone, which clang does in half the time.
 fetch_content() {
   mkdir upstream
   cp -r "$source"/{CMakeLists.txt,LICENSE,kernel,operators,plugins,tests} upstream
@@ -149,7 +149,8 @@ fetch_content() {
     commit --quiet --message='Take a copy'
   fetch_kernel
   configure_consumer -DARRIS_URL="file://$scratch/upstream" -DBUILD_SHARED_LIBS=OFF \
-    -DARRIS_INSTALL=ON -DCMAKE_UNITY_BUILD=OFF -DARRIS_WARNINGS_AS_ERRORS=ON
+    -DARRIS_INSTALL=ON -DCMAKE_UNITY_BUILD=OFF -DARRIS_WARNINGS_AS_ERRORS=ON \
+    -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_CXX_COMPILER_LAUNCHER="$source/tests/support/precompiled.sh"
   run_consumer
   expect 'Total Tests: 0' ctest --test-dir consumer/build --show-only
   ! ldd consumer/build/main_job | grep libarris || fail "the static build loads a shared arris"

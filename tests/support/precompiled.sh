@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# precompiled.sh CLANG ARGUMENT...: a compiler launcher that reads the heaviest outside headers
+# precompiled. A file gets only those that it includes anyway, so a missing #include still fails.
+set -euo pipefail
+
+command=("$@") search=() flags=()
+while (($#)); do
+  case $1 in
+    -o | -MT | -MF) shift ;;
+    -MD) ;;
+    -c) search+=("$2") && shift ;;
+    -isystem) search+=("$1" "$2") && shift ;;
+    -I* | -DARRIS_* | -D*_EXPORTS) search+=("$1") ;;
+    *) flags+=("$1") ;;
+  esac
+  shift
+done
+
+heavy=$("${flags[@]}" "${search[@]}" -M 2>/dev/null |
+  grep -oE '/usr/include/(absl/status/statusor|gtest/gtest|gmock/gmock)\.h' | sort -u) ||
+  exec "${command[@]}"
+
+mkdir -p precompiled
+header=$PWD/precompiled/$({ echo "${flags[*]}" && xargs stat -c '%n %Y' <<<"$heavy"; } | md5sum | cut -c-32).h
+(
+  flock 9
+  if [[ ! -f $header.pch ]]; then
+    xargs printf '#include <%s>\n' <<<"${heavy//\/usr\/include\//}" >"$header"
+    "${flags[@]}" -fpch-instantiate-templates -x c++-header "$header" -o "$header.pch"
+  fi
+) 9>"$header.lock"
+exec "${command[@]}" -include-pch "$header.pch"
