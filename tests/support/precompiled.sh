@@ -10,7 +10,8 @@ while (($#)); do
     -MD) ;;
     -c) search+=("$2") && shift ;;
     -isystem) search+=("$1" "$2") && shift ;;
-    -I* | -DARRIS_* | -D*_EXPORTS) search+=("$1") ;;
+    -DNDEBUG | -D_GLIBCXX* | -DGTEST*) flags+=("$1") ;; # The macros that those headers read.
+    -I* | -D*) search+=("$1") ;;
     *) flags+=("$1") ;;
   esac
   shift
