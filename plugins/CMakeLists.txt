@@ -1,3 +1,4 @@
+find_package(FastFloat REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 include(cmake/arris-add-plugin.cmake)
@@ -5,10 +6,17 @@ include(cmake/arris-add-plugin.cmake)
 arris_add_library(plugins)
 target_link_libraries(arris_plugins
   PUBLIC arris::operators arris::io
-  PRIVATE absl::strings absl::str_format ${CMAKE_DL_LIBS}
+  PRIVATE absl::strings absl::str_format $<BUILD_INTERFACE:FastFloat::fast_float>
           $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-# This is slow to optimise, and takes no time to run.
-set_source_files_properties(src/describe.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(src/describe.cpp PROPERTIES COMPILE_OPTIONS ${ARRIS_UNOPTIMIZED})
+
+if(ARRIS_WITH_LOADER)
+  target_link_libraries(arris_plugins PRIVATE ${CMAKE_DL_LIBS})
+  set(unused src/platform/libraries_none.cpp)
+else()
+  set(unused src/platform/libraries_posix.cpp src/platform/libraries_windows.cpp)
+endif()
+set_source_files_properties(${unused} PROPERTIES HEADER_FILE_ONLY ON)
 
 configure_file(cmake/version.h.in include/arris/version.h @ONLY)
 target_include_directories(arris_plugins PUBLIC
@@ -29,18 +37,16 @@ foreach(source IN LISTS modules)
     "  detail::RegistryAccess::add_family(registry, arris_module_builtin_${stem}, \"${stem}\");\n")
 endforeach()
 # They only declare, and a sanitized build would spend minutes optimising them.
-set_source_files_properties(${modules} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Debug>:-O0>)
+set_source_files_properties(${modules} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Debug>:${ARRIS_UNOPTIMIZED}>)
 configure_file(builtin/modules.cpp.in modules.cpp @ONLY)
 target_sources(arris_plugins PRIVATE ${modules} ${CMAKE_CURRENT_BINARY_DIR}/modules.cpp)
 
-# A project that only links arris needs neither the program nor CLI11.
-option(ARRIS_BUILD_PROGRAM "Build the arris program" ${PROJECT_IS_TOP_LEVEL})
-if(ARRIS_BUILD_PROGRAM OR ARRIS_BUILD_TESTS OR ARRIS_BUILD_PYTHON)
+if(ARRIS_BUILD_PROGRAM)
   add_subdirectory(cli)
 endif()
 
 # Each examples/<name>/CMakeLists.txt makes a plugin called <name>.
-if(ARRIS_BUILD_TESTS)
+if(ARRIS_BUILD_EXAMPLES OR ARRIS_BUILD_TESTS)
   file(GLOB examples CONFIGURE_DEPENDS examples/*/CMakeLists.txt)
   foreach(example IN LISTS examples)
     cmake_path(GET example PARENT_PATH folder)

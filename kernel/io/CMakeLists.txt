@@ -12,15 +12,11 @@ target_link_libraries(arris_io
           $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:Boost::headers>)
 
 target_include_directories(arris_io SYSTEM PRIVATE ${ARRIS_STB_INCLUDE_DIR})
-# stb's own code shifts and overflows in ways that the checks of undefined behaviour stop at.
-set_source_files_properties(src/files/stb_codecs.cpp PROPERTIES
-  SKIP_UNITY_BUILD_INCLUSION ON
-  COMPILE_OPTIONS "-fno-sanitize=undefined;-fwrapv;-Wno-unused-function")
-
-# A prefix that holds GNU libiconv hides the C library's header, which FindIconv does not notice.
-find_library(ARRIS_ICONV_LIBRARY iconv)
-if(ARRIS_ICONV_LIBRARY)
-  target_link_libraries(arris_io PRIVATE ${ARRIS_ICONV_LIBRARY})
+set_source_files_properties(src/files/stb_codecs.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(NOT MSVC)
+  # stb's own code shifts and overflows in ways that the checks of undefined behaviour stop at.
+  set_source_files_properties(src/files/stb_codecs.cpp PROPERTIES
+    COMPILE_OPTIONS "-fno-sanitize=undefined;-fwrapv;-Wno-unused-function")
 endif()
 
 # A project that lacks one of these libraries still builds, and refuses the files that need it.
@@ -28,12 +24,14 @@ function(arris_use_codec name header library)
   if(NOT ARRIS_WITH_${name})
     return()
   endif()
-  find_path(ARRIS_${name}_INCLUDE_DIR ${header})
-  find_library(ARRIS_${name}_LIBRARY ${library})
+  if(NOT ARRIS_${name}_LIBRARY IN_LIST ARRIS_FETCHED_TARGETS)
+    find_path(ARRIS_${name}_INCLUDE_DIR ${header})
+    find_library(ARRIS_${name}_LIBRARY ${library})
+  endif()
   if(ARRIS_${name}_INCLUDE_DIR AND ARRIS_${name}_LIBRARY)
     target_compile_definitions(arris_io PRIVATE ARRIS_WITH_${name})
     target_include_directories(arris_io SYSTEM PRIVATE ${ARRIS_${name}_INCLUDE_DIR})
-    target_link_libraries(arris_io PRIVATE ${ARRIS_${name}_LIBRARY})
+    arris_link_private(arris_io ${ARRIS_${name}_LIBRARY})
   else()
     message(WARNING "arris goes without ${library}: install lib${library}-dev, or set ARRIS_WITH_${name}=OFF")
   endif()
@@ -46,6 +44,7 @@ find_package(Eigen3 REQUIRED)
 target_link_libraries(arris_io PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)
 
 if(ARRIS_WITH_ASSIMP)
+  find_package(PkgConfig REQUIRED)
   pkg_check_modules(assimp REQUIRED IMPORTED_TARGET GLOBAL assimp)
   target_link_libraries(arris_io PRIVATE PkgConfig::assimp)
   set_source_files_properties(src/formats/assimp/assimp_import.cpp PROPERTIES

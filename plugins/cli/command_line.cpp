@@ -34,6 +34,7 @@ class CommandLine {
  public:
   CommandLine() {
     app_.set_version_flag("--version", "arris " ARRIS_VERSION);
+    app_.allow_windows_style_options(false);  // They would swallow /paths.
     app_.require_subcommand(0, 1);
     app_.footer(kStepsHelp);
     add_plugins(app_);

@@ -2,25 +2,14 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_format.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
+
+#include "platform.h"
 
 namespace arris::cli {
 namespace {
-
-bool is_capable_terminal() {
-  const char* kind = std::getenv("TERM");
-  return isatty(STDERR_FILENO) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
-}
-
-std::size_t terminal_width() {
-  winsize size{};
-  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
 
 void write_to(std::FILE* stream, std::string_view text) {
   std::fwrite(text.data(), 1, text.size(), stream);
@@ -30,8 +19,7 @@ void write_to(std::FILE* stream, std::string_view text) {
 }  // namespace
 
 Console::Console(Verbosity verbosity)
-    : verbosity_(verbosity),
-      shows_progress_(verbosity != Verbosity::quiet && is_capable_terminal()) {}
+    : verbosity_(verbosity), shows_progress_(verbosity != Verbosity::quiet && terminal_width()) {}
 
 Console::~Console() { clear_progress(); }
 
@@ -77,7 +65,7 @@ void Console::show_progress(std::string_view activity, double share) {
       "%3.0f%% [%-*s] %s", 100 * share, kBarWidth,
       std::string(static_cast<std::size_t>(share * kBarWidth), '#'), printable(activity));
   // A line that wrapped could not be drawn over.
-  write_to(stderr, '\r' + line.substr(0, terminal_width() - 1) + "\033[K");
+  write_to(stderr, '\r' + line.substr(0, terminal_width().value_or(80) - 1) + "\033[K");
   progress_is_drawn_ = true;
   last_drawn_ = now;
   last_activity_ = activity;

@@ -2,6 +2,7 @@
 
 #include <absl/strings/ascii.h>
 #include <arris/detail/contain.h>
+#include <arris/detail/paths.h>
 #include <arris/io/flatten.h>
 #include <arris/parallel.h>
 
@@ -173,11 +174,7 @@ absl::StatusOr<std::set<fs::path>> meshes_under(const fs::path& folder, const fs
 
 }  // namespace
 
-fs::path identity_of(const fs::path& file) {
-  std::error_code error;
-  const fs::path resolved = fs::weakly_canonical(fs::absolute(file, error), error);
-  return error ? file : resolved;
-}
+fs::path identity_of(const fs::path& file) { return file.empty() ? file : detail::resolved(file); }
 
 absl::Status check_spares(const fs::path& output, std::span<const fs::path> files) {
   const bool is_among = std::ranges::count(files, identity_of(output), identity_of) > 0;

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "commands.h"
+#include "platform.h"
 #include "project_files.h"
 
 namespace arris::cli {
@@ -46,8 +47,10 @@ std::string python_name(const std::string& name) {
 absl::Status write_project(const std::string& name, std::span<const ProjectFile> files) {
   const std::string version = absl::StrFormat("%d.%d", ARRIS_VERSION_MAJOR, ARRIS_VERSION_MINOR);
   const auto fill = [&](const char* text) {
-    return absl::StrReplaceAll(
-        text, {{"%NAME%", name}, {"%VERSION%", version}, {"%MODULE%", python_name(name)}});
+    return absl::StrReplaceAll(text, {{"%NAME%", name},
+                                      {"%VERSION%", version},
+                                      {"%MODULE%", python_name(name)},
+                                      {"%EXTENSION%", plugin_extension()}});
   };
   for (const auto& [file, contents] : files) {
     ARRIS_TRY(write_file(fill(contents), fs::path(name) / fill(file)));
@@ -58,11 +61,11 @@ absl::Status write_project(const std::string& name, std::span<const ProjectFile>
 /// The commands that configure the project against the arris that this program is part of.
 std::string configure_commands() {
   std::error_code error;
-  const fs::path prefix = fs::canonical("/proc/self/exe", error).parent_path().parent_path();
-  if (error || prefix == "/usr" || prefix == "/usr/local") {
+  const fs::path prefix = program_file().parent_path().parent_path();
+  if (prefix.empty() || prefix == "/usr" || prefix == "/usr/local") {
     return "  cmake -B build\n";
   }
-  const std::string quoted = "'" + absl::StrReplaceAll(prefix.string(), {{"'", "'\\''"}}) + "'";
+  const std::string quoted = shell_word(prefix.string());
   if (fs::exists(prefix / "CMakeCache.txt", error)) {
     return "  cmake --install " + quoted + " --prefix ~/.local\n" +
            "  cmake -B build -DCMAKE_PREFIX_PATH=\"$HOME/.local\"\n";
@@ -101,8 +104,8 @@ absl::Status new_plugin_command(const NewPluginArguments& arguments, const Sessi
                       "%2$s"
                       "  cmake --build build\n"
                       "  ctest --test-dir build --output-on-failure\n"
-                      "  arris make cube -o out.glb --plugin build/%1$s.so %1$s\n",
-                      name, configure_commands()));
+                      "  arris make cube -o out.glb --plugin build/%1$s%3$s %1$s\n",
+                      name, configure_commands(), plugin_extension()));
   return absl::OkStatus();
 }
 

@@ -1,7 +1,8 @@
 #include "request.h"
 
 #include <arris/detail/names.h>
-#include <unistd.h>
+
+#include "platform.h"
 
 namespace arris::cli {
 namespace {
@@ -14,10 +15,10 @@ bool is_newer_than_folders(const std::string& word, const Registry& registry) {
   return found.ok() && !(*found)->family.empty() && !detail::is_reserved_name(word);
 }
 
-/// No step's name has a '.' or a '/'. A bare word is an operator first, and only then a folder.
+/// A bare word is an operator first, and only then a folder.
 bool names_an_input(const std::string& word, const Registry& registry) {
   std::error_code ignored;
-  return word.find_first_of("./") < word.find_first_of(":=") ||
+  return detail::is_spelt_as_path(word) ||
          ((!registry.find(word).ok() || is_newer_than_folders(word, registry)) &&
           fs::exists(word, ignored));
 }
@@ -69,9 +70,9 @@ absl::Status check_folder_of(const fs::path& file) {
   if (names_a_folder(file)) {
     return wrong_usage(file.string() + " is a folder, where a file is needed");
   }
-  if (access((folder / "").c_str(), W_OK) != 0) {
+  if (const std::error_code error = check_may_write_in(folder)) {
     return absl::FailedPreconditionError(file.string() + ": cannot write in " + folder.string() +
-                                         ": " + std::generic_category().message(errno));
+                                         ": " + error.message());
   }
   return absl::OkStatus();
 }

@@ -2,9 +2,9 @@ include_guard(GLOBAL)
 
 # arris_add_plugin(<name> [STATIC] <source>...)
 #
-# Makes the target <name>, which builds <name>.so for `arris --plugin` and arris::load_plugin.
-# With STATIC it is a library to link, whose module is arris_module_<name>, with underscores for
-# any hyphens.
+# Makes the target <name>, which builds <name>.so, or <name>.dll on Windows, for `arris --plugin`
+# and arris::load_plugin. With STATIC it is a library to link, whose module is arris_module_<name>,
+# with underscores for any hyphens.
 function(arris_add_plugin name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "STATIC" "" "")
   if(arg_STATIC)
@@ -17,16 +17,38 @@ function(arris_add_plugin name)
     set_target_properties(${name} PROPERTIES
       PREFIX "" CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
     target_link_libraries(${name} PRIVATE arris::plugins)
-    # A missing function then fails the build, not the load. Clang leaves a sanitizer's own
-    # functions for the host to supply.
+    # A missing function then fails the build, not the load, as it does anyway on Windows and macOS.
+    # Clang leaves a sanitizer's own functions for the host to supply.
     string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
     get_target_property(options ${name} LINK_OPTIONS)
-    if(NOT "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${options}" MATCHES "-fsanitize")
+    if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND
+       NOT "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${options}" MATCHES "-fsanitize")
       target_link_options(${name} PRIVATE LINKER:--no-undefined)
     endif()
   endif()
   # Fused arithmetic would make results differ between machines.
-  target_compile_options(${name} PRIVATE -ffp-contract=off)
+  if(MSVC)
+    target_compile_options(${name} PRIVATE /fp:precise /utf-8)
+  else()
+    target_compile_options(${name} PRIVATE -ffp-contract=off)
+  endif()
+endfunction()
+
+# arris_copy_dlls(<program>)
+#
+# On Windows, which has no search path in a program, puts the DLLs of an installed arris beside one.
+function(arris_copy_dlls program)
+  get_target_property(kernel arris::kernel IMPORTED)
+  get_target_property(type arris::kernel TYPE)
+  if(WIN32 AND kernel AND type STREQUAL "SHARED_LIBRARY")
+    get_target_property(kernel arris::kernel LOCATION)
+    cmake_path(GET kernel PARENT_PATH folder)
+    get_property(dlls TARGET arris::kernel PROPERTY ARRIS_RUNTIME_DLLS)
+    list(TRANSFORM dlls PREPEND ${folder}/)
+    add_custom_command(TARGET ${program} POST_BUILD VERBATIM COMMAND_EXPAND_LISTS
+      COMMAND ${CMAKE_COMMAND} -E copy_if_different ${dlls} $<TARGET_RUNTIME_DLLS:${program}>
+              $<TARGET_FILE_DIR:${program}>)
+  endif()
 endfunction()
 
 # arris_add_plugin_tests(<plugin> <source>...)
@@ -49,10 +71,13 @@ function(arris_add_plugin_tests plugin)
     add_dependencies(${target} ${plugin})
     target_compile_definitions(${target} PRIVATE PLUGIN_FILE="$<TARGET_FILE:${plugin}>")
     # With a static arris, the plugin then shares this program's kernel.
-    set_target_properties(${target} PROPERTIES ENABLE_EXPORTS ON)
+    if(NOT WIN32)
+      set_target_properties(${target} PROPERTIES ENABLE_EXPORTS ON)
+    endif()
   else()
     target_link_libraries(${target} PRIVATE ${plugin})
   endif()
+  arris_copy_dlls(${target})
   include(GoogleTest)
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()

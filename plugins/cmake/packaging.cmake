@@ -1,6 +1,24 @@
-# The installed CMake package, and the Debian package that `cpack` makes of it.
+# The installed CMake package, and what `cpack` makes of it: a Debian package or an archive.
 
 include(CMakePackageConfigHelpers)
+
+# A user of the zip need not have the compiler's own DLLs.
+set(runtime_dlls "")
+if(MSVC AND PROJECT_IS_TOP_LEVEL)
+  include(InstallRequiredSystemLibraries)
+elseif(MINGW)
+  foreach(name libstdc++-6.dll libgcc_s_seh-1.dll libwinpthread-1.dll)
+    execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=${name}
+                    OUTPUT_VARIABLE dll OUTPUT_STRIP_TRAILING_WHITESPACE)
+    cmake_path(GET CMAKE_CXX_COMPILER PARENT_PATH beside_compiler)
+    cmake_path(ABSOLUTE_PATH dll BASE_DIRECTORY ${beside_compiler})
+    if(EXISTS ${dll})
+      file(COPY ${dll} DESTINATION ${PROJECT_BINARY_DIR}/bin FOLLOW_SYMLINK_CHAIN)
+      install(PROGRAMS ${dll} TYPE BIN)
+      list(APPEND runtime_dlls ${name})
+    endif()
+  endforeach()
+endif()
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/arris)
 configure_package_config_file(${CMAKE_CURRENT_LIST_DIR}/arris-config.cmake.in
@@ -40,7 +58,14 @@ if(NOT ARRIS_SHARED)
 endif()
 list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 
-set(CPACK_GENERATOR DEB)
+if(WIN32)
+  set(CPACK_GENERATOR ZIP)
+  set(CPACK_SYSTEM_NAME windows)
+elseif(APPLE OR ARRIS_FETCHED)
+  set(CPACK_GENERATOR TGZ)
+else()
+  set(CPACK_GENERATOR DEB)
+endif()
 set(CPACK_PACKAGE_CONTACT "The arris authors")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)

@@ -10,7 +10,7 @@ arris_add_sources(arris_python native)
 arris_set_options(arris_python)
 target_link_libraries(arris_python PRIVATE arris_commands arris::testing absl::strings)
 set_target_properties(arris_python PROPERTIES
-  OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH $ORIGIN)
+  OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH ${ARRIS_OWN_FOLDER})
 set_target_properties(nanobind-static PROPERTIES UNITY_BUILD OFF)
 
 # The stubs come from the built module and from the descriptors.

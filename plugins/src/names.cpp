@@ -1,5 +1,6 @@
 #include <absl/strings/ascii.h>
 #include <arris/detail/names.h>
+#include <arris/detail/paths.h>
 
 #include <algorithm>
 #include <array>
@@ -36,6 +37,13 @@ bool is_valid_name(std::string_view name) {
          std::ranges::all_of(name, [](char c) {
            return absl::ascii_islower(c) || absl::ascii_isdigit(c) || c == '-';
          });
+}
+
+bool is_spelt_as_path(std::string_view word) {
+  // After a drive's colon comes a slash, and after a step's comes a key.
+  const std::size_t mark = word.find_first_of(".:=/\\");
+  return mark != word.npos && word[mark] != '=' &&
+         (word[mark] != ':' || word.find_first_of("/\\") == mark + 1);
 }
 
 bool is_reserved_name(std::string_view name) {

@@ -1,7 +1,10 @@
 #include "step_files.h"
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
 #include <arris/detail/contain.h>
 #include <arris/detail/names.h>
+#include <arris/detail/paths.h>
 #include <arris/io/second_mesh.h>
 #include <arris/operators/transform.h>
 
@@ -16,6 +19,14 @@ absl::Status unreadable(const absl::Status& status) {
   return status.ok() ? status : absl::FailedPreconditionError(status.message());
 }
 
+/// In quotes, `C:\temp\new.png` is read with a tab and a line break, which no path on a drive
+/// holds.
+std::string without_stray_escapes(const std::string& name) {
+  return name.size() > 2 && name[1] == ':' && absl::ascii_iscntrl(name[2])
+             ? absl::StrReplaceAll(name, {{"\n", "\\n"}, {"\r", "\\r"}, {"\t", "\\t"}})
+             : name;
+}
+
 class StepFiles {
  public:
   StepFiles(const Registry& registry, const fs::path& folder, const Pipeline::Inputs& inputs,
@@ -26,7 +37,7 @@ class StepFiles {
     Value& value = *step_.values[position];
     switch (step_.descriptor().parameters[position].type) {
       case ParameterType::path:
-        value.text = file_called(value.text).string();
+        value.text = detail::as_text(file_called(value.text));
         break;
       case ParameterType::image: {
         ARRIS_ASSIGN(value.image, image_called(value.text));
@@ -48,7 +59,9 @@ class StepFiles {
   }
 
  private:
-  fs::path file_called(const std::string& name) { return step_.files.emplace_back(folder_ / name); }
+  fs::path file_called(const std::string& name) {
+    return step_.files.emplace_back(folder_ / as_path(without_stray_escapes(name)));
+  }
 
   absl::StatusOr<std::shared_ptr<const Image>> image_called(const std::string& name) {
     if (const auto given = inputs_.images.find(name); given != inputs_.images.end()) {
@@ -71,8 +84,8 @@ class StepFiles {
     if (const auto given = inputs_.assets.find(name); given != inputs_.assets.end()) {
       return as_second_mesh(given->second ? *given->second : Asset{});
     }
-    if (name.find_first_of("./") >= name.find(':') ||
-        name.find_first_of("./") == std::string::npos) {
+    if (!is_spelt_as_path(without_stray_escapes(name)) &&
+        name.find_first_of("./") >= name.find(':')) {
       return shape_called(name);
     }
     absl::StatusOr<Asset> asset =

@@ -1,6 +1,7 @@
 #include <absl/strings/ascii.h>
 #include <arris/detail/contain.h>
 #include <arris/detail/names.h>
+#include <arris/detail/paths.h>
 #include <arris/io/files.h>
 #include <arris/steps.h>
 
@@ -25,6 +26,19 @@ std::string excerpt(std::string_view text) {
 std::string hyphenated(std::string name) {
   std::ranges::replace(name, '_', '-');
   return name;
+}
+
+/// A Windows path from a drive or a host, with backslashes that cannot all be escapes.
+bool is_pasted_path(std::string_view text) {
+  if (!text.starts_with(R"(\\)") && text.find(":\\") != 1) {
+    return false;
+  }
+  for (std::size_t at = text.find('\\'); at < text.size() - 1; at = text.find('\\', at + 2)) {
+    if (kEscapeLetters.find(text[at + 1]) == std::string_view::npos) {
+      return true;
+    }
+  }
+  return false;
 }
 
 class StepScanner {
@@ -67,6 +81,11 @@ class StepScanner {
     return has_comments_ && text_[at_] == '#' && (at_ == 0 || is_space(text_[at_ - 1]));
   }
 
+  /// No key starts with a slash.
+  [[nodiscard]] bool at_drive_colon() const {
+    return text_.substr(at_, 2) == ":\\" || text_.substr(at_, 2) == ":/";
+  }
+
   bool skip(char wanted) {
     const bool found = !at_end() && text_[at_] == wanted;
     at_ += found ? 1 : 0;
@@ -76,13 +95,19 @@ class StepScanner {
   /// The text up to one of `stops`, without the spaces round it.
   std::string word(std::string_view stops) {
     const std::size_t start = at_;
-    while (at_ < text_.size() && stops.find(text_[at_]) == stops.npos && !at_comment()) {
+    while (at_ < text_.size() && (stops.find(text_[at_]) == stops.npos || at_drive_colon()) &&
+           !at_comment()) {
       ++at_;
     }
     return std::string(absl::StripAsciiWhitespace({text_.data() + start, at_ - start}));
   }
 
   absl::StatusOr<std::string> rest_of_quote() {
+    const std::string_view plain = text_.substr(at_, text_.find('"', at_) - at_);
+    if (is_pasted_path(plain) && at_ + plain.size() < text_.size()) {
+      at_ += plain.size() + 1;
+      return std::string(plain);
+    }
     std::string value;
     while (at_ < text_.size()) {
       char c = text_[at_++];
@@ -141,7 +166,7 @@ absl::StatusOr<Step> parse_step(std::string_view text) { return StepScanner(text
 
 absl::StatusOr<std::vector<Step>> parse_steps(std::string_view text,
                                               const std::filesystem::path& file) {
-  const std::string name = file.empty() ? "steps" : file.string();
+  const std::string name = file.empty() ? "steps" : detail::as_text(file);
   if (text.find('\0') != text.npos) {
     return absl::InvalidArgumentError(name + ": this is not UTF-8 text; save it as UTF-8");
   }
@@ -167,7 +192,8 @@ absl::StatusOr<std::vector<Step>> parse_steps(std::string_view text,
 absl::StatusOr<std::vector<Step>> read_steps(const std::filesystem::path& file) {
   std::error_code error;
   if (std::filesystem::file_size(file, error) > kLargestFile && !error) {
-    return absl::InvalidArgumentError(file.string() + ": a steps file may hold at most 16 MiB");
+    return absl::InvalidArgumentError(detail::as_text(file) +
+                                      ": a steps file may hold at most 16 MiB");
   }
   const absl::StatusOr<std::string> text = read_file(file);
   if (!text.ok()) {

@@ -3,6 +3,7 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
 #include <arris/detail/names.h>
+#include <fast_float/fast_float.h>
 
 #include <algorithm>
 #include <array>
@@ -16,9 +17,9 @@ std::string format_number(double number) {
   const double size = std::abs(number);
   const bool plain = size == 0 || (size >= 1e-6 && size < 1e16);
   std::array<char, 64> digits{};
-  const auto end = std::to_chars(digits.begin(), digits.end(), number,
+  const auto end = std::to_chars(digits.data(), digits.data() + digits.size(), number,
                                  plain ? std::chars_format::fixed : std::chars_format::scientific);
-  return {digits.begin(), end.ptr};
+  return {digits.data(), end.ptr};
 }
 
 /// A limit that only the field's type sets is not worth a reader's time.
@@ -93,8 +94,8 @@ std::optional<double> parse_number(absl::string_view text) {
     text.remove_prefix(1);
   }
   double number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  const bool whole_text = error == std::errc{} && end == text.end();
+  const auto [end, error] = fast_float::from_chars(text.data(), text.data() + text.size(), number);
+  const bool whole_text = error == std::errc{} && end == text.data() + text.size();
   return whole_text && std::isfinite(number) ? std::optional(number) : std::nullopt;
 }
 
@@ -182,7 +183,8 @@ absl::StatusOr<detail::Value> detail::parse_value(const Parameter& parameter,
 double detail::widen(float number) {
   std::array<char, 32> digits{};
   double wide = number;
-  std::from_chars(digits.begin(), std::to_chars(digits.begin(), digits.end(), number).ptr, wide);
+  const char* const end = std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr;
+  fast_float::from_chars(digits.data(), end, wide);
   return wide;
 }
 

@@ -1,11 +1,6 @@
-// `arris run` through the real program: results, failures, batches and signals.
+// `arris run` through the real program: results, failures and batches.
 
 #include <arris/measure.h>
-#include <fcntl.h>
-#include <unistd.h>
-
-#include <csignal>
-#include <cstdlib>
 
 #include "program_fixture.h"
 
@@ -164,40 +159,6 @@ TEST_F(Program, DoesNotTakeAStepForAFolderOfItsName) {
   folder.write("spike/other.obj", kTriangleObj);
   succeed({"run", "cube.obj", "-o", "a.obj", "--plugin", plugin_file("spike"), "spike"});
   EXPECT_EQ(mesh("a.obj").face_count(), 24U);
-}
-
-TEST_F(Program, LeavesNothingBehindWhenInterrupted) {
-  folder.write("out.obj", "precious");
-  const Names before = listing();
-  for (const int signal : {SIGINT, SIGTERM}) {
-    for (const char* output : {"out.obj", "new/"}) {
-      RunningProgram running(folder.path(), {"run", "cube.obj", "-o", output, "--report", "r.json",
-                                             "--plugin", plugin_file("misbehaving"), "linger"});
-      running.signal_once_it_prints(signal);
-      EXPECT_EQ(running.finish().status, -signal);
-      EXPECT_EQ(listing(), before);
-      EXPECT_EQ(contents("out.obj"), "precious");
-    }
-  }
-}
-
-TEST_F(Program, ShowsProgressOnATerminalOnly) {
-  const Words words = {"run", "cube.obj", "-o", "a.obj", "weld", "triangulate"};
-  EXPECT_EQ(arris(words).err, "");
-
-  const int screen = posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK);
-  if (screen < 0 || grantpt(screen) != 0 || unlockpt(screen) != 0) {
-    GTEST_SKIP() << "this machine has no pseudo-terminals";
-  }
-  setenv("TERM", "xterm", 1);
-  EXPECT_EQ(RunningProgram(folder.path(), words, ptsname(screen)).finish().status, 0);
-  std::string shown;
-  for (char c = 0; read(screen, &c, 1) == 1;) {
-    shown += c;
-  }
-  close(screen);
-  EXPECT_THAT(shown, HasSubstr("] triangulate"));
-  EXPECT_THAT(shown, ::testing::EndsWith("\r\033[K"));
 }
 
 TEST_F(Program, AFolderNamedAsANewerBuiltInIsStillAnInput) {

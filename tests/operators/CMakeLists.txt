@@ -1,5 +1,5 @@
 find_package(Boost REQUIRED CONFIG)
-find_package(TBB REQUIRED)
 
-arris_add_tests(operators LIBRARIES Boost::headers hwy::hwy TBB::tbb)
+arris_add_tests(operators LIBRARIES Boost::headers hwy::hwy)
+arris_test_with_tbb(operators_tests)
 add_dependencies(operators_tests spike)

@@ -7,7 +7,10 @@
 #include <arris/operators/tangents.h>
 #include <arris/operators/weld.h>
 #include <hwy/targets.h>
+
+#ifdef ARRIS_TEST_WITH_TBB
 #include <tbb/global_control.h>
+#endif
 
 #include <map>
 
@@ -52,7 +55,9 @@ std::map<int, std::array<double, 4>> integrals(const Mesh& mesh) {
 class RealAsset : public ::testing::TestWithParam<const char*> {};
 
 TEST(MainJob, GivesTheSameBytesOnOneTwoAndEightThreads) {
+#ifdef ARRIS_TEST_WITH_TBB
   const tbb::global_control allow_more_than_cores(tbb::global_control::max_allowed_parallelism, 8);
+#endif
   std::optional<Mesh> first;
   for (const int threads : {1, 2, 8, 8}) {
     Mesh mesh = loose_cube();

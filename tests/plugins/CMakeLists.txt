@@ -15,20 +15,26 @@ foreach(family repair shading refine deform uv)
 endforeach()
 target_include_directories(core_operators PRIVATE ${PROJECT_SOURCE_DIR}/plugins/src)
 get_target_property(libraries arris_operators LINK_LIBRARIES)
-list(FILTER libraries EXCLUDE REGEX BUILD_INTERFACE)  # Those are only headers.
+list(FILTER libraries EXCLUDE REGEX "Boost|Eigen|nanoflann")  # Those are only headers.
 target_link_libraries(core_operators PRIVATE ${libraries})
-target_link_options(core_operators PRIVATE LINKER:--version-script=${fixtures}/main_job.map)
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+  target_link_options(core_operators PRIVATE LINKER:--version-script=${fixtures}/main_job.map)
+endif()
 
-# Its strings differ from the host's, so arris_add_plugin would refuse to link it.
-add_library(other_abi MODULE ${spike_source})
-set_target_properties(other_abi PROPERTIES PREFIX "")
-target_compile_definitions(other_abi PRIVATE _GLIBCXX_USE_CXX11_ABI=0)
-target_link_libraries(other_abi PRIVATE arris::plugins)
+set(plugins misbehaving linked-spike core_operators)
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" AND NOT CMAKE_CXX_FLAGS MATCHES "libc\\+\\+")
+  # Its strings differ from the host's, so arris_add_plugin would refuse to link it.
+  add_library(other_abi MODULE ${spike_source})
+  set_target_properties(other_abi PROPERTIES PREFIX "")
+  target_compile_definitions(other_abi PRIVATE _GLIBCXX_USE_CXX11_ABI=0)
+  target_link_libraries(other_abi PRIVATE arris::plugins)
+  list(APPEND plugins other_abi)
+endif()
 
-foreach(fixture misbehaving linked-spike core_operators other_abi)
+foreach(fixture IN LISTS plugins)
   arris_set_options(${fixture})
-  target_compile_options(${fixture} PRIVATE -O0)
+  target_compile_options(${fixture} PRIVATE ${ARRIS_UNOPTIMIZED})
 endforeach()
 
 arris_add_tests(plugins LIBRARIES arris::plugins linked-spike)
-add_dependencies(plugins_tests arris_program planet scatter spike twist misbehaving core_operators other_abi)
+add_dependencies(plugins_tests arris_program planet scatter spike twist ${plugins})

@@ -5,11 +5,11 @@
 #include <arris/testing/fixtures.h>
 #include <arris/testing/matchers.h>
 
-#include <cstdlib>
 #include <cstring>
 
 #include "support/paths.h"
 #include "support/program.h"
+#include "support/system.h"
 
 ARRIS_DECLARE_MODULE(linked_spike);
 
@@ -18,6 +18,8 @@ namespace {
 
 namespace fs = std::filesystem;
 using detail::Handshake;
+
+std::string library(const std::string& stem) { return stem + (kIsWindows ? ".dll" : ".so"); }
 
 Registry registry_with(const std::string& name) {
   Registry registry;
@@ -92,19 +94,24 @@ TEST(Loader, SaysWhyAFileIsRefused) {
   const std::string spike = read_file(plugin_file("spike")).value();
   std::string nameless = spike;
   nameless.at(nameless.find("arris_plugin_handshake")) = 'x';
-  const std::vector<std::pair<fs::path, const char*>> files = {
-      {folder / "missing.so", "No such file"},
+  std::vector<std::pair<fs::path, const char*>> files = {
+      {folder / library("missing"), "No such file"},
       {folder.path(), "not a regular file"},
-      {folder.write("empty.so", ""), "not a shared library"},
-      {folder.write("source.so", "#include <arris/plugin.h>\n"), "not a shared library"},
-      {folder.write("half.so", spike.substr(0, 5000)), "cut short"},
-      {folder.write("other.so", nameless), "no ARRIS_PLUGIN"},
-      {folder.write("newer.so", spike_with([](Handshake& h) { h.major = 77; })), "with arris 77."},
-      {folder.write("minor.so", spike_with([](Handshake& h) { h.minor = 77; })), ".77, but"},
-      {folder.write("layout.so", spike_with([](Handshake& h) { h.mesh_size = 8; })), "of 8 bytes"},
-      {folder.write("absl.so", spike_with([](Handshake& h) { h.abseil_release = 7; })), "Abseil 7"},
-      {plugin_file("other_abi"), "_GLIBCXX_USE_CXX11_ABI=0"},
+      {folder.write(library("empty"), ""), "not a shared library"},
+      {folder.write(library("source"), "#include <arris/plugin.h>\n"), "not a shared library"},
+      {folder.write(library("half"), spike.substr(0, 5000)), "cut short"},
+      {folder.write(library("other"), nameless), "no ARRIS_PLUGIN"},
+      {folder.write(library("newer"), spike_with([](Handshake& h) { h.major = 77; })),
+       "with arris 77."},
+      {folder.write(library("minor"), spike_with([](Handshake& h) { h.minor = 77; })), ".77, but"},
+      {folder.write(library("layout"), spike_with([](Handshake& h) { h.mesh_size = 8; })),
+       "of 8 bytes"},
+      {folder.write(library("absl"), spike_with([](Handshake& h) { h.abseil_release = 7; })),
+       "Abseil 7"},
   };
+#if defined(__GLIBCXX__) && defined(__ELF__)
+  files.emplace_back(plugin_file("other_abi"), "_GLIBCXX_USE_CXX11_ABI=0");
+#endif
   for (const auto& [file, cause] : files) {
     Registry registry;
     const absl::Status status = load_plugin(registry, file);
@@ -121,8 +128,8 @@ TEST(Loader, RefusesANameThatIsTakenAndSaysByWhom) {
               HasError("already an operator called 'weld' (built-in)"));
   ASSERT_OK(load_plugin(registry, plugin_file("spike")));
   EXPECT_OK(load_plugin(registry, plugin_file("spike")));
-  fs::copy_file(plugin_file("spike"), folder / "rival.so");
-  EXPECT_THAT(load_plugin(registry, folder / "rival.so"),
+  fs::copy_file(plugin_file("spike"), folder / library("rival"));
+  EXPECT_THAT(load_plugin(registry, folder / library("rival")),
               HasError("'spike' (" + fs::canonical(plugin_file("spike")).string()));
 }
 
@@ -146,35 +153,39 @@ TEST(Loader, LeavesTheMeshUnchangedWhateverAnOperatorDoes) {
 
 TEST(Loader, SearchesThePathButNeverTheWorkingDirectory) {
   const ScratchDir folder;
-  folder.write("a/broken.so", "text");
-  folder.write("b/notes.txt", "text");
-  fs::copy_file(plugin_file("spike"), folder / "b/spike.so");
-  fs::copy_file(plugin_file("twist"), folder / "twist.so");
-  const std::string path =
-      ":" + (folder / "a:").string() + (folder / "none:").string() + (folder / "b:").string();
+  folder.write(library("a/broken"), "text");
+  folder.write("bö/notes.txt", "text");
+  fs::copy_file(plugin_file("spike"), folder / library("bö/spike"));
+  fs::copy_file(plugin_file("twist"), folder / library("twist"));
+  const std::string colon = kIsWindows ? ";" : ":";
+  std::string path = colon;
+  for (const char* name : {"a", "none", "bö"}) {
+    path += (folder / name).string() + colon;
+  }
   const fs::path home = fs::current_path();
   fs::current_path(folder.path());
-  setenv("ARRIS_PLUGIN_PATH", path.c_str(), 1);
+  set_environment("ARRIS_PLUGIN_PATH", path);
   Registry registry;
   const Report report = load_plugin_path(registry);
-  unsetenv("ARRIS_PLUGIN_PATH");
+  set_environment("ARRIS_PLUGIN_PATH", "");
   fs::current_path(home);
 
   EXPECT_EQ(report.count("plugins_loaded"), 1U);
-  EXPECT_THAT(report.warnings, ::testing::ElementsAre(::testing::HasSubstr("broken.so")));
+  EXPECT_THAT(report.warnings, ::testing::ElementsAre(::testing::HasSubstr(library("broken"))));
   EXPECT_OK(registry.find("spike"));
   EXPECT_FALSE(registry.find("twist").ok());
 }
 
 TEST(Loader, RefusesAPluginThatHasBeenRebuiltSinceItWasLoaded) {
   const ScratchDir folder;
-  const fs::path file = folder.write("again.so", read_file(plugin_file("spike")).value());
+  const fs::path file = folder.write(library("again"), read_file(plugin_file("spike")).value());
   Registry first;
   Registry second;
   ASSERT_OK(load_plugin(first, file));
+  fs::rename(file, folder / "in use");  // Windows lets a loaded file be moved, but not replaced.
   ASSERT_OK(write_file(read_file(plugin_file("twist")).value(), file));
   EXPECT_THAT(load_plugin(second, file), HasError("copy it to a new name"));
-  ASSERT_OK(load_plugin(second, folder.write("new.so", read_file(file).value())));
+  ASSERT_OK(load_plugin(second, folder.write(library("new"), read_file(file).value())));
   EXPECT_OK(second.find("twist"));
 }
 

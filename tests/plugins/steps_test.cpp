@@ -38,7 +38,7 @@ TEST(StepSyntax, NamesTheCauseOfEachMistake) {
            {"subdivide:max_edge=1", "did you mean 'max-edge'?"},
            {"sphere", "'cube-sphere', 'icosphere' or 'uv-sphere'?"},
            {"decimate", "there is "},
-           {"displace:map=C:/a.png", "double quotes"},
+           {"displace:map=C:a.png", "double quotes"},
            {R"(displace:map="a.png)", "never closed"},
            {R"(displace:map="a"b)", "after a closing quote"},
            {R"(displace:map="a\q")", "unknown escape"},

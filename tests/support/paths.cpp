@@ -1,8 +1,8 @@
 #include "support/paths.h"
 
-#include <cerrno>
 #include <cstdlib>
 #include <fstream>
+#include <random>
 #include <string>
 #include <system_error>
 
@@ -12,18 +12,17 @@ namespace fs = std::filesystem;
 
 fs::path source_dir() { return ARRIS_SOURCE_DIR; }
 fs::path binary_dir() { return ARRIS_BINARY_DIR; }
-fs::path program() { return binary_dir() / "bin" / "arris"; }
+fs::path program() { return binary_dir() / "bin" / "arris" ARRIS_PROGRAM_SUFFIX; }
 fs::path case_file(std::string_view name) { return source_dir() / "tests" / "cases" / name; }
 fs::path meshes_dir() { return fs::path(ARRIS_MESHES_DIR).lexically_normal(); }
 
 bool is_in_ci() { return std::getenv("CI") != nullptr; }
 
 ScratchDir::ScratchDir() {
-  std::string pattern = fs::temp_directory_path() / "arris-test-XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr) {
-    throw std::system_error(errno, std::generic_category(), pattern);
-  }
-  path_ = pattern;
+  std::random_device random;
+  do {
+    path_ = fs::temp_directory_path() / ("arris-test-" + std::to_string(random()));
+  } while (!fs::create_directory(path_));
 }
 
 ScratchDir::~ScratchDir() {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <sys/types.h>
-
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -27,13 +26,13 @@ class RunningProgram {
   RunningProgram(const std::filesystem::path& folder, const std::vector<std::string>& arguments,
                  const std::filesystem::path& terminal = {});
 
-  /// Waits until the program has printed something or ended, and then signals it.
-  void signal_once_it_prints(int signal) const;
+  [[nodiscard]] std::intptr_t process() const { return process_; }
+  [[nodiscard]] bool has_printed() const;
   Outcome finish();
 
  private:
   ScratchDir streams_;
-  pid_t process_ = 0;
+  std::intptr_t process_ = 0;
 };
 
 inline Outcome run_program(const ScratchDir& folder, const std::vector<std::string>& arguments) {

@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <cassert>
 #include <cstddef>
 #include <span>
@@ -10,8 +11,8 @@
 namespace arris {
 namespace detail {
 
-void* allocate_bulk(std::size_t bytes);
-void release_bulk(void* memory, std::size_t bytes) noexcept;
+ARRIS_API void* allocate_bulk(std::size_t bytes);
+ARRIS_API void release_bulk(void* memory, std::size_t bytes) noexcept;
 
 template <class T>
 struct BulkAllocator {

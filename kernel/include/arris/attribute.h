@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/handle.h>
 #include <arris/vec.h>
 
@@ -51,7 +52,7 @@ constexpr decltype(auto) visit(ValueType type, Visitor&& visitor) {
 
 namespace detail {
 /// Its name is the compiler's message.
-[[noreturn]] void an_attribute_must_have_a_value_type();
+[[noreturn]] ARRIS_API void an_attribute_must_have_a_value_type();
 }  // namespace detail
 
 /// The `ValueType` of a C++ type. Any other type does not compile.

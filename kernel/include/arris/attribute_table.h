@@ -3,6 +3,7 @@
 
 #include <arris/array.h>
 #include <arris/attribute.h>
+#include <arris/detail/compiler.h>
 
 #include <array>
 #include <cstddef>
@@ -17,7 +18,7 @@ namespace arris {
 struct Context;
 namespace detail {
 struct TableAccess;
-[[noreturn]] void throw_wrong_type(std::string_view name);
+[[noreturn]] ARRIS_API void throw_wrong_type(std::string_view name);
 }  // namespace detail
 
 /// One source of a blend. A blend's weights should sum to 1.
@@ -39,7 +40,7 @@ class AttributeColumn {
   }
 
   /// Whether two rows hold equal values. -0 equals 0.
-  [[nodiscard]] bool equal(std::uint32_t a, std::uint32_t b) const;
+  [[nodiscard]] ARRIS_API bool equal(std::uint32_t a, std::uint32_t b) const;
 
   /// A row for every slot, and perhaps some spare ones. Throws `std::invalid_argument` unless `T`
   /// is the column's type. Valid until the next topology edit.
@@ -83,18 +84,18 @@ class AttributeTable {
   [[nodiscard]] bool empty() const { return columns_.empty(); }
 
   /// Null if there is none of that name. Valid until a column is added or removed.
-  [[nodiscard]] const AttributeColumn* find(std::string_view name) const;
-  [[nodiscard]] AttributeColumn* find(std::string_view name);
+  [[nodiscard]] ARRIS_API const AttributeColumn* find(std::string_view name) const;
+  [[nodiscard]] ARRIS_API AttributeColumn* find(std::string_view name);
 
   /// Adds each column that only `other` has, with its initial value in every row. `Attribute`
   /// handles to it work on both tables. Throws `std::invalid_argument` if one name has two types.
-  void add_columns_of(const AttributeTable& other, const Context& context);
+  ARRIS_API void add_columns_of(const AttributeTable& other, const Context& context);
 
   /// Removes a column, and says whether there was one. Its `Attribute` handles go stale.
-  bool remove(std::string_view name);
+  ARRIS_API bool remove(std::string_view name);
 
   /// Whether two rows are equal in every column.
-  [[nodiscard]] bool equal(std::uint32_t a, std::uint32_t b) const;
+  [[nodiscard]] ARRIS_API bool equal(std::uint32_t a, std::uint32_t b) const;
 
   void copy(std::uint32_t to, std::uint32_t from) {
     if (!empty()) {
@@ -120,17 +121,17 @@ class AttributeTable {
   friend class Mesh;
   friend struct detail::TableAccess;
 
-  void copy_columns(std::uint32_t to, std::uint32_t from);
-  void blend_columns(std::uint32_t to, std::span<const WeightedRow> sources);
-  void reset_columns(std::uint32_t row);
+  ARRIS_API void copy_columns(std::uint32_t to, std::uint32_t from);
+  ARRIS_API void blend_columns(std::uint32_t to, std::span<const WeightedRow> sources);
+  ARRIS_API void reset_columns(std::uint32_t row);
 
-  detail::AttributeId add(std::string_view name, ValueType type, AttributeRules rules,
-                          const void* initial);
-  detail::AttributeId add(std::string_view name, ValueType type, AttributeRules rules,
-                          const void* initial, const Context& context);
-  [[nodiscard]] detail::AttributeId id_of(std::string_view name, ValueType type) const;
-  [[nodiscard]] const AttributeColumn* search(detail::AttributeId id) const;
-  [[nodiscard]] const AttributeColumn& search_or_throw(detail::AttributeId id) const;
+  ARRIS_API detail::AttributeId add(std::string_view name, ValueType type, AttributeRules rules,
+                                    const void* initial);
+  ARRIS_API detail::AttributeId add(std::string_view name, ValueType type, AttributeRules rules,
+                                    const void* initial, const Context& context);
+  [[nodiscard]] ARRIS_API detail::AttributeId id_of(std::string_view name, ValueType type) const;
+  [[nodiscard]] ARRIS_API const AttributeColumn* search(detail::AttributeId id) const;
+  [[nodiscard]] ARRIS_API const AttributeColumn& search_or_throw(detail::AttributeId id) const;
   [[nodiscard]] const AttributeColumn& at(detail::AttributeId id) const {
     const bool in_place =
         id.position < columns_.size() && columns_[id.position].serial_ == id.serial;
@@ -147,12 +148,13 @@ class AttributeTransfer {
  public:
   /// Adds to `to` each column that only `from` has; `Attribute` handles to those work on both
   /// meshes. Throws `std::invalid_argument` if the tables use one name for two types.
-  AttributeTransfer(AttributeTable& to, const AttributeTable& from);
+  ARRIS_API AttributeTransfer(AttributeTable& to, const AttributeTable& from);
   /// The same, and fills the added columns on the context's threads.
-  AttributeTransfer(AttributeTable& to, const AttributeTable& from, const Context& context);
+  ARRIS_API AttributeTransfer(AttributeTable& to, const AttributeTable& from,
+                              const Context& context);
 
-  void copy(std::uint32_t to, std::uint32_t from) const;
-  void blend(std::uint32_t to, std::span<const WeightedRow> sources) const;
+  ARRIS_API void copy(std::uint32_t to, std::uint32_t from) const;
+  ARRIS_API void blend(std::uint32_t to, std::span<const WeightedRow> sources) const;
 
  private:
   std::vector<std::pair<AttributeColumn*, const AttributeColumn*>> pairs_;

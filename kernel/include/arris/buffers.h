@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/status.h>
 
@@ -35,7 +36,7 @@ struct BufferView {
 
 /// Fails on an index out of range, a position that is not finite, sizes that do not agree, or more
 /// than `kMaxElements` positions or corners.
-[[nodiscard]] absl::Status validate(const BufferView& buffers);
+[[nodiscard]] ARRIS_API absl::Status validate(const BufferView& buffers);
 
 /// Where `from_buffers` put each input, for filling in further attributes. Position n is point n.
 struct BufferMap {
@@ -50,8 +51,8 @@ struct BufferMap {
 /// two of them share in opposite directions, and are left cut elsewhere, so none is refused. Only a
 /// face with fewer than three distinct points is dropped. Equal positions are not merged.
 /// It fails only where `validate` does.
-absl::StatusOr<Mesh> from_buffers(const BufferView& buffers, BufferMap* map = nullptr,
-                                  const Context& context = {});
+ARRIS_API absl::StatusOr<Mesh> from_buffers(const BufferView& buffers, BufferMap* map = nullptr,
+                                            const Context& context = {});
 
 struct ToBuffersOptions {
   /// Subtracted before positions narrow to `float`. Pass the mesh's centre if it is far out.
@@ -78,12 +79,12 @@ struct Buffers {
   double rounding_error = 0;
 
   /// For `from_buffers`. Valid while these buffers are.
-  [[nodiscard]] BufferView view() const;
+  [[nodiscard]] ARRIS_API BufferView view() const;
 };
 
 /// Triangulates polygons on the way, and leaves out points that no face uses.
-[[nodiscard]] Buffers to_buffers(const Mesh& mesh, const ToBuffersOptions& options = {},
-                                 const Context& context = {});
+[[nodiscard]] ARRIS_API Buffers to_buffers(const Mesh& mesh, const ToBuffersOptions& options = {},
+                                           const Context& context = {});
 
 }  // namespace arris
 

@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 
 #include <cstddef>
@@ -18,7 +19,7 @@ struct Components {
 
 /// Finds the components, in linear time. They reach over cuts, branches and changes of winding,
 /// but not through a pinched point, nor between points that merely coincide.
-[[nodiscard]] Components components(const Mesh& mesh);
+[[nodiscard]] ARRIS_API Components components(const Mesh& mesh);
 
 }  // namespace arris
 

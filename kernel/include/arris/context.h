@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/log.h>
 #include <arris/status.h>
 
@@ -26,12 +27,12 @@ struct Context {
       {};
 
   /// The same but for progress, for a piece of work that has no share of its own.
-  [[nodiscard]] Context without_progress() const;
+  [[nodiscard]] ARRIS_API Context without_progress() const;
   /// Nor can this one be cancelled, for work that must not stop half done.
-  [[nodiscard]] Context unstoppable() const;
+  [[nodiscard]] ARRIS_API Context unstoppable() const;
 
   /// One whose progress from 0 to 1 is this one's from `start` to `end`. It refers to this one.
-  [[nodiscard]] Context part(double start, double end) const;
+  [[nodiscard]] ARRIS_API Context part(double start, double end) const;
 
   [[nodiscard]] bool cancelled() const {
     return cancel != nullptr && cancel->load(std::memory_order_relaxed);
@@ -39,7 +40,7 @@ struct Context {
 
   /// Reports progress, and fails if the job is cancelled. Call it, from the job's own thread and
   /// wherever the mesh is valid, as `ARRIS_TRY(context.checkpoint(share))`.
-  [[nodiscard]] absl::Status checkpoint(double share) const;
+  [[nodiscard]] ARRIS_API absl::Status checkpoint(double share) const;
 };
 
 }  // namespace arris

@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 
 #include <cstddef>
@@ -39,7 +40,7 @@ struct DualEdge {
 class DualGraph {
  public:
   /// Takes linear time.
-  explicit DualGraph(const Mesh& mesh);
+  ARRIS_API explicit DualGraph(const Mesh& mesh);
   explicit DualGraph(Mesh&& temporary) = delete;
 
   [[nodiscard]] const Mesh& mesh() const { return *mesh_; }
@@ -67,7 +68,7 @@ class DualGraph {
     bool branches;
   };
 
-  void link_faces();
+  ARRIS_API void link_faces();
   /// A walk throws if it is read after a topology edit.
   void require_unedited() const { static_cast<void>(*faces_.begin()); }
 

@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/polygon.h>
 
@@ -19,7 +20,7 @@ class FaceTriangles {
   explicit FaceTriangles(RawMesh raw) : raw_(raw) {}
 
   /// Valid until the next call.
-  [[nodiscard]] std::span<const Corners> of(FaceIndex face);
+  [[nodiscard]] ARRIS_API std::span<const Corners> of(FaceIndex face);
 
  private:
   RawMesh raw_;

@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <compare>
 #include <cstddef>
 #include <cstdint>
@@ -14,7 +15,7 @@ namespace arris {
 enum class Element : std::uint8_t { point, vertex, edge, half_edge, face, corner };
 
 /// "point", "half-edge" and so on.
-std::string_view name_of(Element element);
+ARRIS_API std::string_view name_of(Element element);
 
 /// An element's slot: the raw tier's unchecked name for it. Null by default.
 template <Element Kind>
@@ -76,11 +77,11 @@ class StaleHandle : public std::logic_error {
   using Handler = void (*)(const char* message);
   /// For a host built without exceptions: the handler is called first, on the thread at fault, and
   /// should end the program. If it returns, the exception is thrown. Returns the handler before.
-  static Handler set_handler(Handler handler) noexcept;
+  ARRIS_API static Handler set_handler(Handler handler) noexcept;
 };
 
 /// Such as "face 12", for messages.
-std::string to_string(Element element, std::uint32_t index);
+ARRIS_API std::string to_string(Element element, std::uint32_t index);
 
 template <Element Kind>
 std::string to_string(Handle<Kind> handle) {
@@ -88,8 +89,8 @@ std::string to_string(Handle<Kind> handle) {
 }
 
 namespace detail {
-[[noreturn]] void throw_stale(Element element, std::uint32_t index);
-[[noreturn]] void throw_edited_during_walk();
+[[noreturn]] ARRIS_API void throw_stale(Element element, std::uint32_t index);
+[[noreturn]] ARRIS_API void throw_edited_during_walk();
 }  // namespace detail
 
 }  // namespace arris

@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/vec.h>
 
 #include <cstddef>
@@ -19,13 +20,13 @@ struct Image {
   std::vector<std::uint16_t> samples = {};
 
   /// Whether there is at least one pixel, and `samples` has the size that the other fields give.
-  [[nodiscard]] bool is_valid() const;
+  [[nodiscard]] ARRIS_API bool is_valid() const;
   /// RGBA from 0 to 1.
-  [[nodiscard]] Vec4f pixel(std::size_t column, std::size_t row) const;
+  [[nodiscard]] ARRIS_API Vec4f pixel(std::size_t column, std::size_t row) const;
   /// A bilinear, repeating look-up in a valid image. (0, 0) is the bottom left corner.
-  [[nodiscard]] Vec4f sample(double u, double v) const;
+  [[nodiscard]] ARRIS_API Vec4f sample(double u, double v) const;
   /// The nearest place where `sample` blends in nothing from the opposite edge.
-  [[nodiscard]] Vec2f clamped(Vec2f uv) const;
+  [[nodiscard]] ARRIS_API Vec2f clamped(Vec2f uv) const;
 };
 
 }  // namespace arris

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/buffers.h>
+#include <arris/detail/compiler.h>
 
 #include <cstddef>
 #include <cstdint>
@@ -28,20 +29,20 @@ struct VertexLayout {
 
 /// `from_buffers` for interleaved vertices, with three indices a triangle, or none for a soup. It
 /// also fails if fields overlap or pass the stride, or the bytes are not whole vertices.
-absl::StatusOr<Mesh> from_interleaved(std::span<const std::byte> vertices,
-                                      const VertexLayout& layout,
-                                      std::span<const std::uint32_t> indices,
-                                      const Context& context = {});
-absl::StatusOr<Mesh> from_interleaved(std::span<const std::byte> vertices,
-                                      const VertexLayout& layout,
-                                      std::span<const std::uint16_t> indices,
-                                      const Context& context = {});
+ARRIS_API absl::StatusOr<Mesh> from_interleaved(std::span<const std::byte> vertices,
+                                                const VertexLayout& layout,
+                                                std::span<const std::uint32_t> indices,
+                                                const Context& context = {});
+ARRIS_API absl::StatusOr<Mesh> from_interleaved(std::span<const std::byte> vertices,
+                                                const VertexLayout& layout,
+                                                std::span<const std::uint16_t> indices,
+                                                const Context& context = {});
 
 /// Writes the layout's fields of every vertex, and leaves other bytes alone. It fails, writing
 /// nothing, on a layout that `from_interleaved` refuses, a field that `buffers` lacks, or too
 /// little room.
-absl::Status interleave(const Buffers& buffers, const VertexLayout& layout,
-                        std::span<std::byte> vertices);
+ARRIS_API absl::Status interleave(const Buffers& buffers, const VertexLayout& layout,
+                                  std::span<std::byte> vertices);
 
 }  // namespace arris
 

@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -17,12 +18,12 @@ class Log {
   Log() = default;
 
   /// Writes lines such as "warning: ..." to standard error, in colour on a terminal.
-  static Log to_stderr(LogLevel lowest = LogLevel::warning);
+  ARRIS_API static Log to_stderr(LogLevel lowest = LogLevel::warning);
   /// Hands each message to the host's own logger, one call at a time.
-  static Log to_callback(std::function<void(LogLevel, std::string_view)> callback,
-                         LogLevel lowest = LogLevel::info);
+  ARRIS_API static Log to_callback(std::function<void(LogLevel, std::string_view)> callback,
+                                   LogLevel lowest = LogLevel::info);
 
-  void write(LogLevel level, std::string_view message) const;
+  ARRIS_API void write(LogLevel level, std::string_view message) const;
 
  private:
   struct Logger;

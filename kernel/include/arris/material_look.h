@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/image.h>
 #include <arris/transform.h>
 
@@ -54,11 +55,11 @@ struct MaterialLook {
   [[nodiscard]] const Map& map(Slot slot) const { return maps[static_cast<std::size_t>(slot)]; }
 
   /// A bilinear look-up, in linear light where the slot is sRGB. White if the slot is empty.
-  [[nodiscard]] Vec4f sample(Slot slot, Vec2f uv) const;
+  [[nodiscard]] ARRIS_API Vec4f sample(Slot slot, Vec2f uv) const;
   /// The normal that the normal map gives, not of unit length, in an interpolated frame.
-  [[nodiscard]] Vec3 bent_normal(Vec2f uv, Vec3 normal, Vec3 tangent, double sign) const;
+  [[nodiscard]] ARRIS_API Vec3 bent_normal(Vec2f uv, Vec3 normal, Vec3 tangent, double sign) const;
   /// The share of the light from all round that the occlusion map lets through.
-  [[nodiscard]] float openness(Vec2f uv) const;
+  [[nodiscard]] ARRIS_API float openness(Vec2f uv) const;
 };
 
 }  // namespace arris

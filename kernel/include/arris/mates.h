@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 
 #include <cstdint>
@@ -14,24 +15,24 @@
 namespace arris {
 
 /// The other edges between the same two points.
-[[nodiscard]] std::vector<Edge> mates(const Mesh& mesh, Edge edge);
+[[nodiscard]] ARRIS_API std::vector<Edge> mates(const Mesh& mesh, Edge edge);
 
 /// A half-edge from one point to the other, or null.
-[[nodiscard]] HalfEdge find_half_edge(const Mesh& mesh, Point from, Point to);
-[[nodiscard]] HalfEdgeIndex find_half_edge(RawMesh raw, PointIndex from, PointIndex to);
+[[nodiscard]] ARRIS_API HalfEdge find_half_edge(const Mesh& mesh, Point from, Point to);
+[[nodiscard]] ARRIS_API HalfEdgeIndex find_half_edge(RawMesh raw, PointIndex from, PointIndex to);
 
 /// Appends every half-edge from one point to the other, one for each edge between them.
-void find_half_edges(RawMesh raw, PointIndex from, PointIndex to,
-                     std::vector<HalfEdgeIndex>& found);
+ARRIS_API void find_half_edges(RawMesh raw, PointIndex from, PointIndex to,
+                               std::vector<HalfEdgeIndex>& found);
 
-[[nodiscard]] bool is_open(const Mesh& mesh, Edge edge);
-[[nodiscard]] bool is_cut(const Mesh& mesh, Edge edge);
+[[nodiscard]] ARRIS_API bool is_open(const Mesh& mesh, Edge edge);
+[[nodiscard]] ARRIS_API bool is_cut(const Mesh& mesh, Edge edge);
 
 /// The half-edge of the face across the edge from `h`'s face: the twin, or, over a cut, the side of
 /// the one mate if that runs the other way. Null where the surface ends, branches or changes its
 /// winding, and for a border half-edge.
-[[nodiscard]] HalfEdge across(const Mesh& mesh, HalfEdge h);
-[[nodiscard]] HalfEdgeIndex across(RawMesh raw, HalfEdgeIndex h);
+[[nodiscard]] ARRIS_API HalfEdge across(const Mesh& mesh, HalfEdge h);
+[[nodiscard]] ARRIS_API HalfEdgeIndex across(RawMesh raw, HalfEdgeIndex h);
 
 /// The mates of all edges, found in linear time. Valid until the next topology edit.
 class MateTable {
@@ -43,9 +44,9 @@ class MateTable {
     all,
   };
 
-  explicit MateTable(const Mesh& mesh, Scope scope = Scope::all);
+  ARRIS_API explicit MateTable(const Mesh& mesh, Scope scope = Scope::all);
   /// The same table, found on the context's threads.
-  MateTable(const Mesh& mesh, Scope scope, const Context& context);
+  ARRIS_API MateTable(const Mesh& mesh, Scope scope, const Context& context);
 
   /// Whether no edge in scope has a mate.
   [[nodiscard]] bool empty() const { return next_.empty(); }
@@ -60,7 +61,7 @@ class MateTable {
   }
 
  private:
-  [[nodiscard]] HalfEdgeIndex across_cut(HalfEdgeIndex h) const;
+  [[nodiscard]] ARRIS_API HalfEdgeIndex across_cut(HalfEdgeIndex h) const;
 
   RawMesh raw_;
   IndexedArray<EdgeIndex, EdgeIndex> next_;

@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 
 #include <algorithm>
@@ -30,22 +31,22 @@ struct Bounds {
 };
 
 /// Round every point, used by a face or not.
-[[nodiscard]] Bounds bounds(const Mesh& mesh);
+[[nodiscard]] ARRIS_API Bounds bounds(const Mesh& mesh);
 
 /// The face's normal times its area. For a bent polygon, that is the area of its largest shadow.
-[[nodiscard]] Vec3 vector_area(const Mesh& mesh, Face face);
-[[nodiscard]] Vec3 vector_area(RawMesh raw, FaceIndex face);
+[[nodiscard]] ARRIS_API Vec3 vector_area(const Mesh& mesh, Face face);
+[[nodiscard]] ARRIS_API Vec3 vector_area(RawMesh raw, FaceIndex face);
 /// A unit vector, or zero for a face with no area.
-[[nodiscard]] Vec3 face_normal(const Mesh& mesh, Face face);
-[[nodiscard]] double face_area(const Mesh& mesh, Face face);
+[[nodiscard]] ARRIS_API Vec3 face_normal(const Mesh& mesh, Face face);
+[[nodiscard]] ARRIS_API double face_area(const Mesh& mesh, Face face);
 /// The mean of the corners.
-[[nodiscard]] Vec3 face_center(const Mesh& mesh, Face face);
-[[nodiscard]] double edge_length(const Mesh& mesh, Edge edge);
+[[nodiscard]] ARRIS_API Vec3 face_center(const Mesh& mesh, Face face);
+[[nodiscard]] ARRIS_API double edge_length(const Mesh& mesh, Edge edge);
 
 /// The sum of `face_area`.
-[[nodiscard]] double area(const Mesh& mesh);
+[[nodiscard]] ARRIS_API double area(const Mesh& mesh);
 /// Positive where faces point outward. It has meaning for a closed mesh only.
-[[nodiscard]] double volume(const Mesh& mesh);
+[[nodiscard]] ARRIS_API double volume(const Mesh& mesh);
 
 /// The surface as a file would hold it: by points, with mates counted as one edge, so cuts do not
 /// show.
@@ -65,17 +66,17 @@ struct Topology {
   }
 };
 
-[[nodiscard]] Topology topology(const Mesh& mesh);
+[[nodiscard]] ARRIS_API Topology topology(const Mesh& mesh);
 
 /// The points that `Topology::pinched_points` counts.
-[[nodiscard]] std::vector<Point> pinched_points(const Mesh& mesh);
+[[nodiscard]] ARRIS_API std::vector<Point> pinched_points(const Mesh& mesh);
 
 /// Whether no border is open. Cut borders do not count.
-[[nodiscard]] bool is_closed(const Mesh& mesh);
+[[nodiscard]] ARRIS_API bool is_closed(const Mesh& mesh);
 
 /// The open border half-edges, in runs where each ends at the point that the next leaves. A run
 /// crosses cuts, and closes into a loop unless it meets a branch or a change of winding.
-[[nodiscard]] std::vector<std::vector<HalfEdge>> open_borders(const Mesh& mesh);
+[[nodiscard]] ARRIS_API std::vector<std::vector<HalfEdge>> open_borders(const Mesh& mesh);
 
 }  // namespace arris
 

@@ -3,6 +3,7 @@
 
 #include <arris/attribute.h>
 #include <arris/attribute_table.h>
+#include <arris/detail/compiler.h>
 #include <arris/handle.h>
 #include <arris/raw_mesh.h>
 #include <arris/standard_attributes.h>
@@ -31,13 +32,13 @@ class Mesh {
   [[nodiscard]] detail::Walks<true> walks() const { return {data_}; }
 
  public:
-  Mesh() noexcept;
-  Mesh(const Mesh& other);
+  ARRIS_API Mesh() noexcept;
+  ARRIS_API Mesh(const Mesh& other);
   /// Leaves `other` empty.
-  Mesh(Mesh&& other) noexcept;
-  Mesh& operator=(const Mesh& other);
-  Mesh& operator=(Mesh&& other) noexcept;
-  ~Mesh();
+  ARRIS_API Mesh(Mesh&& other) noexcept;
+  ARRIS_API Mesh& operator=(const Mesh& other);
+  ARRIS_API Mesh& operator=(Mesh&& other) noexcept;
+  ARRIS_API ~Mesh();
 
   /// @name Size
   /// @{
@@ -46,12 +47,12 @@ class Mesh {
   [[nodiscard]] std::size_t edge_count() const { return data_.edges.size(); }
   [[nodiscard]] std::size_t face_count() const { return data_.faces.size(); }
   /// The bytes that links, positions and attributes occupy.
-  [[nodiscard]] std::size_t memory_bytes() const;
+  [[nodiscard]] ARRIS_API std::size_t memory_bytes() const;
   /// Grows with every edit of topology, assignment and rollback. While it stands,
   /// raw indices keep their meaning. Writing a position or a value does not count.
   [[nodiscard]] std::uint64_t revision() const { return data_.revision; }
   /// Makes room for a triangle mesh of this many faces. No handle goes stale.
-  void reserve(std::size_t triangles);
+  ARRIS_API void reserve(std::size_t triangles);
   /// @}
 
   /// @name Handles and the raw tier
@@ -134,9 +135,9 @@ class Mesh {
   [[nodiscard]] bool is_border(Vertex v) const { return raw().is_border(index(v)); }
   [[nodiscard]] bool is_triangle(Face f) const { return raw().is_triangle(index(f)); }
   /// The number of a face's corners.
-  [[nodiscard]] std::size_t degree(Face f) const;
+  [[nodiscard]] ARRIS_API std::size_t degree(Face f) const;
   /// The number of a vertex's edges.
-  [[nodiscard]] std::size_t degree(Vertex v) const;
+  [[nodiscard]] ARRIS_API std::size_t degree(Vertex v) const;
   /// @}
 
   /// @name Walks

@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/vec.h>
 
 #include <array>
@@ -17,7 +18,8 @@ using CornerTriple = std::array<std::uint32_t, 3>;
 /// joined by a bridge, or self-crossing. They cover a simple polygon exactly.
 ///
 /// It clips ears, shortest diagonal first, and each triple is (before, tip, after) in that order.
-void triangulate_polygon(std::span<const Vec3> corners, std::vector<CornerTriple>& triangles);
+ARRIS_API void triangulate_polygon(std::span<const Vec3> corners,
+                                   std::vector<CornerTriple>& triangles);
 
 }  // namespace arris
 

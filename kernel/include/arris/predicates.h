@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/vec.h>
 
 /// @file
@@ -10,11 +11,11 @@
 namespace arris {
 
 /// 1 if `p` lies in front of the triangle, where `cross(b - a, c - a)` points.
-[[nodiscard]] int side_of_plane(Vec3 a, Vec3 b, Vec3 c, Vec3 p);
+[[nodiscard]] ARRIS_API int side_of_plane(Vec3 a, Vec3 b, Vec3 c, Vec3 p);
 
 /// 1 if `p` lies left of the line from `a` to `b`, looking down an axis: the sign of
 /// `cross(b - a, p - a)[axis]`.
-[[nodiscard]] int side_of_line(Vec3 a, Vec3 b, Vec3 p, int axis);
+[[nodiscard]] ARRIS_API int side_of_line(Vec3 a, Vec3 b, Vec3 p, int axis);
 
 }  // namespace arris
 

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/edit.h>
 #include <arris/mesh.h>
 
@@ -12,24 +13,24 @@
 namespace arris {
 
 /// A new point a share `t` of the way from one point to another, with blended attributes.
-PointIndex raw_add_point_between(Mesh& mesh, PointIndex from, PointIndex to, double t);
+ARRIS_API PointIndex raw_add_point_between(Mesh& mesh, PointIndex from, PointIndex to, double t);
 
 /// Splits this one edge at a point from `raw_add_point_between`. Split each of its mates at the
 /// same point, with `h` running the same way, or the surface will have a T-junction.
 /// `h` then ends at the new vertex, and the result runs on from there. Of a bisected triangle, the
 /// new face is the result's on that side of the edge, and `twin(h)`'s on the other.
-HalfEdgeIndex raw_split_edge(Mesh& mesh, HalfEdgeIndex h, PointIndex point, double t,
-                             Triangles triangles);
+ARRIS_API HalfEdgeIndex raw_split_edge(Mesh& mesh, HalfEdgeIndex h, PointIndex point, double t,
+                                       Triangles triangles);
 
 /// Divides a face between the ends of two of its half-edges, and returns the new side from the
 /// first end to the second, which keeps the face. It takes as many steps as the other part has
 /// corners. Unlike `split_face`, it does not check that each part has three distinct points.
-HalfEdgeIndex raw_split_face(Mesh& mesh, HalfEdgeIndex into_from, HalfEdgeIndex into_to);
+ARRIS_API HalfEdgeIndex raw_split_face(Mesh& mesh, HalfEdgeIndex into_from, HalfEdgeIndex into_to);
 
 /// Negates the normals and tangent signs that go with the flagged faces, one flag per face slot,
 /// and leaves their winding. A point, vertex or edge goes with its faces if all of them are
 /// flagged.
-void raw_reverse_values(Mesh& mesh, const std::vector<bool>& reversed);
+ARRIS_API void raw_reverse_values(Mesh& mesh, const std::vector<bool>& reversed);
 
 /// What one face becomes, in `raw_relink_triangles`.
 struct RawTriangle {
@@ -44,16 +45,18 @@ struct RawTriangle {
 /// Ends a large edit that was worked out on other arrays: keeps only these faces, each on its new
 /// points, and connects them as `from_buffers` would. Points that lose their last face go. The
 /// other points and these faces stay live, and all else goes stale. Returns three corners for each.
-Array<CornerIndex> raw_relink_triangles(Mesh& mesh, std::span<const RawTriangle> triangles,
-                                        const Context& context = {});
+ARRIS_API Array<CornerIndex> raw_relink_triangles(Mesh& mesh,
+                                                  std::span<const RawTriangle> triangles,
+                                                  const Context& context = {});
 
 /// Bisects each triangle across its longest edge until none is longer than `max_edge`: all at once,
 /// on the context's threads. It is the quick way of `subdivide`, and says whether it finished.
 /// It changes nothing if the mesh has mates, if a polygon or two faces back to back are too large,
 /// if the result would pass `max_faces`, or if the job is cancelled in time. Rounding, too, may
 /// leave some edges a little too long.
-[[nodiscard]] bool try_bisect_long_edges(Mesh& mesh, double max_edge, std::size_t max_faces,
-                                         const Context& context = {});
+[[nodiscard]] ARRIS_API bool try_bisect_long_edges(Mesh& mesh, double max_edge,
+                                                   std::size_t max_faces,
+                                                   const Context& context = {});
 
 }  // namespace arris
 

@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/detail/walk.h>
 
 #include <cassert>
@@ -67,11 +68,11 @@ class RawMesh {
     return next(next(next(half_edge(f)))) == half_edge(f);
   }
   /// Starts to load what `next` and `origin` will read. Any index will do, even a null one.
-  [[gnu::always_inline]] void prefetch(HalfEdgeIndex h) const {
+  ARRIS_ALWAYS_INLINE void prefetch(HalfEdgeIndex h) const {
     // Unless this is inlined first, g++ finds that it has no effect, and drops the call.
     if (h.value < data_->next.size()) {
-      __builtin_prefetch(&data_->next[h]);
-      __builtin_prefetch(&data_->origin[h]);
+      ARRIS_PREFETCH(&data_->next[h]);
+      ARRIS_PREFETCH(&data_->origin[h]);
     }
   }
   /// @}

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/status.h>
 
@@ -26,27 +27,27 @@ class Remap {
 
   /// Null if the element is gone. Throws `StaleHandle` if it was not live before.
   template <Element Kind>
-  [[nodiscard]] Handle<Kind> operator()(Handle<Kind> before) const;
+  [[nodiscard]] ARRIS_API Handle<Kind> operator()(Handle<Kind> before) const;
 
   /// The faces that were left with fewer than three distinct points.
-  [[nodiscard]] std::size_t dropped_faces() const;
+  [[nodiscard]] ARRIS_API std::size_t dropped_faces() const;
 
  private:
   std::shared_ptr<const detail::RemapData> data_;
 };
 
 /// Closes the gaps that removal left, keeping the elements' order and all cuts.
-Remap compact(Mesh& mesh);
+ARRIS_API Remap compact(Mesh& mesh);
 
 /// Merges each point into `into[point.index().value]`, whose position and values win, and then
 /// joins faces as `from_buffers` does, so earlier cuts close too. Corner values stay, and the flags
 /// of merged edges are ORed. Fails unless every target is a live point that is its own target.
-absl::StatusOr<Remap> merge_points(Mesh& mesh, std::span<const PointIndex> into,
-                                   const Context& context = {});
+ARRIS_API absl::StatusOr<Remap> merge_points(Mesh& mesh, std::span<const PointIndex> into,
+                                             const Context& context = {});
 
 /// Reverses some faces, with their normals and tangent signs, and joins faces as `from_buffers`
 /// does.
-Remap reverse_faces(Mesh& mesh, std::span<const Face> faces);
+ARRIS_API Remap reverse_faces(Mesh& mesh, std::span<const Face> faces);
 
 }  // namespace arris
 

@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -20,13 +21,13 @@ struct Report {
   std::vector<std::string> warnings = {};
 
   /// Adds to the count of that name, which starts at 0.
-  void add(std::string_view name, std::size_t amount);
+  ARRIS_API void add(std::string_view name, std::size_t amount);
   /// 0 if there is no count of that name.
-  [[nodiscard]] std::size_t count(std::string_view name) const;
+  [[nodiscard]] ARRIS_API std::size_t count(std::string_view name) const;
   /// Adds a warning, unless the report already has that very one.
-  void warn(std::string warning);
+  ARRIS_API void warn(std::string warning);
   /// Adds another report's counts and warnings.
-  void merge(const Report& other);
+  ARRIS_API void merge(const Report& other);
 };
 
 }  // namespace arris

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/status.h>
 
@@ -18,8 +19,9 @@ using AttributeFilter = std::function<bool(Element kind, const AttributeColumn& 
 ///
 /// A column of the same name is replaced, and its `Attribute` handles give way to `from`'s. Other
 /// handles stay live. Only cancellation makes it fail, and then nothing has changed.
-absl::Status resample_attributes(Mesh& to, const Mesh& from, const AttributeFilter& takes = {},
-                                 const Context& context = {});
+ARRIS_API absl::Status resample_attributes(Mesh& to, const Mesh& from,
+                                           const AttributeFilter& takes = {},
+                                           const Context& context = {});
 
 }  // namespace arris
 

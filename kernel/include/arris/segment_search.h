@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/measure.h>
 
 #include <array>
@@ -21,13 +22,13 @@ class SegmentSearch {
   using Ends = std::array<Vec3, 2>;
 
   SegmentSearch() = default;
-  explicit SegmentSearch(std::vector<Ends> segments);
+  ARRIS_API explicit SegmentSearch(std::vector<Ends> segments);
 
   [[nodiscard]] const std::vector<Ends>& segments() const { return segments_; }
   /// The distance to the nearest one, or `most` if that is less. A small limit is quick.
-  [[nodiscard]] double distance(Vec3 to, double most) const;
+  [[nodiscard]] ARRIS_API double distance(Vec3 to, double most) const;
   /// The positions in `segments` of those no further away than `radius`, in order.
-  [[nodiscard]] std::vector<std::size_t> within(Vec3 to, double radius) const;
+  [[nodiscard]] ARRIS_API std::vector<std::size_t> within(Vec3 to, double radius) const;
 
  private:
   /// `visit` may lower the squared reach.

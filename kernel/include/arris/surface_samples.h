@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/surface_search.h>
 
 #include <cstddef>
@@ -12,9 +13,10 @@ namespace arris {
 
 /// Random places on some faces, evenly by area, in the order of the faces. A seed gives the same
 /// ones on every machine. There are none if the faces have no area.
-[[nodiscard]] std::vector<SurfacePoint> sample_surface(const Mesh& mesh,
-                                                       std::span<const Face> faces,
-                                                       std::size_t count, std::uint32_t seed = 0);
+[[nodiscard]] ARRIS_API std::vector<SurfacePoint> sample_surface(const Mesh& mesh,
+                                                                 std::span<const Face> faces,
+                                                                 std::size_t count,
+                                                                 std::uint32_t seed = 0);
 
 }  // namespace arris
 

@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/measure.h>
 #include <arris/mesh.h>
 
@@ -40,38 +41,39 @@ class SurfaceSearch {
     double end = Bounds::kInfinity;
   };
 
-  explicit SurfaceSearch(const Mesh& mesh);
+  ARRIS_API explicit SurfaceSearch(const Mesh& mesh);
   /// Over these live faces alone.
-  SurfaceSearch(const Mesh& mesh, std::span<const FaceIndex> faces);
+  ARRIS_API SurfaceSearch(const Mesh& mesh, std::span<const FaceIndex> faces);
 
   /// Looks only at the faces that `allows` is true for, if that is given, and only for places
   /// nearer than `within`. Where few faces are allowed, that limit keeps the search short.
-  [[nodiscard]] SurfacePoint nearest(Vec3 to, const std::function<bool(FaceIndex)>& allows = {},
-                                     double within = Bounds::kInfinity) const;
+  [[nodiscard]] ARRIS_API SurfacePoint nearest(Vec3 to,
+                                               const std::function<bool(FaceIndex)>& allows = {},
+                                               double within = Bounds::kInfinity) const;
 
   /// Hits fronts and backs alike. No ray slips between faces that share their points' positions
   /// (Woop, Benthin and Wald, 2013). One with no direction hits nothing.
-  [[nodiscard]] SurfacePoint first_hit(const Ray& ray,
-                                       const std::function<bool(FaceIndex)>& allows = {}) const;
+  [[nodiscard]] ARRIS_API SurfacePoint
+  first_hit(const Ray& ray, const std::function<bool(FaceIndex)>& allows = {}) const;
   /// Whether there is a hit, which is quicker to find than the first.
-  [[nodiscard]] bool any_hit(const Ray& ray,
-                             const std::function<bool(FaceIndex)>& allows = {}) const;
+  [[nodiscard]] ARRIS_API bool any_hit(const Ray& ray,
+                                       const std::function<bool(FaceIndex)>& allows = {}) const;
 
   /// The faces that reach into a box or touch it, in order.
-  [[nodiscard]] std::vector<FaceIndex> overlapping(const Bounds& box) const;
+  [[nodiscard]] ARRIS_API std::vector<FaceIndex> overlapping(const Bounds& box) const;
 
   /// 1 inside a closed surface and 0 outside; near a hole it passes smoothly from one to the other.
   /// It is good to about 0.02 (Barill and others, 2018).
-  [[nodiscard]] double winding_number(Vec3 at) const;
+  [[nodiscard]] ARRIS_API double winding_number(Vec3 at) const;
   /// Negative where the winding number is above a half.
-  [[nodiscard]] double signed_distance(Vec3 to) const;
+  [[nodiscard]] ARRIS_API double signed_distance(Vec3 to) const;
 
   /// Catches up with the mesh that it was made from. Where only points have moved, that is several
   /// times quicker than making it again; after an edit of topology it is made anew, over all faces.
-  void refit(const Mesh& mesh);
+  ARRIS_API void refit(const Mesh& mesh);
 
  private:
-  [[nodiscard]] const detail::SurfaceTree& tree() const;
+  [[nodiscard]] ARRIS_API const detail::SurfaceTree& tree() const;
 
   std::shared_ptr<const detail::SurfaceTree> tree_;
 };

@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/status.h>
 #include <arris/units.h>
@@ -17,7 +18,7 @@ struct Transform {
   static Transform translate(Vec3 offset) { return {.translation = offset}; }
   static Transform scale(Vec3 by) { return {{by.x, 0, 0}, {0, by.y, 0}, {0, 0, by.z}}; }
   /// Counter-clockwise, looking down the axis at the origin. Quarter turns are exact.
-  static Transform rotate(Vec3 axis, Angle angle);
+  ARRIS_API static Transform rotate(Vec3 axis, Angle angle);
 
   [[nodiscard]] Vec3 map_offset(Vec3 v) const { return v.x * x + v.y * y + v.z * z; }
   [[nodiscard]] Vec3 map_position(Vec3 p) const { return map_offset(p) + translation; }
@@ -47,20 +48,20 @@ struct Transform {
 
 /// Maps positions, and attributes by their `Meaning`. A mirror also rewinds the faces, so that
 /// outside stays outside; edge, half-edge and corner handles then go stale.
-void apply_transform(Mesh& mesh, const Transform& transform);
+ARRIS_API void apply_transform(Mesh& mesh, const Transform& transform);
 
 /// Turns every face over, with its normals and tangent signs. Cuts stay; edge, half-edge and corner
 /// handles go stale.
-void reverse_faces(Mesh& mesh);
+ARRIS_API void reverse_faces(Mesh& mesh);
 
 /// Adds a reversed copy of every face, as sheets of their own on the same points. Handles stay
 /// live. Fails, changing nothing, if the mesh would pass `kMaxElements`.
-absl::Status append_back_faces(Mesh& mesh);
+ARRIS_API absl::Status append_back_faces(Mesh& mesh);
 
 /// Adds a copy of `other`, joined to nothing, after the mesh's own slots. Handles stay live. Where
 /// only one of the two has an attribute, the other's elements get its initial value. Fails,
 /// changing nothing, if the two use one name for two types or would pass `kMaxElements`.
-absl::Status append(Mesh& mesh, const Mesh& other);
+ARRIS_API absl::Status append(Mesh& mesh, const Mesh& other);
 
 }  // namespace arris
 

@@ -3,6 +3,7 @@
 
 #include <arris/array.h>
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/measure.h>
 #include <arris/polygon.h>
 
@@ -44,21 +45,21 @@ class TriangleTree {
   /// The group of a triangle that may meet any other.
   static constexpr std::uint32_t kNoGroup = 0xFFFF'FFFF;
 
-  TriangleTree(std::span<const Vec3> positions, std::span<const CornerTriple> triangles,
-               const Context& context = {});
+  ARRIS_API TriangleTree(std::span<const Vec3> positions, std::span<const CornerTriple> triangles,
+                         const Context& context = {});
 
   [[nodiscard]] Facing facing(std::uint32_t triangle) const { return facings_[triangle]; }
 
   /// In an order that does not depend on the threads. Triangles of one group are trusted not to
   /// meet; `groups` has a number for each, or is empty. Fails if cancelled, and with
   /// `kResourceExhausted` as soon as there are more than `most`.
-  absl::StatusOr<std::vector<Meeting>> meetings(std::span<const std::uint32_t> groups,
-                                                std::size_t most,
-                                                const Context& context = {}) const;
+  ARRIS_API absl::StatusOr<std::vector<Meeting>> meetings(std::span<const std::uint32_t> groups,
+                                                          std::size_t most,
+                                                          const Context& context = {}) const;
 
   /// Appends the triangles whose boxes touch this one, which may be endless, and perhaps a few
   /// more.
-  void find_near(const Bounds& box, std::vector<std::uint32_t>& found) const;
+  ARRIS_API void find_near(const Bounds& box, std::vector<std::uint32_t>& found) const;
 
  private:
   class Builder;
@@ -76,7 +77,7 @@ class TriangleTree {
     std::uint32_t second;
   };
 
-  [[nodiscard]] Box narrowed(const Bounds& box) const;
+  [[nodiscard]] ARRIS_API Box narrowed(const Bounds& box) const;
 
   std::span<const Vec3> positions_;
   std::span<const CornerTriple> triangles_;

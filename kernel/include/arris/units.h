@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <numbers>
 
 namespace arris {
@@ -40,7 +41,7 @@ class Length {
   [[nodiscard]] constexpr bool is_percent() const { return is_percent_; }
 
   /// The length in units, for a mesh as it is now or for a known diagonal.
-  [[nodiscard]] double resolve(const Mesh& mesh) const;
+  [[nodiscard]] ARRIS_API double resolve(const Mesh& mesh) const;
   [[nodiscard]] constexpr double resolve(double diagonal) const {
     return is_percent_ ? value_ / 100 * diagonal : value_;
   }

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/transform.h>
 
@@ -19,9 +20,10 @@
 namespace arris {
 
 /// The corner attribute that holds a set: "uv", "uv1" and so on.
-[[nodiscard]] std::string uv_set_name(std::uint32_t set);
+[[nodiscard]] ARRIS_API std::string uv_set_name(std::uint32_t set);
 /// Empty if the mesh lacks the set.
-[[nodiscard]] Column<CornerIndex, const Vec2f> raw_uvs(const Mesh& mesh, std::uint32_t set);
+[[nodiscard]] ARRIS_API Column<CornerIndex, const Vec2f> raw_uvs(const Mesh& mesh,
+                                                                 std::uint32_t set);
 
 struct UvFigures {
   /// Groups of faces that hang together in UV space.
@@ -36,18 +38,20 @@ struct UvFigures {
 };
 
 /// For the mesh as it is once placed.
-[[nodiscard]] UvFigures measure_uvs(const Mesh& mesh, std::uint32_t set = 0,
-                                    const Transform& placement = {});
+[[nodiscard]] ARRIS_API UvFigures measure_uvs(const Mesh& mesh, std::uint32_t set = 0,
+                                              const Transform& placement = {});
 
 /// The faces that have an area, but are mirrored in UV space or have none there, in order.
-[[nodiscard]] std::vector<FaceIndex> flipped_uv_faces(const Mesh& mesh, std::uint32_t set = 0);
+[[nodiscard]] ARRIS_API std::vector<FaceIndex> flipped_uv_faces(const Mesh& mesh,
+                                                                std::uint32_t set = 0);
 /// The positions of the triangles that share some area with another, in order. The test is exact,
 /// and touching does not count. Fails only if cancelled.
-absl::StatusOr<std::vector<std::uint32_t>> overlapping_triangles(
+ARRIS_API absl::StatusOr<std::vector<std::uint32_t>> overlapping_triangles(
     std::span<const std::array<Vec2f, 3>> triangles, const Context& context = {});
 /// The same for faces in UV space.
-absl::StatusOr<std::vector<FaceIndex>> overlapping_uv_faces(const Mesh& mesh, std::uint32_t set = 0,
-                                                            const Context& context = {});
+ARRIS_API absl::StatusOr<std::vector<FaceIndex>> overlapping_uv_faces(const Mesh& mesh,
+                                                                      std::uint32_t set = 0,
+                                                                      const Context& context = {});
 
 }  // namespace arris
 

@@ -41,7 +41,7 @@ T mean(std::span<const T> values, Sources sources, bool is_unit) {
   for (const WeightedRow source : sources) {
     const auto parts = std::bit_cast<Parts<T>>(values[source.row]);
     all_equal &= values[source.row] == first;
-#pragma GCC unroll 4
+    ARRIS_UNROLL(4)
     for (std::size_t i = 0; i < kSize; ++i) {
       sum[i] += source.weight * parts[i];
     }
@@ -58,7 +58,7 @@ T mean(std::span<const T> values, Sources sources, bool is_unit) {
     }
   }
   Parts<T> result;
-#pragma GCC unroll 4
+  ARRIS_UNROLL(4)
   for (std::size_t i = 0; i < kSize; ++i) {
     result[i] = static_cast<Scalar<T>>(sum[i]);
   }

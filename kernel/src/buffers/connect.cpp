@@ -102,9 +102,9 @@ class EdgeMatcher {
     }
   }
 
-  [[gnu::always_inline]] void prefetch(Side side) const {
-    __builtin_prefetch(&corners_[side.corner()]);
-    __builtin_prefetch(&latest_[side.high]);
+  ARRIS_ALWAYS_INLINE void prefetch(Side side) const {
+    ARRIS_PREFETCH(&corners_[side.corner()]);
+    ARRIS_PREFETCH(&latest_[side.high]);
   }
 
   [[nodiscard]] std::uint32_t edges() const { return edges_; }
@@ -173,8 +173,8 @@ std::uint32_t make_edges(MeshData& data, Indices indices, const Layout& layout,
   std::partial_sum(ends.begin(), ends.end(), ends.begin());
   Array<Side> sides(indices.size());
   for_each_side(layout, 0, layout.count, [&](std::uint32_t c, std::uint32_t n) {
-    __builtin_prefetch(&ends[or_last(indices, c + (2 * kAhead))]);
-    __builtin_prefetch(sides.data() + ends[or_last(indices, c + kAhead)]);
+    ARRIS_PREFETCH(&ends[or_last(indices, c + (2 * kAhead))]);
+    ARRIS_PREFETCH(sides.data() + ends[or_last(indices, c + kAhead)]);
     const std::uint32_t from = indices[c];
     const std::uint32_t to = indices[n];
     const std::uint32_t low = std::min(from, to);
@@ -211,7 +211,7 @@ std::size_t count_fan_members(const MeshData& data, const Context& context) {
       std::size_t kept = 0;
       for (const auto& [start, at] : std::span(walks).first(active)) {
         const std::pair step = {start, data.rotate(at)};
-        __builtin_prefetch(&data.next[step.second]);
+        ARRIS_PREFETCH(&data.next[step.second]);
         walks[kept] = step;
         kept += step.first != step.second ? 1 : 0;
       }
@@ -260,7 +260,7 @@ Array<CornerIndex> connect_clean(Surgeon& surgeon, Indices indices, const Layout
     const auto first = static_cast<std::uint32_t>(begin);
     for_each_side(layout, first, static_cast<std::uint32_t>(end),
                   [&](std::uint32_t c, std::uint32_t n) {
-                    __builtin_prefetch(&data.next[or_last(corners, c + kAhead)]);
+                    ARRIS_PREFETCH(&data.next[or_last(corners, c + kAhead)]);
                     data.next[corners[c]] = corners[n];
                   });
     for (std::uint32_t face = first; face < end; ++face) {

@@ -183,8 +183,8 @@ class BisectionEdit {
     bisect(*sides[turn], *sides[turn + 1], *sides[turn + 2], filling);
   }
 
-  [[gnu::flatten]] Stretch add_diagonal(HalfEdgeIndex from, HalfEdgeIndex to, double length,
-                                        Tally& next) {
+  ARRIS_FLATTEN Stretch add_diagonal(HalfEdgeIndex from, HalfEdgeIndex to, double length,
+                                     Tally& next) {
     const std::uint32_t first = old_edges_ + next.edges;
     const Stretch row{{first}, first, 0, plan_.segments(length), length};
     lay_row(row, data_.origin[from], data_.origin[to], next.points);

@@ -18,8 +18,8 @@ void replace(HalfEdgeIndex& link, HalfEdgeIndex from, HalfEdgeIndex to) {
 
 }  // namespace
 
-[[gnu::flatten]] PointIndex raw_add_point_between(Mesh& mesh, PointIndex from, PointIndex to,
-                                                  double t) {
+ARRIS_FLATTEN PointIndex raw_add_point_between(Mesh& mesh, PointIndex from, PointIndex to,
+                                               double t) {
   Surgeon surgeon(mesh);
   const PointIndex point =
       surgeon.new_point(detail::mix(surgeon.raw.position(from), surgeon.raw.position(to), t));
@@ -27,8 +27,8 @@ void replace(HalfEdgeIndex& link, HalfEdgeIndex from, HalfEdgeIndex to) {
   return point;
 }
 
-[[gnu::flatten]] HalfEdgeIndex raw_split_edge(Mesh& mesh, HalfEdgeIndex h, PointIndex point,
-                                              double t, Triangles triangles) {
+ARRIS_FLATTEN HalfEdgeIndex raw_split_edge(Mesh& mesh, HalfEdgeIndex h, PointIndex point, double t,
+                                           Triangles triangles) {
   Surgeon surgeon(mesh);
   detail::MeshData& data = surgeon.data;
   // h runs from a to b, and `back` from b to a. They keep the half at a.

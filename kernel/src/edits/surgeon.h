@@ -146,7 +146,7 @@ class Surgeon {
     }
     return arena.insert(data.clock);
   }
-  [[gnu::noinline]] void grow(Element kind, std::size_t slots);
+  ARRIS_NEVER_INLINE void grow(Element kind, std::size_t slots);
   void part_fans(HalfEdgeIndex staying, HalfEdgeIndex leaving);
 };
 

@@ -78,12 +78,12 @@ class TrianglePair {
     const auto u = kAxes[(self.facing.axis + 2 - static_cast<int>(is_along)) % 3];
     const auto v = kAxes[(self.facing.axis + 1 + static_cast<int>(is_along)) % 3];
     unsigned parting = 0;
-#pragma GCC unroll 3
+    ARRIS_UNROLL(3)
     for (std::size_t side = 0; side < 3; ++side) {
       const Vec3& from = self.at[side];
       const Vec3& to = self.at[kFollowing[side]];
       unsigned outside = shared_[1 - own];
-#pragma GCC unroll 3
+      ARRIS_UNROLL(3)
       for (std::size_t i = 0; i < 3; ++i) {
         const int turn = clear_turn(to.*u - from.*u, to.*v - from.*v, other.at[i].*u - from.*u,
                                     other.at[i].*v - from.*v);

@@ -29,7 +29,7 @@ class NumberTable {
   [[nodiscard]] bool has_room_for(std::size_t more) const {
     return 2 * (size_ + more) <= entries_.size();
   }
-  void prefetch(std::uint64_t hash) const { __builtin_prefetch(&entries_[home(hash)]); }
+  void prefetch(std::uint64_t hash) const { ARRIS_PREFETCH(&entries_[home(hash)]); }
 
   /// The number that `find_or_add` will most likely test, or else `otherwise`.
   [[nodiscard]] std::uint32_t guess(std::uint64_t hash, std::uint32_t otherwise) const {
@@ -136,7 +136,7 @@ Array<std::uint32_t> first_with_key(std::span<const Position> positions, const K
       grow(begin);
     }
     for (const auto& [hash, i] : std::span(unseen).first(count)) {
-      __builtin_prefetch(&positions[table.guess(hash, i)]);
+      ARRIS_PREFETCH(&positions[table.guess(hash, i)]);
     }
     for (const auto& [hash, i] : std::span(unseen).first(count)) {
       first[i] = table.find_or_add(hash, i, same_as(i));
@@ -158,7 +158,7 @@ Array<Vec3> keep_first(std::span<const Position> positions, std::span<std::uint3
   constexpr std::size_t kAhead = 256;
   Array<Vec3> kept(count);
   for (std::uint32_t i = 0, number = 0; i < first.size(); ++i) {
-    __builtin_prefetch(&positions[std::min(i + kAhead, positions.size() - 1)]);
+    ARRIS_PREFETCH(&positions[std::min(i + kAhead, positions.size() - 1)]);
     if (first[i] == i) {
       kept[number] = Vec3::from(positions[i]);
       first[i] = number++;

@@ -84,7 +84,7 @@ class RayCaster {
     for (std::size_t lane = 0; lane < entries.size(); ++lane) {
       double in = start_;
       double out = reach_;
-#pragma GCC unroll 3
+      ARRIS_UNROLL(3)
       for (std::size_t axis = 0; axis < 3; ++axis) {
         const Slab& slab = slabs_[axis];
         const double own_in = (node.sides[slab.side_in][axis][lane] - slab.origin_in) * slab.scale;

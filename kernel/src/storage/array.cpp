@@ -1,10 +1,11 @@
 #include <arris/array.h>
-#include <sys/mman.h>
 
 #include <atomic>
 #include <cstdint>
 #include <cstring>
 #include <new>
+
+#include "platform/pages.h"
 
 namespace arris::detail {
 namespace {
@@ -34,9 +35,7 @@ void* allocate_bulk(std::size_t bytes) {
   const std::size_t shift = next_shift();
   auto* const block = static_cast<std::byte*>(::operator new(kHugePage + shift + bytes));
   const std::size_t gap = kHugePage - place_in_page(block);
-#ifdef MADV_HUGEPAGE
-  madvise(block + gap, shift + bytes, MADV_HUGEPAGE);
-#endif
+  prefer_huge_pages(block + gap, shift + bytes);
   // Kept before the first huge page, which is then mapped by whichever thread comes to fill it.
   std::memcpy(block + gap - sizeof(gap), &gap, sizeof(gap));
   return block + gap + shift;

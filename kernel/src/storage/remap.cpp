@@ -40,12 +40,12 @@ Handle<Kind> Remap::operator()(Handle<Kind> before) const {
   return {{moved}, data_->generation};
 }
 
-template Point Remap::operator()(Point) const;
-template Vertex Remap::operator()(Vertex) const;
-template Edge Remap::operator()(Edge) const;
-template HalfEdge Remap::operator()(HalfEdge) const;
-template Face Remap::operator()(Face) const;
-template Corner Remap::operator()(Corner) const;
+template ARRIS_API Point Remap::operator()(Point) const;
+template ARRIS_API Vertex Remap::operator()(Vertex) const;
+template ARRIS_API Edge Remap::operator()(Edge) const;
+template ARRIS_API HalfEdge Remap::operator()(HalfEdge) const;
+template ARRIS_API Face Remap::operator()(Face) const;
+template ARRIS_API Corner Remap::operator()(Corner) const;
 
 std::size_t Remap::dropped_faces() const { return data_ ? data_->dropped_faces : 0; }
 

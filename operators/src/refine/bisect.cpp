@@ -6,13 +6,13 @@
 #include <arris/operators/triangulate.h>
 #include <arris/raw_edit.h>
 #include <arris/surface_bounds.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <bit>
 #include <vector>
 
 #include "face_limit.h"
+#include "platform/memory.h"
 #include "refine/bisection_size.h"
 #include "refine/local_stack.h"
 
@@ -74,7 +74,7 @@ class Bisector {
     }
   }
 
-  [[gnu::flatten]] absl::Status run(const Context& context) {
+  ARRIS_FLATTEN absl::Status run(const Context& context) {
     constexpr std::size_t kSplitsPerCheckpoint = 1U << 14U;
     std::size_t steps = 0;
     for (const FaceIndex face : raw_.faces()) {
@@ -160,7 +160,7 @@ class Bisector {
     return only_length_counts_ ? is_too_long : is_too_long || is_otherwise_too_large(face);
   }
 
-  [[nodiscard, gnu::noinline]] bool is_otherwise_too_large(FaceIndex face) const {
+  [[nodiscard]] ARRIS_NEVER_INLINE bool is_otherwise_too_large(FaceIndex face) const {
     return (options_.max_area && squared_length(vector_area(raw_, face)) > limit_.squared_area) ||
            (options_.should_split && options_.should_split(mesh_, mesh_.handle(face)));
   }
@@ -315,7 +315,7 @@ absl::Status check_size(const Mesh& mesh, double faces, std::size_t max_faces) {
       bytes += kPerTriangle[i] * static_cast<double>(column.bytes(0).size());
     }
   }
-  const auto memory = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  const double memory = detail::installed_bytes();
   if (faces * bytes > memory) {
     return absl::ResourceExhaustedError(absl::StrFormat(
         "the result would have about %.2g faces and take %.0f GB, and this machine has %.0f GB",

@@ -27,7 +27,7 @@ class LocalStack {
 
    private:
     friend class LocalStack;
-    [[gnu::noinline]] void grow() { faces_.resize((2 * size_) + 16); }
+    ARRIS_NEVER_INLINE void grow() { faces_.resize((2 * size_) + 16); }
 
     std::vector<FaceIndex> faces_;
     std::size_t size_ = 0;

@@ -151,8 +151,8 @@ CollapseCosts::WedgePairs CollapseCosts::wedges_along(std::uint32_t side) const 
   return pairs;
 }
 
-[[gnu::always_inline]] inline bool CollapseCosts::may_go(std::uint32_t node, std::uint32_t side,
-                                                         double span) const {
+ARRIS_ALWAYS_INLINE inline bool CollapseCosts::may_go(std::uint32_t node, std::uint32_t side,
+                                                      double span) const {
   const Freedom freedom = table_.freedoms[node];
   if (freedom == Freedom::free || freedom > Freedom::junction ||
       (table_.bits(side) & TriangleTable::kLine) == 0) {
@@ -169,8 +169,8 @@ CollapseCosts::WedgePairs CollapseCosts::wedges_along(std::uint32_t side) const 
   return !closes(side) && !closes(table_.opposite(side));
 }
 
-[[gnu::always_inline]] inline CollapseCosts::ValueTerms CollapseCosts::value_terms(
-    std::uint32_t side, Vec3 along) const {
+ARRIS_ALWAYS_INLINE inline CollapseCosts::ValueTerms CollapseCosts::value_terms(std::uint32_t side,
+                                                                                Vec3 along) const {
   ValueTerms terms;
   if (width_ == 0 && !table_.has_wedges()) {
     return terms;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "four_floats.h"
 #include "remodel/quadric.h"
 #include "remodel/triangle_table.h"
 #include "remodel/value_channels.h"
@@ -8,7 +9,7 @@ namespace arris::remodel {
 
 /// One channel of one wedge: the sums, by area, of its faces' gradients and of what their functions
 /// give at the node less the wedge's value.
-using Slope = float __attribute__((vector_size(16)));
+using Slope = detail::FourFloats;
 
 /// One way to collapse an edge.
 struct CollapsePlan {
@@ -57,14 +58,14 @@ class CollapseCosts {
     const Vec3 end = table_.position(next_corner(side));
     return plan.offset == per_unit_ * (end - start) ? end : start + (plan.offset / per_unit_);
   }
-  [[gnu::always_inline]] void fetch(std::uint32_t node) const {
-    __builtin_prefetch(&nodes_[node]);
-    __builtin_prefetch(&nodes_[node].area);
+  ARRIS_ALWAYS_INLINE void fetch(std::uint32_t node) const {
+    ARRIS_PREFETCH(&nodes_[node]);
+    ARRIS_PREFETCH(&nodes_[node].area);
     // Most nodes' one wedge has their number.
     if (node * width_ < slopes_.size()) {
-      __builtin_prefetch(values_of(node));
-      __builtin_prefetch(&slopes_[node * width_]);
-      __builtin_prefetch(&slopes_[(node * width_) + width_ - 1]);
+      ARRIS_PREFETCH(values_of(node));
+      ARRIS_PREFETCH(&slopes_[node * width_]);
+      ARRIS_PREFETCH(&slopes_[(node * width_) + width_ - 1]);
     }
   }
   /// Of the surface drawing back from an edge's end by a distance, which planes barely resist where

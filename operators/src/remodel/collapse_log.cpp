@@ -237,8 +237,8 @@ void CollapseLog::blend_values(Mesh& mesh, const Context& context) {
     for (std::size_t n = 0; n < blends.size(); ++n) {
       const Blend soon = blends[std::min(n + kLookAhead, blends.size() - 1)];
       for (const AttributeColumn& column : values.columns()) {
-        __builtin_prefetch(column.bytes(soon.from).data());
-        __builtin_prefetch(column.bytes(soon.to).data());
+        ARRIS_PREFETCH(column.bytes(soon.from).data());
+        ARRIS_PREFETCH(column.bytes(soon.to).data());
       }
       const auto [from, to, t] = blends[n];
       values.blend(to, std::array{WeightedRow{from, 1.0 - t}, WeightedRow{to, t}});

@@ -91,29 +91,29 @@ void Collapser::price_round(std::uint32_t node, std::uint8_t mark) {
 }
 
 /// A walk round a node would wait for each triangle in turn, so this asks for most of them at once.
-[[gnu::always_inline]] inline void Collapser::fetch_round(std::span<const Offer> offers) const {
+ARRIS_ALWAYS_INLINE inline void Collapser::fetch_round(std::span<const Offer> offers) const {
   for (const Offer offer : offers) {
-    __builtin_prefetch(&table_.triangles[offer.side / 4]);
+    ARRIS_PREFETCH(&table_.triangles[offer.side / 4]);
   }
   for (const Offer offer : offers) {
     const TriangleTable::Triangle& triangle = table_.triangles[offer.side / 4];
     for (std::size_t k = 0; k < 3; ++k) {
-      __builtin_prefetch(&table_.triangles[std::min<std::size_t>(triangle.opposites[k] / 4,
-                                                                 table_.triangles.size() - 1)]);
-      __builtin_prefetch(&table_.nodes[triangle.nodes[k]]);
+      ARRIS_PREFETCH(&table_.triangles[std::min<std::size_t>(triangle.opposites[k] / 4,
+                                                             table_.triangles.size() - 1)]);
+      ARRIS_PREFETCH(&table_.nodes[triangle.nodes[k]]);
       costs_.fetch(triangle.nodes[k]);
     }
   }
   for (const Offer offer : offers) {
     for (const std::uint32_t other : table_.triangles[offer.side / 4].opposites) {
       if (other != kNothing) {
-        __builtin_prefetch(&prices_[other]);
+        ARRIS_PREFETCH(&prices_[other]);
         if (table_.has_wedges()) {
-          __builtin_prefetch(&table_.wedges[other]);
+          ARRIS_PREFETCH(&table_.wedges[other]);
         }
         for (const std::uint32_t further :
              {table_.opposite(next_corner(other)), table_.opposite(prev_corner(other))}) {
-          __builtin_prefetch(&table_.triangles[(further != kNothing ? further : other) / 4]);
+          ARRIS_PREFETCH(&table_.triangles[(further != kNothing ? further : other) / 4]);
         }
       }
     }

@@ -29,7 +29,7 @@ bool ErrorBound::hand_on(std::span<const RingTriangle> ring, std::array<std::uin
   handed.clear();
   const auto take = [&](std::uint32_t triangle) {
     if (const std::uint32_t sample = first_sample_[triangle]; sample != kNothing) {
-      __builtin_prefetch(&samples_[handed.emplace_back(sample, triangle).first]);
+      ARRIS_PREFETCH(&samples_[handed.emplace_back(sample, triangle).first]);
     }
   };
   for (const std::uint32_t side : sides) {
@@ -47,7 +47,7 @@ bool ErrorBound::hand_on(std::span<const RingTriangle> ring, std::array<std::uin
   for (std::size_t n = 0; n < handed.size(); ++n) {
     const auto [place, next] = samples_[handed[n].first];
     if (next != kNothing) {
-      __builtin_prefetch(&samples_[handed.emplace_back(next, 0).first]);
+      ARRIS_PREFETCH(&samples_[handed.emplace_back(next, 0).first]);
     }
     const auto holds = [&, at = place](const RingTriangle& triangle) {
       return Reach({tip, triangle.left, triangle.right}, distance).holds(at);

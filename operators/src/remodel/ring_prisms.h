@@ -9,6 +9,8 @@
 #include <span>
 #include <vector>
 
+#include "four_floats.h"
+
 namespace arris::remodel {
 
 /// One that a collapse stretches. Its tip is at an end of the edge.
@@ -43,25 +45,28 @@ class RingPrisms {
       const Vectors normal = left.cross(right);
       const Lanes squared = normal.dot(normal);
       const Lanes span = left.dot(left) + right.dot(right);
-      const Lanes margin =
-          kMargin * height * squared /
-          Lanes{std::sqrt(span[0]), std::sqrt(span[1]), std::sqrt(span[2]), std::sqrt(span[3])};
-      fours_[n] = {normal,  right.cross(normal), normal.cross(left),
-                   -margin, squared + margin,    height * height * squared};
+      const Lanes margin = kMargin * height * squared / span.square_roots();
+      fours_[n] = {normal,      right.cross(normal), normal.cross(left),
+                   -1 * margin, squared + margin,    height * height * squared};
     }
   }
 
   [[nodiscard]] std::optional<std::size_t> find(Vec3 place) const {
     const auto [x, y, z] = own(place);
-    const Vectors at = {{x, x, x, x}, {y, y, y, y}, {z, z, z, z}};
+    const Vectors at = {Lanes::all(x), Lanes::all(y), Lanes::all(z)};
     for (std::size_t n = 0; n < fours_.size(); ++n) {
       const Four& four = fours_[n];
       const Lanes height = four.normal.dot(at);
       const Lanes u = four.to_left.dot(at);
       const Lanes v = four.to_right.dot(at);
-      const auto hits = (u >= four.least) & (v >= four.least) & (u + v <= four.most) &
-                        (height * height < four.ceiling) & Mask{1, 2, 4, 8};
-      if (const auto bits = static_cast<unsigned>(hits[0] | hits[1] | hits[2] | hits[3])) {
+      std::array<unsigned, 4> hits = {1, 2, 4, 8};
+      for (std::size_t k = 0; k < 4; ++k) {
+        const auto holds = [](bool test) { return test ? ~0U : 0U; };
+        hits[k] &= holds(u[k] >= four.least[k]) & holds(v[k] >= four.least[k]) &
+                   holds(u[k] + v[k] <= four.most[k]) &
+                   holds(height[k] * height[k] < four.ceiling[k]);
+      }
+      if (const unsigned bits = hits[0] | hits[1] | hits[2] | hits[3]) {
         return (4 * n) + std::countr_zero(bits);
       }
     }
@@ -72,8 +77,7 @@ class RingPrisms {
   /// A place may lie beside a triangle by about this share of the distance.
   static constexpr float kMargin = 0.25;
 
-  using Lanes = float __attribute__((vector_size(16)));
-  using Mask = int __attribute__((vector_size(16)));
+  using Lanes = detail::FourFloats;
 
   struct Vectors {
     Lanes x, y, z;

@@ -119,8 +119,8 @@ class TableBuilder {
     parallel_for_each<FaceIndex>(context_, raw_, [&](FaceIndex face) {
       if (const std::size_t soon = places[std::min(face.value + kLookAhead, raw_.face_slots() - 1)];
           soon != kNothing) {
-        __builtin_prefetch(&table_.triangles[soon]);
-        __builtin_prefetch(sources_.of_triangle(soon).data());
+        ARRIS_PREFETCH(&table_.triangles[soon]);
+        ARRIS_PREFETCH(sources_.of_triangle(soon).data());
       }
       TriangleTable::Triangle& triangle = table_.triangles[places[face.value]];
       CornerIndex c = raw_.half_edge(face);
@@ -157,8 +157,8 @@ class TableBuilder {
         TriangleTable::Triangle& triangle = table_.triangles[f];
         const std::size_t soon = std::min<std::size_t>(f + kLookAhead, end - 1);
         for (std::uint32_t k = 0; k < 3; ++k) {
-          __builtin_prefetch(&corner_of_[sources_.of_triangle(soon)[k]]);
-          __builtin_prefetch(&traits_[edge_of(sources_.of_triangle(soon)[k])]);
+          ARRIS_PREFETCH(&corner_of_[sources_.of_triangle(soon)[k]]);
+          ARRIS_PREFETCH(&traits_[edge_of(sources_.of_triangle(soon)[k])]);
           const HalfEdgeIndex h = sources_[(4 * f) + k];
           const Traits own = traits_along(h);
           const HalfEdgeIndex other = (own & kBranch) != 0 ? HalfEdgeIndex{} : mates_.across(h);

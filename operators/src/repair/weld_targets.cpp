@@ -126,7 +126,7 @@ class NearWeld {
   void form_groups() {
     const double cells = cells_per_unit(kCellSize);
     for (std::uint32_t i = 0; i < into_.size(); ++i) {
-      __builtin_prefetch(&positions_[std::min(i + kAhead, into_.size() - 1)]);
+      ARRIS_PREFETCH(&positions_[std::min(i + kAhead, into_.size() - 1)]);
       const std::uint32_t leader = into_[i];
       if (leader == i) {
         doubtful_[i] = is_near_wall(cells * positions_[i], kWallReach / kCellSize) ? 1 : 0;
@@ -143,7 +143,7 @@ class NearWeld {
     Array<Vec3> places(leaders.size());
     const double cells = cells_per_unit(kFineCellSize);
     for (std::size_t n = 0; n < leaders.size(); ++n) {
-      __builtin_prefetch(&positions_[leaders[std::min(n + (kAhead / 4), leaders.size() - 1)]]);
+      ARRIS_PREFETCH(&positions_[leaders[std::min(n + (kAhead / 4), leaders.size() - 1)]]);
       places[n] = cells * positions_[leaders[n]];
     }
     // A coordinate is near a wall in at most one of these grids, so one of them has each leader

@@ -98,7 +98,7 @@ void WeighedFaces::weigh_triangles(const Weighting& weighting, Batch& batch) {
     const Vec3 second = raw.position(links.points[2][i]) - base;
     if (looks_ahead && i % kTrianglesPerCacheLine == 0) {
       raw.prefetch({links.corners[1][i].value + (6 * kAhead)});
-      __builtin_prefetch(&positions[std::min(links.points[1][i].value + kAhead, last_point)]);
+      ARRIS_PREFETCH(&positions[std::min(links.points[1][i].value + kAhead, last_point)]);
     }
     sides_[0].set(i, first);
     sides_[1].set(i, second);

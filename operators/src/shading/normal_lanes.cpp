@@ -45,7 +45,7 @@ HWY_FLATTEN void weigh_by_angle(const SideLanes& HWY_RESTRICT sides,
 HWY_FLATTEN void add_weighed(const WeightLanes& HWY_RESTRICT weighed,
                              const std::array<Lanes<PointIndex>, 3>& points, std::size_t size,
                              SumRun& sums) {
-  using Four = float __attribute__((vector_size(sizeof(NormalSum))));
+  const hn::CappedTag<float, 4> four;
   const Floats tag;
   alignas(64) Lanes<std::array<float, 4>> units;
   const auto& [x, y, z] = weighed.normals;
@@ -57,18 +57,19 @@ HWY_FLATTEN void add_weighed(const WeightLanes& HWY_RESTRICT weighed,
   const std::uint32_t first = sums.first;
   // Corner by corner, since whole faces in turn would each wait for the last one's sums.
   for (std::size_t k = 0; k < 3; ++k) {
-#pragma GCC unroll 4
+    ARRIS_UNROLL(4)
     for (std::size_t i = 0; i < size; ++i) {
       const std::uint32_t place = points[k][i].value - first;
       if (place >= own.size()) [[unlikely]] {
         sums.add(points[k][i], weighed.normals[i], weighed.weights[k][i]);
         continue;
       }
-      void* const total = &own[place];
-      Four four;
-      std::memcpy(&four, total, sizeof(Four));
-      four += weighed.weights[k][i] * std::bit_cast<Four>(units[i]);
-      std::memcpy(total, &four, sizeof(Four));
+      auto* const total = reinterpret_cast<float*>(&own[place]);
+      const auto weight = hn::Set(four, weighed.weights[k][i]);
+      for (std::size_t n = 0; n < 4; n += hn::Lanes(four)) {
+        const auto share = hn::Mul(weight, hn::Load(four, &units[i][n]));
+        hn::StoreU(hn::Add(hn::LoadU(four, total + n), share), four, total + n);
+      }
     }
   }
 }

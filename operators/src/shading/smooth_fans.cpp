@@ -68,7 +68,7 @@ absl::StatusOr<std::size_t> shade_fans(Mesh& mesh, const FanRule& rule, const Co
     }
     for (Wedge& wedge : wedges) {
       wedge.normal = weights.normals[wedge.face];
-      __builtin_prefetch(&normals[wedge.corner]);
+      ARRIS_PREFETCH(&normals[wedge.corner]);
     }
     for (Wedge& wedge : sharp.empty() ? std::span<Wedge>{} : wedges) {
       const EdgeIndex e = edge_of(wedge.corner);

@@ -86,10 +86,10 @@ struct TriangleBatch {
 
   /// Fetches what an array with one value per point holds for these triangles.
   template <class T>
-  [[gnu::always_inline]] void prefetch_at_points(const T* values) const {
+  ARRIS_ALWAYS_INLINE void prefetch_at_points(const T* values) const {
     for (const Lanes<PointIndex>& lane : points) {
       for (std::size_t i = 0; i < size; ++i) {
-        __builtin_prefetch(values + lane[i].value);
+        ARRIS_PREFETCH(values + lane[i].value);
       }
     }
   }

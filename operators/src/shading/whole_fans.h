@@ -82,7 +82,7 @@ class WholeFans {
       for (const HalfEdgeIndex h : sides) {
         for (const CornerIndex corner : {h, twin(h)}) {
           const PointIndex p = raw_.point(corner);
-          __builtin_prefetch(&normals_[p]);
+          ARRIS_PREFETCH(&normals_[p]);
           corners[count] = {corner, p};
           count += whole_[p];
         }

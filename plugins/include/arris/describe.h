@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/descriptor.h>
+#include <arris/detail/compiler.h>
 
 #include <span>
 #include <string>
@@ -13,16 +14,16 @@
 namespace arris {
 
 /// Such as "shape" and "length".
-[[nodiscard]] std::string word_for(OperatorKind kind);
-[[nodiscard]] std::string word_for(ParameterType type);
+[[nodiscard]] ARRIS_API std::string word_for(OperatorKind kind);
+[[nodiscard]] ARRIS_API std::string word_for(ParameterType type);
 /// A word for each flag that is set, such as "displacement-normals".
-[[nodiscard]] std::vector<std::string> words_for(Need needs);
-[[nodiscard]] std::vector<std::string> words_for(Change changes);
+[[nodiscard]] ARRIS_API std::vector<std::string> words_for(Need needs);
+[[nodiscard]] ARRIS_API std::vector<std::string> words_for(Change changes);
 
 /// What `arris ops NAME --json` prints: one object. Bytes that are not UTF-8 become U+FFFD.
-[[nodiscard]] std::string to_json(const Descriptor& descriptor);
+[[nodiscard]] ARRIS_API std::string to_json(const Descriptor& descriptor);
 /// What `arris ops --json` prints: an array of those.
-[[nodiscard]] std::string to_json(std::span<const Descriptor* const> descriptors);
+[[nodiscard]] ARRIS_API std::string to_json(std::span<const Descriptor* const> descriptors);
 
 }  // namespace arris
 

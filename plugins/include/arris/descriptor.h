@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -105,7 +106,7 @@ struct Parameter {
 };
 
 /// A phrase for help texts, such as "a whole number from 1 to 32".
-[[nodiscard]] std::string accepted_values(const Parameter& parameter);
+[[nodiscard]] ARRIS_API std::string accepted_values(const Parameter& parameter);
 
 struct Descriptor {
   std::string name = {};

@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/io/asset.h>
 #include <arris/io/files.h>
 #include <arris/registry.h>
@@ -64,31 +65,34 @@ class Pipeline {
   /// Checks every name, value and rule, and reads every image and mesh. A shape may be a step: it
   /// adds a mesh. An error names the step and the cause. Its code is `kInvalidArgument` if the
   /// steps are wrong, and `kFailedPrecondition` if a file that they name cannot be read.
-  static absl::StatusOr<Pipeline> create(const Registry& registry, std::span<const Step> steps);
+  ARRIS_API static absl::StatusOr<Pipeline> create(const Registry& registry,
+                                                   std::span<const Step> steps);
   /// The same from text: `Pipeline::create(registry, {"weld", "subdivide:max-edge=1%"})`.
-  static absl::StatusOr<Pipeline> create(const Registry& registry,
-                                         std::initializer_list<std::string_view> steps);
+  ARRIS_API static absl::StatusOr<Pipeline> create(const Registry& registry,
+                                                   std::initializer_list<std::string_view> steps);
   /// The same two, with inputs: `create(registry, {"shrinkwrap:onto=hill"}, {.meshes = {{"hill",
   /// hill}}})`.
-  static absl::StatusOr<Pipeline> create(const Registry& registry, std::span<const Step> steps,
-                                         const Inputs& inputs);
-  static absl::StatusOr<Pipeline> create(const Registry& registry,
-                                         std::initializer_list<std::string_view> steps,
-                                         const Inputs& inputs);
+  ARRIS_API static absl::StatusOr<Pipeline> create(const Registry& registry,
+                                                   std::span<const Step> steps,
+                                                   const Inputs& inputs);
+  ARRIS_API static absl::StatusOr<Pipeline> create(const Registry& registry,
+                                                   std::initializer_list<std::string_view> steps,
+                                                   const Inputs& inputs);
 
   /// Applies each step to each mesh, in the mesh's own space unless `scene` came before, and logs
   /// what it did. An error, an exception, a position that is not finite or cancellation fails the
   /// whole run, and leaves the asset and its handles as they were. On success, handles survive as
   /// each operator's contract says, but for a change of topology under `select`.
-  absl::StatusOr<std::vector<StepReport>> run(Asset& asset, const RunOptions& options = {},
-                                              const Context& context = {}) const;
+  ARRIS_API absl::StatusOr<std::vector<StepReport>> run(Asset& asset,
+                                                        const RunOptions& options = {},
+                                                        const Context& context = {}) const;
   /// The same for an asset of one mesh. If the mesh is empty, a shape may take its place; the run
   /// fails if the steps leave several meshes.
-  absl::StatusOr<std::vector<StepReport>> run(Mesh& mesh, const RunOptions& options = {},
-                                              const Context& context = {}) const;
+  ARRIS_API absl::StatusOr<std::vector<StepReport>> run(Mesh& mesh, const RunOptions& options = {},
+                                                        const Context& context = {}) const;
 
   /// The files that the steps name, such as height maps.
-  [[nodiscard]] std::vector<std::filesystem::path> files() const;
+  [[nodiscard]] ARRIS_API std::vector<std::filesystem::path> files() const;
   [[nodiscard]] std::size_t size() const { return steps_.size(); }
 
  private:

@@ -3,6 +3,7 @@
 
 #include <arris/context.h>
 #include <arris/copy_attributes.h>
+#include <arris/detail/compiler.h>
 #include <arris/detail/handshake.h>
 #include <arris/edit.h>
 #include <arris/mates.h>
@@ -30,7 +31,7 @@
 #else
 #define ARRIS_PLUGIN(registry)                                                         \
   static void arris_module(::arris::Registry& registry);                               \
-  extern "C" [[gnu::visibility("default")]] const void* arris_plugin_handshake() {     \
+  extern "C" ARRIS_DETAIL_PLUGIN_ENTRY const void* arris_plugin_handshake() {          \
     static constexpr ::arris::detail::Handshake kHandshake = {.module = arris_module}; \
     return &kHandshake;                                                                \
   }                                                                                    \

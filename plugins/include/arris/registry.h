@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/declaration.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 
 #include <memory>
@@ -52,12 +53,12 @@ class Registry {
 
   /// Adds all of a module's operators, or none: it fails if the module throws, takes a name that is
   /// in use, or declares something that cannot be right. `origin` names the module in messages.
-  absl::Status install(Module module, std::string_view origin);
+  ARRIS_API absl::Status install(Module module, std::string_view origin);
 
   /// Fails, with the nearest name, if there is none. A descriptor lasts as long as the registry.
-  [[nodiscard]] absl::StatusOr<const Descriptor*> find(std::string_view name) const;
+  [[nodiscard]] ARRIS_API absl::StatusOr<const Descriptor*> find(std::string_view name) const;
   /// In order of name.
-  [[nodiscard]] std::vector<const Descriptor*> descriptors() const;
+  [[nodiscard]] ARRIS_API std::vector<const Descriptor*> descriptors() const;
 
  private:
   friend struct detail::RegistryAccess;
@@ -103,8 +104,8 @@ class Registry {
     return std::make_shared<Options>();
   }
 
-  detail::Operator& insert(std::string_view name, std::string_view summary, OperatorKind kind,
-                           std::shared_ptr<void> (*make_options)());
+  ARRIS_API detail::Operator& insert(std::string_view name, std::string_view summary,
+                                     OperatorKind kind, std::shared_ptr<void> (*make_options)());
 
   std::vector<std::shared_ptr<detail::Operator>> operators_;
   /// The built-ins that gave way, whose descriptors a caller may still hold.
@@ -112,7 +113,7 @@ class Registry {
 };
 
 /// A new registry with every operator and shape that comes with arris.
-[[nodiscard]] Registry builtin_registry();
+[[nodiscard]] ARRIS_API Registry builtin_registry();
 
 }  // namespace arris
 

@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/status.h>
 
 #include <filesystem>
@@ -10,8 +11,8 @@
 
 /// @file
 /// The syntax of steps: `name` or `name:key=value:key=value`. A value may stand in double quotes,
-/// within which `\"`, `\\`, `\n`, `\r` and `\t` are escapes. Names and keys are read in any letter
-/// case.
+/// within which `\"`, `\\`, `\n`, `\r` and `\t` are escapes. A Windows path needs no quotes, and
+/// keeps its backslashes within them. Names and keys are read in any letter case.
 
 namespace arris {
 
@@ -32,18 +33,18 @@ struct Step {
   std::string origin = {};
 };
 
-absl::StatusOr<Step> parse_step(std::string_view text);
+ARRIS_API absl::StatusOr<Step> parse_step(std::string_view text);
 
 /// Reads one step a line. A `#` outside quotes, at the start of a line or after a space, starts a
 /// comment. `file` is not opened: it names the text in messages, and gives the steps their folder.
-absl::StatusOr<std::vector<Step>> parse_steps(std::string_view text,
-                                              const std::filesystem::path& file = {});
+ARRIS_API absl::StatusOr<std::vector<Step>> parse_steps(std::string_view text,
+                                                        const std::filesystem::path& file = {});
 
 /// The error is `kFailedPrecondition` if the file cannot be read, and otherwise `kInvalidArgument`.
-absl::StatusOr<std::vector<Step>> read_steps(const std::filesystem::path& file);
+ARRIS_API absl::StatusOr<std::vector<Step>> read_steps(const std::filesystem::path& file);
 
 /// The text that `parse_step` reads back as the same name and arguments.
-[[nodiscard]] std::string to_string(const Step& step);
+[[nodiscard]] ARRIS_API std::string to_string(const Step& step);
 
 }  // namespace arris
 

@@ -1,6 +1,7 @@
 #include <cstdlib>
 
 #include "io/file_test.h"
+#include "support/system.h"
 
 namespace arris::testing {
 namespace {
@@ -33,8 +34,12 @@ TEST_F(Reading, MaterialsAndTexturesAreFoundAsWindowsWouldFindThem) {
 TEST_F(Reading, FilesOutsideTheFolderNeedTheOption) {
   folder.write("private.png", "private");
   folder.write("outer.mtl", "newmtl outer\n");
-  folder.write("in/a.mtl", "newmtl a\nmap_Kd ../private.png\nmap_Ke link.png\n");
-  create_symlink(folder / "private.png", folder / "in/link.png");
+  // Windows lets few users make a link.
+  const std::string link = kIsWindows ? folder.write("other.png", "other").string() : "link.png";
+  folder.write("in/a.mtl", "newmtl a\nmap_Kd ../private.png\nmap_Ke " + link + '\n');
+  if (!kIsWindows) {
+    create_symlink(folder / "private.png", folder / "in/link.png");
+  }
   const std::string text = "mtllib a.mtl ../outer.mtl\n" + std::string(kTriangleObj);
 
   const Asset guarded = asset_from("in/a.obj", text);

@@ -2,7 +2,15 @@
 #include <arris/parallel.h>
 #include <arris/testing/fixtures.h>
 #include <arris/testing/matchers.h>
+
+#ifdef ARRIS_TEST_WITH_TBB
 #include <oneapi/tbb/task_group.h>
+#endif
+
+// The host's own copy, which it exports.
+#define STB_IMAGE_IMPLEMENTATION
+#define STBI_ONLY_PNG
+#define STB_IMAGE_WRITE_IMPLEMENTATION
 #include <stb_image.h>
 #include <stb_image_write.h>
 
@@ -13,6 +21,7 @@
 namespace arris::testing {
 namespace {
 
+#ifdef ARRIS_TEST_WITH_TBB
 TEST(HostState, ACancelledTaskGroupOfTheHostCutsNothingShort) {
   const ScratchDir folder;
   const Mesh grid = triangle_grid(100);
@@ -26,6 +35,7 @@ TEST(HostState, ACancelledTaskGroupOfTheHostCutsNothingShort) {
   EXPECT_EQ(covered, 100'000U);
   EXPECT_EQ(read_mesh(folder / "grid.obj").value().face_count(), grid.face_count());
 }
+#endif
 
 TEST(HostState, TheHostsStbSettingsDoNotTurnImagesOver) {
   const Image column{1, 2, 1, {65535, 0}};

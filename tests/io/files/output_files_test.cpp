@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "io/file_test.h"
+#include "support/system.h"
 
 namespace arris::testing {
 namespace {
@@ -12,6 +13,9 @@ using Writing = FileTest;
 namespace fs = std::filesystem;
 
 TEST_F(Writing, ReplacesTheFileBehindALinkAndKeepsItsPermissions) {
+  if (kIsWindows) {
+    GTEST_SKIP() << "Windows lets few users make a link";
+  }
   fs::permissions(folder.write("real.obj", "old"), fs::perms::owner_read | fs::perms::owner_write);
   fs::create_symlink("real.obj", folder / "link.obj");
   through(bare_cube(), "link.obj");

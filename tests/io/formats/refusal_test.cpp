@@ -1,12 +1,15 @@
 #include <arris/testing/fixtures.h>
-#include <sys/resource.h>
+
+#ifndef _WIN32
 #include <sys/stat.h>
+#endif
 
 #include <atomic>
 #include <limits>
 
 #include "fuzz/checks.h"
 #include "io/file_test.h"
+#include "support/system.h"
 
 namespace arris::testing {
 namespace {
@@ -23,28 +26,6 @@ std::string ply_header(const std::string& format, const std::string& faces = "1"
          "element face " +
          faces + "\nproperty list uchar int vertex_indices\nend_header\n";
 }
-
-/// Holds the address space to 1 GB, except under ASan, which reserves terabytes.
-class MemoryCap {
- public:
-  MemoryCap() {
-    getrlimit(RLIMIT_AS, &before_);
-    rlimit capped = before_;
-#if defined(__SANITIZE_ADDRESS__)
-#elif defined(__has_feature)
-#if !__has_feature(address_sanitizer) && !__has_feature(thread_sanitizer)
-    capped.rlim_cur = 1 << 30;
-#endif
-#else
-    capped.rlim_cur = 1 << 30;
-#endif
-    setrlimit(RLIMIT_AS, &capped);
-  }
-  ~MemoryCap() { setrlimit(RLIMIT_AS, &before_); }
-
- private:
-  rlimit before_{};
-};
 
 TEST_F(Refusal, NamesTheFileTheLineAndTheCause) {
   const std::string ply = ply_header("ascii");
@@ -96,8 +77,11 @@ TEST_F(Refusal, NamesTheFileTheLineAndTheCause) {
 TEST_F(Refusal, OfWhatIsNotAFile) {
   EXPECT_TRUE(absl::IsNotFound(read_asset(folder / "gone.obj").status()));
   fs::create_directory(folder / "folder.obj");
-  ASSERT_EQ(mkfifo((folder / "pipe.obj").c_str(), 0600), 0);
-  for (const char* name : {"folder.obj", "pipe.obj"}) {
+  std::vector<const char*> names = {"folder.obj"};
+#ifndef _WIN32
+  ASSERT_EQ(mkfifo((folder / names.emplace_back("pipe.obj")).c_str(), 0600), 0);
+#endif
+  for (const char* name : names) {
     EXPECT_THAT(read_asset(folder / name), HasError("cannot read"));
     EXPECT_THAT(write_mesh(bare_cube(), folder / name), HasError("not a regular file"));
   }

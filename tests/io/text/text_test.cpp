@@ -6,6 +6,7 @@
 #include <set>
 
 #include "io/file_test.h"
+#include "support/system.h"
 
 namespace arris::testing {
 namespace {
@@ -93,7 +94,7 @@ TEST_F(Writing, ADecimalCommaInTheLocaleChangesNothing) {
   folder.write(
       "comma.def",
       "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\ngrouping 3\nEND LC_NUMERIC\n");
-  setenv("LOCPATH", folder.path().c_str(), 1);
+  set_environment("LOCPATH", folder.path().string());
   [[maybe_unused]] const int complaint_of_other_parts =
       // NOLINTNEXTLINE(bugprone-command-processor): the command is a constant.
       std::system(R"(localedef -c --quiet -i "$LOCPATH/comma.def" "$LOCPATH/comma")");
@@ -101,13 +102,13 @@ TEST_F(Writing, ADecimalCommaInTheLocaleChangesNothing) {
     char do_decimal_point() const override { return ','; }
   };
   std::locale::global(std::locale(std::locale::classic(), new Comma));
-  const bool has_comma = std::setlocale(LC_NUMERIC, "comma") != nullptr;
+  const bool has_comma = std::setlocale(LC_NUMERIC, kIsWindows ? "German" : "comma") != nullptr;
   if (has_comma) {
     EXPECT_EQ(std::to_string(0.5), "0,500000");
   }
   EXPECT_EQ(write_all(), expected);
   std::locale::global(std::locale::classic());
-  unsetenv("LOCPATH");
+  set_environment("LOCPATH", "");
   if (!has_comma) {
     GTEST_SKIP() << "only the C++ locale was tried: localedef needs Debian's locales package";
   }

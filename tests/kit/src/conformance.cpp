@@ -2,6 +2,7 @@
 
 #include <arris/detail/bound_step.h>
 #include <arris/detail/check_names.h>
+#include <arris/detail/paths.h>
 #include <arris/edit.h>
 #include <arris/io/files.h>
 #include <arris/loader.h>
@@ -120,15 +121,18 @@ class Findings {
     const std::filesystem::path folder =
         std::filesystem::absolute(options_.failure_folder, ignored);
     std::filesystem::create_directories(folder, ignored);
-    const std::string stem = (folder / (name_ + '-' + name_of(fault.check))).string();
+    const std::string stem =
+        detail::as_text(folder / detail::as_path(name_ + '-' + name_of(fault.check)));
     std::string lines;
     const auto note = [&](const char* what, const std::string& file, const absl::Status& status) {
       lines += std::string("\n    ") + what + ": " +
                (status.ok() ? file : "not saved, as " + std::string(status.message()));
     };
-    note("input", stem + "-input.ply", write_mesh(input, stem + "-input.ply").status());
+    note("input", stem + "-input.ply",
+         write_mesh(input, detail::as_path(stem + "-input.ply")).status());
     const absl::Status valid = validate(output);
-    note("result", stem + ".ply", valid.ok() ? write_mesh(output, stem + ".ply").status() : valid);
+    note("result", stem + ".ply",
+         valid.ok() ? write_mesh(output, detail::as_path(stem + ".ply")).status() : valid);
     std::vector<Mark> marks;
     if (fault.place) {
       marks.push_back({*fault.place, {.label = name_of(fault.check)}});
@@ -139,7 +143,7 @@ class Findings {
     }
     note("picture", stem + ".png",
          write_picture(
-             panels, stem + ".png",
+             panels, detail::as_path(stem + ".png"),
              {.show = {Show::wire, Show::edges, Show::backfaces}, .width = 512, .height = 512}));
     return lines;
   }

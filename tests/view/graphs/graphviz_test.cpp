@@ -7,6 +7,7 @@
 
 #include "support/paths.h"
 #include "support/program.h"
+#include "support/system.h"
 #include "view/loose_squares.h"
 
 namespace arris::testing {

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/array.h>
+#include <arris/detail/compiler.h>
 
 #include <cstdint>
 #include <vector>
@@ -13,7 +14,7 @@ struct Context;
 namespace arris::detail {
 
 /// Reserves `count` numbers that no other caller in the process gets, and returns the first.
-std::uint32_t reserve_generations(std::uint32_t count) noexcept;
+ARRIS_API std::uint32_t reserve_generations(std::uint32_t count) noexcept;
 
 /// A mesh's generation counter. It never goes back, and a copy starts afresh, so that neither a
 /// copy nor a rollback can issue a handle a second time.
@@ -70,8 +71,8 @@ class Arena {
 
   /// Whether `insert` needs `make_room` first.
   [[nodiscard]] bool is_full() const { return slots_ == generations_.size() && free_.empty(); }
-  void make_room(std::size_t slots);
-  void reserve(std::size_t slots);
+  ARRIS_API void make_room(std::size_t slots);
+  ARRIS_API void reserve(std::size_t slots);
   [[nodiscard]] std::size_t bytes() const {
     return (generations_.size() + free_.size()) * sizeof(std::uint32_t);
   }
@@ -88,7 +89,7 @@ class Arena {
     return slot;
   }
 
-  void erase(std::uint32_t slot, GenerationClock& clock);
+  ARRIS_API void erase(std::uint32_t slot, GenerationClock& clock);
 
   /// Keeps the slot live, and makes every handle to it stale.
   void renew(std::uint32_t slot, GenerationClock& clock) {
@@ -97,16 +98,16 @@ class Arena {
   }
 
   /// Fills an empty arena with `count` live slots.
-  void fill(std::uint32_t count, const GenerationClock& clock);
+  ARRIS_API void fill(std::uint32_t count, const GenerationClock& clock);
 
   /// Makes the next `count` slots live. There must be room for them.
-  void extend(std::uint32_t count, const GenerationClock& clock, const Context& context);
+  ARRIS_API void extend(std::uint32_t count, const GenerationClock& clock, const Context& context);
 
   /// Gives every live slot the present generation.
-  void restamp(const GenerationClock& clock);
+  ARRIS_API void restamp(const GenerationClock& clock);
 
   /// Adds another arena's slots, live and free, after the last of these.
-  void append(const Arena& other, const GenerationClock& clock);
+  ARRIS_API void append(const Arena& other, const GenerationClock& clock);
 
  private:
   Array<std::uint32_t> generations_;  // Unset past `slots_`.

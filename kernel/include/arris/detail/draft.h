@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/status.h>
 
@@ -51,9 +52,9 @@ struct Draft {
     removed.at(slot) = true;
   }
 
-  void load(Mesh& from);
+  ARRIS_API void load(Mesh& from);
   /// Takes a position for each vertex slot.
-  absl::Status store(std::span<const Vec3> positions, const Mesh& values);
+  ARRIS_API absl::Status store(std::span<const Vec3> positions, const Mesh& values);
 };
 
 }  // namespace arris::detail

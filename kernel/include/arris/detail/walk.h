@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/detail/mesh_data.h>
 
 #include <cstddef>
@@ -16,7 +17,7 @@ inline constexpr std::uint32_t kEnd = 0xFFFF'FFFF;
 /// Tells the compiler what holds in every valid mesh. UBSan checks it.
 inline void assume(bool holds) {
   if (!holds) {
-    __builtin_unreachable();
+    ARRIS_UNREACHABLE();
   }
 }
 

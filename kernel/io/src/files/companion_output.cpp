@@ -1,6 +1,7 @@
 #include "files/companion_output.h"
 
 #include <absl/strings/str_format.h>
+#include <arris/detail/paths.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -43,19 +44,20 @@ bool is_used_by_a_sibling(const fs::path& output, const std::string& name,
        entry.increment(error)) {
     const fs::path& path = entry->path();
     if (path.filename() != output.filename() &&
-        same_word(path.extension().string(), output.extension().string())) {
+        same_word(detail::as_text(path.extension()), detail::as_text(output.extension()))) {
       siblings.push_back(path);
     }
   }
   return std::ranges::any_of(siblings, [&](const fs::path& sibling) {
     const bool is_likely =
-        sibling.filename().string().find(output.stem().string()) != std::string::npos;
+        detail::as_text(sibling.filename()).find(detail::as_text(output.stem())) !=
+        std::string::npos;
     return (is_likely || siblings.size() <= kMostSiblings) && mentions(sibling, {name, stamp});
   });
 }
 
 NameState state_of(const std::string& name, std::string_view contents, const Target& target) {
-  const fs::path file = folder_of(target.path) / name;
+  const fs::path file = folder_of(target.path) / detail::as_path(name);
   std::error_code error;
   const fs::file_status status = fs::symlink_status(file, error);
   if (!fs::exists(status)) {
@@ -93,7 +95,7 @@ absl::StatusOr<CompanionFile> add_companion(std::string_view stem, std::string_v
     target.report.warn("wrote " + excerpt(name) + ", to keep the " + excerpt(usual) +
                        " that is there; --replace-companions replaces it instead");
   }
-  const fs::path file = folder_of(target.path) / name;
+  const fs::path file = folder_of(target.path) / detail::as_path(name);
   if (state == NameState::usable && !target.files.contains(file)) {
     ARRIS_TRY(target.files.add(file, contents));
   }

@@ -1,3 +1,4 @@
+#include <arris/detail/paths.h>
 #include <arris/detail/stored_scene.h>
 #include <arris/io/files.h>
 #include <arris/io/flatten.h>
@@ -49,7 +50,7 @@ constexpr std::array kFormats = {
 };
 
 absl::StatusOr<Format> format_of(const fs::path& path, bool to_write) {
-  const std::string extension = path.extension().string();
+  const std::string extension = detail::as_text(path.extension());
   std::string known;
   for (const Format& format : kFormats) {
     if (!to_write || format.write_mesh != nullptr || format.write_scene != nullptr) {
@@ -85,7 +86,7 @@ auto on_file(const fs::path& path, const Job& job) -> decltype(job()) {
 
 void name_file_in_warnings(const fs::path& path, Report& report) {
   for (std::string& warning : report.warnings) {
-    warning.insert(0, path.string() + ": ");
+    warning.insert(0, detail::as_text(path) + ": ");
   }
 }
 
@@ -253,7 +254,7 @@ absl::StatusOr<Report> write_mesh(const Mesh& mesh, const fs::path& path,
                        if (format.write_scene == nullptr) {
                          return write_one(mesh, asset, format, target);
                        }
-                       asset.meshes.push_back({path.stem().string(), mesh});
+                       asset.meshes.push_back({detail::as_text(path.stem()), mesh});
                        return format.write_scene(asset, target);
                      });
 }

@@ -1,3 +1,4 @@
+#include <arris/detail/paths.h>
 #include <arris/io/files.h>
 
 #include <algorithm>
@@ -65,8 +66,9 @@ absl::StatusOr<Image> read_image(const std::filesystem::path& path) {
 absl::StatusOr<Image> decode_image(const Texture& texture) {
   ARRIS_ASSIGN(const std::string bytes, io::texture_bytes(texture));
   absl::StatusOr<Image> image = decode(bytes);
-  ARRIS_TRY(io::in_file(texture.file.empty() ? "texture " + texture.name : texture.file.string(),
-                        image.status()));
+  ARRIS_TRY(
+      io::in_file(texture.file.empty() ? detail::as_path("texture " + texture.name) : texture.file,
+                  image.status()));
   return image;
 }
 

@@ -7,22 +7,10 @@
 #include <string>
 #include <system_error>
 
+#include "platform/file_system.h"
+
 namespace arris::io {
 namespace fs = std::filesystem;
-namespace {
-
-fs::path resolved(const fs::path& path) {
-  std::error_code error;
-  const fs::path absolute = fs::absolute(path, error);
-  fs::path canonical = fs::weakly_canonical(absolute, error);
-  return error ? absolute.lexically_normal() : std::move(canonical);
-}
-
-absl::Status cannot_read(std::error_code error) {
-  return {absl::ErrnoToStatusCode(error.value()), "cannot read: " + error.message()};
-}
-
-}  // namespace
 
 FileBytes::FileBytes(std::string_view contents) : bytes_(contents.size() + kPadding, '\0') {
   std::copy(contents.begin(), contents.end(), bytes_.begin());
@@ -31,16 +19,18 @@ FileBytes::FileBytes(std::string_view contents) : bytes_(contents.size() + kPadd
 absl::StatusOr<FileBytes> FileBytes::read(const fs::path& path) {
   // This also refuses pipes and devices, which might never end.
   std::error_code error;
+  if (const fs::file_status kind = fs::status(path, error); !error && !fs::is_regular_file(kind)) {
+    return absl::InvalidArgumentError(std::string("cannot read: ") +
+                                      (fs::is_directory(kind) ? "it is a folder, " : "") +
+                                      "not a regular file");
+  }
   const std::size_t size = fs::file_size(path, error);
   if (error) {
-    return error == std::errc::not_supported
-               ? absl::InvalidArgumentError("cannot read: not a regular file")
-               : cannot_read(error);
+    return failure("cannot read", error);
   }
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(std::fopen(path.c_str(), "rbe"),
-                                                               std::fclose);
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream(open_to_read(path), std::fclose);
   if (!stream) {
-    return cannot_read({errno, std::generic_category()});
+    return failure("cannot read", {errno, std::generic_category()});
   }
   FileBytes file;
   file.bytes_.resize(size + kPadding);
@@ -60,11 +50,16 @@ bool is_inside(const fs::path& path, const fs::path& folder) {
   return !relative.empty() && *relative.begin() != "..";
 }
 
+absl::Status failure(const std::string& what, std::error_code error) {
+  return {absl::ErrnoToStatusCode(error.default_error_condition().value()),
+          what + ": " + error.message()};
+}
+
 absl::Status in_file(const fs::path& path, const absl::Status& status) {
   if (status.ok()) {
     return status;
   }
-  return {status.code(), path.string() + ": " + std::string(status.message())};
+  return {status.code(), detail::as_text(path) + ": " + std::string(status.message())};
 }
 
 }  // namespace arris::io

@@ -2,6 +2,7 @@
 
 #include <arris/array.h>
 #include <arris/status.h>
+#include <system_error>
 
 #include <cstddef>
 #include <filesystem>
@@ -29,6 +30,9 @@ std::filesystem::path folder_of(const std::filesystem::path& file);
 
 /// Whether a path, which need not exist, leads into a `folder_of` or a folder below it.
 bool is_inside(const std::filesystem::path& path, const std::filesystem::path& folder);
+
+/// The system's error, after `what` and a colon.
+absl::Status failure(const std::string& what, std::error_code error);
 
 /// An error with the path in front of its message. Success stays as it is.
 absl::Status in_file(const std::filesystem::path& path, const absl::Status& status);

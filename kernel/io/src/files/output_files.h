@@ -1,6 +1,7 @@
 #pragma once
 
 #include <arris/status.h>
+#include <system_error>
 
 #include <cstdio>
 #include <deque>
@@ -35,9 +36,9 @@ class OutputFile {
   std::filesystem::path path_;
   std::filesystem::path temporary_;
   std::FILE* stream_ = nullptr;
-  int error_ = 0;
+  std::error_code error_;
   std::size_t unsynced_ = 0;
-  std::future<int> syncing_;
+  std::future<std::error_code> syncing_;
 };
 
 /// Files that appear together or not at all. Until `commit`, each is a temporary file beside its

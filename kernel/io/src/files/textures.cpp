@@ -2,6 +2,7 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_format.h>
+#include <arris/detail/paths.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -18,7 +19,7 @@ namespace {
 
 std::string extension_for(const Texture& texture, std::string_view bytes) {
   if (texture.file.has_extension()) {
-    return texture.file.extension().string();
+    return detail::as_text(texture.file.extension());
   }
   std::string_view type = mime_type_of(bytes);
   type = type.empty() ? texture.mime_type : type;
@@ -31,7 +32,8 @@ std::string extension_for(const Texture& texture, std::string_view bytes) {
 /// A name that no format, shell or URI needs to escape, and that only these bytes get.
 std::string name_for_copy(const Texture& texture, std::string_view bytes) {
   constexpr std::size_t kLongestStem = 100;
-  std::string name = (texture.file.empty() ? fs::path(texture.name) : texture.file).stem().string();
+  std::string name =
+      detail::as_text((texture.file.empty() ? detail::as_path(texture.name) : texture.file).stem());
   name = name.empty() ? "texture" : name.substr(0, kLongestStem);
   const std::string hash =
       absl::StrFormat("-%08x", static_cast<std::uint32_t>(std::hash<std::string_view>{}(bytes)));
@@ -79,9 +81,10 @@ absl::StatusOr<std::string> place_texture(const Texture& texture, const Target& 
   const fs::path folder = folder_of(target.path);
   std::string relative;
   if (!texture.file.empty()) {
-    relative = (folder_of(texture.file) / texture.file.filename())
-                   .lexically_relative(folder)
-                   .generic_string();
+    // Nothing leads from one drive to another but the whole path.
+    const fs::path whole = folder_of(texture.file) / texture.file.filename();
+    const std::u8string text = whole.lexically_proximate(folder).generic_u8string();
+    relative.assign(text.begin(), text.end());
     std::error_code ignored;
     if (is_inside(texture.file, folder) && is_plain_line(relative) &&
         fs::is_regular_file(texture.file, ignored)) {
@@ -97,8 +100,9 @@ absl::StatusOr<std::string> place_texture(const Texture& texture, const Target& 
     return relative;
   }
   const fs::path name = name_for_copy(texture, *bytes);
-  ARRIS_ASSIGN(CompanionFile copy, add_companion(name.stem().string(), name.extension().string(),
-                                                 *std::move(bytes), target));
+  ARRIS_ASSIGN(CompanionFile copy,
+               add_companion(detail::as_text(name.stem()), detail::as_text(name.extension()),
+                             *std::move(bytes), target));
   return std::move(copy.name);
 }
 

@@ -143,7 +143,7 @@ void CornerTable<T>::add_strays(RawMesh raw, const PointNumbers& numbers,
          ++corner.value) {
       if (raw.is_live(edge_of(corner))) [[likely]] {
         *last = {corner, numbers.of(corner)};
-        __builtin_prefetch(&values[last++->number]);
+        ARRIS_PREFETCH(&values[last++->number]);
       }
     }
     last = std::remove_if(block.data(), last, [own = values.data(), column, raw](NumberedCorner c) {

@@ -1,5 +1,6 @@
 #include "formats/polygons.h"
 
+#include <arris/detail/paths.h>
 #include <arris/edit.h>
 #include <arris/remap.h>
 
@@ -76,7 +77,7 @@ Asset BuiltMesh::into_asset(const Source& source, Asset asset) && {
                        " with a coordinate that is not finite");
   }
   mend_values(mesh_, source.report);
-  asset.meshes.push_back({source.path.stem().string(), std::move(mesh_)});
+  asset.meshes.push_back({detail::as_text(source.path.stem()), std::move(mesh_)});
   return asset;
 }
 

@@ -1,5 +1,6 @@
 #include "scene/material_set.h"
 
+#include <arris/detail/paths.h>
 #include <arris/io/files.h>
 
 #include <algorithm>
@@ -53,7 +54,8 @@ MaterialSet::Maybe MaterialSet::make(Maybe first, Maybe second, std::size_t chan
   }
   if (absl::StatusOr<Texture> png = encode_png(image); png.ok()) {
     const Texture& source = texture(first ? *first : *second);
-    png->name = (source.name.empty() ? source.file.stem().string() : source.name) + "_" + purpose;
+    png->name =
+        (source.name.empty() ? detail::as_text(source.file.stem()) : source.name) + "_" + purpose;
     made_.push_back(*std::move(png));
     entry->second = own_->size() + made_.size() - 1;
   }

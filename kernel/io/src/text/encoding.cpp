@@ -1,8 +1,6 @@
 #include "text/encoding.h"
 
-#include <iconv.h>
-
-#include <cstdint>
+#include <boost/locale/encoding_utf.hpp>
 #include <string>
 
 #include "formats/format.h"
@@ -11,22 +9,24 @@
 namespace arris::io {
 namespace {
 
+/// The bytes start with the mark that gives their order.
 std::string from_utf16(std::string_view bytes) {
-  std::string text(2 * bytes.size(), '\0');
-  char* in = const_cast<char*>(bytes.data());
-  char* out = text.data();
-  std::size_t in_left = bytes.size();
-  std::size_t out_left = text.size();
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  if (reinterpret_cast<std::intptr_t>(converter) != -1) {
-    iconv(converter, &in, &in_left, &out, &out_left);
-    iconv_close(converter);
+  const std::size_t high = bytes[0] == '\xFE' ? 0 : 1;
+  const auto byte = [&](std::size_t n) { return static_cast<unsigned char>(bytes[n]); };
+  std::u16string units;
+  for (std::size_t n = 2; n + 1 < bytes.size(); n += 2) {
+    units += static_cast<char16_t>((byte(n + high) << 8) | byte(n + 1 - high));
   }
-  if (in_left != 0) {
-    throw BadInput("the file starts as UTF-16 text, but cannot be decoded as that");
+  constexpr const char* kComplaint =
+      "the file starts as UTF-16 text, but cannot be decoded as that";
+  if (bytes.size() % 2 != 0) {
+    throw BadInput(kComplaint);
   }
-  text.resize(text.size() - out_left);
-  return text;
+  try {
+    return boost::locale::conv::utf_to_utf<char>(units, boost::locale::conv::stop);
+  } catch (const boost::locale::conv::conversion_error&) {
+    throw BadInput(kComplaint);
+  }
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_format.h>
 #include <arris/buffers.h>
+#include <arris/detail/paths.h>
 #include <arris/io/files.h>
 #include <arris/view/overlay.h>
 
@@ -238,9 +239,10 @@ class SurfaceBuilder {
 absl::Status write_overlay(const std::vector<Panel>& panels, const std::filesystem::path& path,
                            const OverlayOptions& options, const Context& context) {
   using namespace view;
-  const std::string extension = absl::AsciiStrToLower(path.extension().string());
+  const std::string extension = absl::AsciiStrToLower(detail::as_text(path.extension()));
   if (extension != ".glb" && extension != ".gltf") {
-    return absl::InvalidArgumentError(path.string() + ": an overlay is a .glb or .gltf file");
+    return absl::InvalidArgumentError(detail::as_text(path) +
+                                      ": an overlay is a .glb or .gltf file");
   }
   ARRIS_ASSIGN(const std::vector<Cell> cells, plan_cells(panels, options.show, context));
   ARRIS_ASSIGN(Palette palette, Palette::create(cells, options.texture, context));

@@ -90,8 +90,8 @@ class Paint {
   /// The UV of the projection along an axis, unmirrored from the side that `facing` points to.
   [[nodiscard]] Vec2f planar_uv(const Hit& hit, int axis, Vec3 facing) const;
   /// Starts loading what `shade` will read.
-  [[gnu::always_inline]] void prefetch(const Hit& hit) const {
-    __builtin_prefetch(&triangle(hit).flat_normal);
+  ARRIS_ALWAYS_INLINE void prefetch(const Hit& hit) const {
+    ARRIS_PREFETCH(&triangle(hit).flat_normal);
   }
   /// The finished colour for a picture.
   [[nodiscard]] Color shade(const Hit& hit, const Projection& projection) const;

@@ -191,7 +191,7 @@ void Raster::draw_band(Rows band, const Context& context) {
         const Vec3f middle = (1.0F / 3) * (a + b + c);
         const int column = past(middle.x - 1, 0, columns_ - 1);
         for (const float y : {middle.y - 1, middle.y}) {
-          __builtin_prefetch(&cells_[offset(column, past(y, band.first, band.end - 1))]);
+          ARRIS_PREFETCH(&cells_[offset(column, past(y, band.first, band.end - 1))]);
         }
       }
       for (std::size_t n = 0; n < count; ++n) {

@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 
 #include <algorithm>
@@ -29,7 +30,7 @@ struct PointCurvature {
 
 /// Per point slot, for any mesh (Meyer and others, 2003). A point on an open border has the mean
 /// curvatures of its neighbours inside, or 0. Slivers are mollified as for `laplacian`.
-[[nodiscard]] IndexedArray<PointIndex, PointCurvature> curvatures(const Mesh& mesh);
+[[nodiscard]] ARRIS_API IndexedArray<PointIndex, PointCurvature> curvatures(const Mesh& mesh);
 
 }  // namespace arris
 

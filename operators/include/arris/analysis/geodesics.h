@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/status.h>
 
@@ -19,13 +20,15 @@ class HeatGeodesics {
   using Distances = IndexedArray<PointIndex, double>;
 
   /// Factors the mesh's matrices, which takes about ten times as long as each `from`.
-  static absl::StatusOr<HeatGeodesics> create(const Mesh& mesh, const Context& context = {});
+  ARRIS_API static absl::StatusOr<HeatGeodesics> create(const Mesh& mesh,
+                                                        const Context& context = {});
   /// Throws `std::out_of_range` if the mesh had no such slot.
-  [[nodiscard]] Distances from(PointIndex source) const;
+  [[nodiscard]] ARRIS_API Distances from(PointIndex source) const;
 
   /// To the nearest of several points, at all of which it is 0. It factors for these alone.
-  static absl::StatusOr<Distances> from_nearest(const Mesh& mesh, std::span<const Point> sources,
-                                                const Context& context = {});
+  ARRIS_API static absl::StatusOr<Distances> from_nearest(const Mesh& mesh,
+                                                          std::span<const Point> sources,
+                                                          const Context& context = {});
 
  private:
   class Flow;

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/analysis/sparse.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 
 namespace arris {
@@ -24,7 +25,7 @@ struct Laplacian {
 /// For any mesh. Polygons count as their triangles, and sheets that share points are coupled there.
 /// If some triangle has next to no area, all edges are lengthened by a millionth of the mean edge,
 /// so that every entry is finite (Sharp and Crane, 2020).
-[[nodiscard]] Laplacian laplacian(const Mesh& mesh, const LaplacianOptions& options = {});
+[[nodiscard]] ARRIS_API Laplacian laplacian(const Mesh& mesh, const LaplacianOptions& options = {});
 
 }  // namespace arris
 

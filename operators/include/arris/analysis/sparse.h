@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/status.h>
 
 #include <cstddef>
@@ -23,14 +24,15 @@ struct SparseMatrix {
   std::size_t size = 0;
   std::vector<Entry> entries = {};
 
-  [[nodiscard]] static SparseMatrix diagonal(std::span<const double> values);
+  [[nodiscard]] ARRIS_API static SparseMatrix diagonal(std::span<const double> values);
   /// Adds another of the same size, times a number.
-  SparseMatrix& add(const SparseMatrix& other, double factor = 1);
+  ARRIS_API SparseMatrix& add(const SparseMatrix& other, double factor = 1);
 };
 
 /// These throw `std::invalid_argument` if the sizes differ, or an entry lies outside its matrix.
-[[nodiscard]] SparseMatrix operator*(const SparseMatrix& a, const SparseMatrix& b);
-[[nodiscard]] std::vector<double> operator*(const SparseMatrix& a, std::span<const double> x);
+[[nodiscard]] ARRIS_API SparseMatrix operator*(const SparseMatrix& a, const SparseMatrix& b);
+[[nodiscard]] ARRIS_API std::vector<double> operator*(const SparseMatrix& a,
+                                                      std::span<const double> x);
 
 /// A symmetric matrix, factored once for many solves. Threads may solve at once, and copies share
 /// the factors.
@@ -38,12 +40,12 @@ class SparseSolver {
  public:
   /// The unknowns that `is_fixed` marks are given, not solved for, and so is any whose diagonal is
   /// 0, as that of a free slot is. Fails if the rest is singular or not finite.
-  static absl::StatusOr<SparseSolver> factor(const SparseMatrix& matrix,
-                                             const std::vector<bool>& is_fixed = {});
+  ARRIS_API static absl::StatusOr<SparseSolver> factor(const SparseMatrix& matrix,
+                                                       const std::vector<bool>& is_fixed = {});
 
   /// `right` has the right-hand side of each row that is solved for, and the value of each fixed
   /// unknown. Throws `std::invalid_argument` if its size is not the matrix's.
-  [[nodiscard]] std::vector<double> solve(std::span<const double> right) const;
+  [[nodiscard]] ARRIS_API std::vector<double> solve(std::span<const double> right) const;
 
  private:
   struct Factors;

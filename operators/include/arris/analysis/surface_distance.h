@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/status.h>
 
@@ -27,9 +28,9 @@ struct SurfaceDistanceOptions {
 /// Measures at each corner and on an even grid over each triangle, and then closes in on the
 /// furthest places. Of a mesh with no faces it takes the points. The result is the same at any
 /// thread count. Fails if `to` has no faces, or `from` no points.
-absl::StatusOr<SurfaceDistance> surface_distance(const Mesh& from, const Mesh& to,
-                                                 const SurfaceDistanceOptions& options = {},
-                                                 const Context& context = {});
+ARRIS_API absl::StatusOr<SurfaceDistance> surface_distance(
+    const Mesh& from, const Mesh& to, const SurfaceDistanceOptions& options = {},
+    const Context& context = {});
 
 }  // namespace arris
 

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/material_look.h>
 #include <arris/operators/placed_mesh.h>
 #include <arris/report.h>
@@ -72,14 +73,15 @@ struct BakeReport : Report {
 /// else changes, and handles stay live. It fails if the UVs have no area or repeat many times, or
 /// if most of the surface is further from the source than `distance`. Counts "atlases" and
 /// "texels".
-absl::StatusOr<BakeReport> bake(Mesh& mesh, const BakeOptions& options,
-                                const Context& context = {});
+ARRIS_API absl::StatusOr<BakeReport> bake(Mesh& mesh, const BakeOptions& options,
+                                          const Context& context = {});
 
 /// The same for several meshes, in the source's space. `take` gets each atlas as it is finished.
 /// Percentages are of the box round them all.
-absl::StatusOr<Report> bake_together(std::span<const PlacedMesh> meshes, const BakeOptions& options,
-                                     const std::function<absl::Status(BakedAtlas)>& take,
-                                     const Context& context = {});
+ARRIS_API absl::StatusOr<Report> bake_together(std::span<const PlacedMesh> meshes,
+                                               const BakeOptions& options,
+                                               const std::function<absl::Status(BakedAtlas)>& take,
+                                               const Context& context = {});
 
 }  // namespace arris
 

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/operators/select.h>
 #include <arris/report.h>
@@ -28,7 +29,8 @@ struct BevelOptions {
 /// surface branches, or where a lone edge ends in a curved surface. Flat faces that are in the way
 /// are joined into polygons, and a width that still does not fit is narrowed there. The faces and
 /// points along those edges go stale. Counts "edges_bevelled" and "points_clamped".
-absl::StatusOr<Report> bevel(Mesh& mesh, const BevelOptions& options, const Context& context = {});
+ARRIS_API absl::StatusOr<Report> bevel(Mesh& mesh, const BevelOptions& options,
+                                       const Context& context = {});
 
 }  // namespace arris
 

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/report.h>
 #include <arris/units.h>
@@ -50,16 +51,16 @@ struct BooleanOptions {
 };
 
 /// Keeps what is in any operand. With no others, it unites the mesh's own parts.
-absl::StatusOr<Report> unite(Mesh& mesh, const BooleanOptions& options = {},
-                             const Context& context = {});
+ARRIS_API absl::StatusOr<Report> unite(Mesh& mesh, const BooleanOptions& options = {},
+                                       const Context& context = {});
 
 /// Keeps what is in the mesh and in none of the others.
-absl::StatusOr<Report> subtract(Mesh& mesh, const BooleanOptions& options,
-                                const Context& context = {});
+ARRIS_API absl::StatusOr<Report> subtract(Mesh& mesh, const BooleanOptions& options,
+                                          const Context& context = {});
 
 /// Keeps what is in every operand.
-absl::StatusOr<Report> intersect(Mesh& mesh, const BooleanOptions& options,
-                                 const Context& context = {});
+ARRIS_API absl::StatusOr<Report> intersect(Mesh& mesh, const BooleanOptions& options,
+                                           const Context& context = {});
 
 }  // namespace arris
 

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/report.h>
 
@@ -16,8 +17,8 @@ struct CurvatureOptions {};
 
 /// Sets those two attributes on any mesh, from `curvatures` of `<arris/analysis/curvatures.h>`.
 /// Handles stay live.
-absl::StatusOr<Report> curvature(Mesh& mesh, const CurvatureOptions& options = {},
-                                 const Context& context = {});
+ARRIS_API absl::StatusOr<Report> curvature(Mesh& mesh, const CurvatureOptions& options = {},
+                                           const Context& context = {});
 
 }  // namespace arris
 

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/operators/select.h>
 #include <arris/report.h>
@@ -16,8 +17,8 @@ struct DeleteFacesOptions {
 /// Removes the selected faces of any mesh with the points that only they used, and the selected
 /// points that no face uses. Other faces and points stay live. Counts "faces_removed" and
 /// "points_removed".
-absl::StatusOr<Report> delete_faces(Mesh& mesh, const DeleteFacesOptions& options,
-                                    const Context& context = {});
+ARRIS_API absl::StatusOr<Report> delete_faces(Mesh& mesh, const DeleteFacesOptions& options,
+                                              const Context& context = {});
 
 }  // namespace arris
 

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/image.h>
 #include <arris/mesh.h>
 #include <arris/operators/noise.h>
@@ -70,14 +71,17 @@ struct DisplaceOptions {
 /// `amount * value + bias`. The value is 1, or comes from the source. Only points move, so nothing
 /// that was joined can tear; it warns of coincident points that are not welded. Handles stay live.
 /// Counts "points_moved".
-absl::StatusOr<Report> displace(Mesh& mesh, const DisplaceOptions& options,
-                                const Context& context = {});
-absl::StatusOr<Report> displace(Mesh& mesh, const Fbm& source, const DisplaceOptions& options,
-                                const Context& context = {});
-absl::StatusOr<Report> displace(Mesh& mesh, const HeightMap& source, const DisplaceOptions& options,
-                                const Context& context = {});
-absl::StatusOr<Report> displace(Mesh& mesh, const HeightFunction& source,
-                                const DisplaceOptions& options, const Context& context = {});
+ARRIS_API absl::StatusOr<Report> displace(Mesh& mesh, const DisplaceOptions& options,
+                                          const Context& context = {});
+ARRIS_API absl::StatusOr<Report> displace(Mesh& mesh, const Fbm& source,
+                                          const DisplaceOptions& options,
+                                          const Context& context = {});
+ARRIS_API absl::StatusOr<Report> displace(Mesh& mesh, const HeightMap& source,
+                                          const DisplaceOptions& options,
+                                          const Context& context = {});
+ARRIS_API absl::StatusOr<Report> displace(Mesh& mesh, const HeightFunction& source,
+                                          const DisplaceOptions& options,
+                                          const Context& context = {});
 
 }  // namespace arris
 

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/operators/select.h>
 #include <arris/report.h>
@@ -22,13 +23,13 @@ struct DissolveOptions {
 /// or in the middle of a straight side. It crosses no sharp edge or seam, and keeps every point
 /// that UVs, colours, skin or morphs need. A patch with holes becomes several polygons. The faces
 /// that it changes go stale. Counts "faces_removed" and "points_removed".
-absl::StatusOr<Report> dissolve(Mesh& mesh, const DissolveOptions& options = {},
-                                const Context& context = {});
+ARRIS_API absl::StatusOr<Report> dissolve(Mesh& mesh, const DissolveOptions& options = {},
+                                          const Context& context = {});
 
 /// The first half of that, among these faces; the points on the polygons' sides stay. If `wants` is
 /// given, it joins only the flat patches that have a face for which that is true.
-void join_flat_faces(Mesh& mesh, std::span<const Face> faces, Angle angle,
-                     const std::function<bool(FaceIndex)>& wants = {});
+ARRIS_API void join_flat_faces(Mesh& mesh, std::span<const Face> faces, Angle angle,
+                               const std::function<bool(FaceIndex)>& wants = {});
 
 }  // namespace arris
 

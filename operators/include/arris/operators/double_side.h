@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/report.h>
 
@@ -11,8 +12,8 @@ struct DoubleSideOptions {};
 
 /// Gives every face a back: a reversed copy on the same points, so that the two sides move as one.
 /// Each side keeps its own fans. Handles stay live. Counts "faces_added".
-absl::StatusOr<Report> double_side(Mesh& mesh, const DoubleSideOptions& options = {},
-                                   const Context& context = {});
+ARRIS_API absl::StatusOr<Report> double_side(Mesh& mesh, const DoubleSideOptions& options = {},
+                                             const Context& context = {});
 
 }  // namespace arris
 

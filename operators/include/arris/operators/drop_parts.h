@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/report.h>
 #include <arris/units.h>
@@ -16,8 +17,8 @@ struct DropPartsOptions {
 /// Removes small parts of any mesh, with their points. A part is the faces that hang together by
 /// points or by borders that coincide. Other handles stay live. Counts "parts_dropped" and
 /// "faces_removed".
-absl::StatusOr<Report> drop_parts(Mesh& mesh, const DropPartsOptions& options,
-                                  const Context& context = {});
+ARRIS_API absl::StatusOr<Report> drop_parts(Mesh& mesh, const DropPartsOptions& options,
+                                            const Context& context = {});
 
 }  // namespace arris
 

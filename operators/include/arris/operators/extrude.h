@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/operators/select.h>
 #include <arris/report.h>
@@ -22,16 +23,16 @@ struct ExtrudeOptions {
 
 /// Lifts the selected faces of any mesh on walls of quads, which get UVs, normals and sharp edges.
 /// Faces and points stay live. Counts "faces_lifted" and "walls".
-absl::StatusOr<Report> extrude(Mesh& mesh, const ExtrudeOptions& options,
-                               const Context& context = {});
+ARRIS_API absl::StatusOr<Report> extrude(Mesh& mesh, const ExtrudeOptions& options,
+                                         const Context& context = {});
 
 /// The first half of that: puts walls with no height round the faces, and returns the lifted side
 /// above each.
-std::vector<HalfEdge> raise_walls(Mesh& mesh, std::span<const Face> faces, bool each);
+ARRIS_API std::vector<HalfEdge> raise_walls(Mesh& mesh, std::span<const Face> faces, bool each);
 
 /// The second half: moves the faces' points so that each face goes `distance` along its own normal,
 /// as nearly as a move of three times that allows. Handles stay live.
-void offset_faces(Mesh& mesh, std::span<const Face> faces, double distance);
+ARRIS_API void offset_faces(Mesh& mesh, std::span<const Face> faces, double distance);
 
 }  // namespace arris
 

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/operators/select.h>
 #include <arris/report.h>
@@ -19,8 +20,8 @@ struct FairOptions {
 /// its weight. Open borders stay, and so does a closed piece that is selected whole; it fails if
 /// that leaves nothing to move. Handles stay live, and shading is left as it was. Counts
 /// "points_moved".
-absl::StatusOr<Report> fair(Mesh& mesh, const FairOptions& options = {},
-                            const Context& context = {});
+ARRIS_API absl::StatusOr<Report> fair(Mesh& mesh, const FairOptions& options = {},
+                                      const Context& context = {});
 
 }  // namespace arris
 

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/report.h>
 
@@ -22,8 +23,8 @@ struct FillHolesOptions {
 /// and corner values from the rim, with UVs from one island only, and has normals of its own where
 /// it meets the rim at an angle. No point moves. Points and faces stay live; the rim's edges and
 /// vertices may go stale. Counts "holes_filled", "holes_left" and "faces_added".
-absl::StatusOr<Report> fill_holes(Mesh& mesh, const FillHolesOptions& options = {},
-                                  const Context& context = {});
+ARRIS_API absl::StatusOr<Report> fill_holes(Mesh& mesh, const FillHolesOptions& options = {},
+                                            const Context& context = {});
 
 }  // namespace arris
 

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/report.h>
 
@@ -11,8 +12,8 @@ struct FlipOptions {};
 
 /// Turns every face over, with its normals and tangent signs. Edge, half-edge and corner handles go
 /// stale. Counts "faces_flipped".
-absl::StatusOr<Report> flip(Mesh& mesh, const FlipOptions& options = {},
-                            const Context& context = {});
+ARRIS_API absl::StatusOr<Report> flip(Mesh& mesh, const FlipOptions& options = {},
+                                      const Context& context = {});
 
 }  // namespace arris
 

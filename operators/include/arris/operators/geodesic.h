@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/operators/select.h>
 #include <arris/report.h>
@@ -24,8 +25,8 @@ struct GeodesicOptions {
 
 /// Sets that attribute to the distance along the surface, on any mesh, by `HeatGeodesics` of
 /// `<arris/analysis/geodesics.h>`. Handles stay live. Counts "points_unreached".
-absl::StatusOr<Report> geodesic(Mesh& mesh, const GeodesicOptions& options,
-                                const Context& context = {});
+ARRIS_API absl::StatusOr<Report> geodesic(Mesh& mesh, const GeodesicOptions& options,
+                                          const Context& context = {});
 
 }  // namespace arris
 

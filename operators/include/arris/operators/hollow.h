@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/report.h>
 #include <arris/units.h>
@@ -25,8 +26,8 @@ struct HollowOptions {
 /// two walls. They take their values, but for shading, from the nearest place on the surface.
 /// Handles stay live if it was a solid. A failure changes nothing. Counts what `repair` does, and
 /// "cavity_faces".
-absl::StatusOr<Report> hollow(Mesh& mesh, const HollowOptions& options,
-                              const Context& context = {});
+ARRIS_API absl::StatusOr<Report> hollow(Mesh& mesh, const HollowOptions& options,
+                                        const Context& context = {});
 
 }  // namespace arris
 

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/operators/select.h>
 #include <arris/report.h>
@@ -22,7 +23,8 @@ struct InsetOptions {
 /// Puts a ring of quads inside the rim of the selected faces, on any mesh, and leaves the texture
 /// where it was. Flat faces that are in the ring's way are joined into polygons, and go stale. A
 /// width that still does not fit is narrowed there. Counts "ring_faces" and "points_clamped".
-absl::StatusOr<Report> inset(Mesh& mesh, const InsetOptions& options, const Context& context = {});
+ARRIS_API absl::StatusOr<Report> inset(Mesh& mesh, const InsetOptions& options,
+                                       const Context& context = {});
 
 }  // namespace arris
 

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/report.h>
 
@@ -24,8 +25,8 @@ struct LoopOptions {
 /// ends, stays. Morph offsets follow the same rules; other attributes are interpolated within each
 /// face, so seams stay. Points, vertices and faces stay live; edges go stale. Counts "points_added"
 /// and "faces_added".
-absl::StatusOr<Report> loop(Mesh& mesh, const LoopOptions& options = {},
-                            const Context& context = {});
+ARRIS_API absl::StatusOr<Report> loop(Mesh& mesh, const LoopOptions& options = {},
+                                      const Context& context = {});
 
 }  // namespace arris
 

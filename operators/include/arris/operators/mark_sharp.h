@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/report.h>
 #include <arris/units.h>
@@ -23,8 +24,8 @@ struct MarkSharpOptions {
 
 /// Sets `attributes::kSharp` on edges between two faces, and clears none. Handles stay live.
 /// Counts "edges_marked".
-absl::StatusOr<Report> mark_sharp(Mesh& mesh, const MarkSharpOptions& options = {},
-                                  const Context& context = {});
+ARRIS_API absl::StatusOr<Report> mark_sharp(Mesh& mesh, const MarkSharpOptions& options = {},
+                                            const Context& context = {});
 
 }  // namespace arris
 

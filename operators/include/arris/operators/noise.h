@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/vec.h>
 
 #include <cstdint>
@@ -10,7 +11,7 @@ namespace arris {
 
 /// Smooth gradient noise from -1 to 1, with about one feature per unit. A seed's values are the
 /// same on every machine and in every release.
-[[nodiscard]] double gradient_noise(Vec3 position, std::uint32_t seed = 0);
+[[nodiscard]] ARRIS_API double gradient_noise(Vec3 position, std::uint32_t seed = 0);
 
 /// Fractal noise: a sum of ever finer and fainter gradient noise, from -1 to 1.
 struct Fbm {
@@ -27,7 +28,7 @@ struct Fbm {
   /// octave's frequency is rounded to a whole number of cycles.
   Vec3 period = {};
 
-  [[nodiscard]] double operator()(Vec3 position) const;
+  [[nodiscard]] ARRIS_API double operator()(Vec3 position) const;
 };
 
 }  // namespace arris

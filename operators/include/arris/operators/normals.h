@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/report.h>
 
@@ -35,12 +36,12 @@ struct NormalsOptions {
 /// Where it had no normals, the faces of smoothing group 0 come out flat. Tangents are kept at
 /// right angles to the new normals, and morph targets' normals and tangents follow. Handles stay
 /// live.
-absl::StatusOr<Report> normals(Mesh& mesh, const NormalsOptions& options = {},
-                               const Context& context = {});
+ARRIS_API absl::StatusOr<Report> normals(Mesh& mesh, const NormalsOptions& options = {},
+                                         const Context& context = {});
 
 /// After points have moved: recomputes whichever of the shading normals and tangents the mesh has,
 /// within its existing fans. Handles stay live.
-absl::Status refresh_shading(Mesh& mesh, const Context& context = {});
+ARRIS_API absl::Status refresh_shading(Mesh& mesh, const Context& context = {});
 
 }  // namespace arris
 

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/report.h>
 
@@ -24,8 +25,8 @@ struct OrientOptions {
 ///
 /// If any face turns, every element handle goes stale, and cuts close as in `weld`. Counts
 /// "components" and "faces_flipped".
-absl::StatusOr<Report> orient(Mesh& mesh, const OrientOptions& options = {},
-                              const Context& context = {});
+ARRIS_API absl::StatusOr<Report> orient(Mesh& mesh, const OrientOptions& options = {},
+                                        const Context& context = {});
 
 }  // namespace arris
 

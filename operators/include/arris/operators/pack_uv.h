@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/operators/placed_mesh.h>
 #include <arris/report.h>
 
@@ -29,12 +30,12 @@ struct PackUvOptions {
 /// Turns, scales and moves the charts that the UVs have, so that they fill the unit square at one
 /// texel density. None is mirrored. A set that the mesh lacks starts as a copy of the first.
 /// Tangents follow. On failure nothing changes, and handles stay live. Counts "charts".
-absl::StatusOr<Report> pack_uv(Mesh& mesh, const PackUvOptions& options = {},
-                               const Context& context = {});
+ARRIS_API absl::StatusOr<Report> pack_uv(Mesh& mesh, const PackUvOptions& options = {},
+                                         const Context& context = {});
 /// The same, into one square.
-absl::StatusOr<Report> pack_uv_together(std::span<const PlacedMesh> meshes,
-                                        const PackUvOptions& options = {},
-                                        const Context& context = {});
+ARRIS_API absl::StatusOr<Report> pack_uv_together(std::span<const PlacedMesh> meshes,
+                                                  const PackUvOptions& options = {},
+                                                  const Context& context = {});
 
 }  // namespace arris
 

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/operators/select.h>
 #include <arris/report.h>
@@ -33,14 +34,14 @@ struct PartEditOptions {
 class PartEdit {
  public:
   /// Make this just before the edit. The selection must outlive it.
-  PartEdit(Mesh& mesh, const SurfaceSelection& selection, const PartEditOptions& options = {},
-           const Context& context = {});
-  PartEdit(PartEdit&& other) noexcept;
-  ~PartEdit();
+  ARRIS_API PartEdit(Mesh& mesh, const SurfaceSelection& selection,
+                     const PartEditOptions& options = {}, const Context& context = {});
+  ARRIS_API PartEdit(PartEdit&& other) noexcept;
+  ARRIS_API ~PartEdit();
 
   /// Call this once after the edit, even if that failed, to make the mesh whole again. It fails,
   /// saying why, if the edit did not leave the rim as something that can be joined.
-  absl::Status finish(Mesh& mesh);
+  ARRIS_API absl::Status finish(Mesh& mesh);
 
   /// Does all that round `edit(mesh)`, which returns a `Report` or an error.
   template <class Edit>

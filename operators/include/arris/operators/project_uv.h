@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/report.h>
 
@@ -29,8 +30,8 @@ struct ProjectUvOptions {
 /// the seams as `split_seams` does, whose counts it returns. For a sphere or a cylinder that
 /// repairs the join and the poles too, so u may pass 1, and a face or edge on the axis is split.
 /// Points stay live; cut and split edges go stale.
-absl::StatusOr<Report> project_uv(Mesh& mesh, const ProjectUvOptions& options = {},
-                                  const Context& context = {});
+ARRIS_API absl::StatusOr<Report> project_uv(Mesh& mesh, const ProjectUvOptions& options = {},
+                                            const Context& context = {});
 
 }  // namespace arris
 

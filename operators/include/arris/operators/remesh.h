@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/report.h>
 #include <arris/units.h>
@@ -31,8 +32,8 @@ struct RemeshOptions {
 /// cuts and seams stay as lines of edges, and the topology does not change. Only the points where
 /// such lines end, meet or turn a corner are sure to stay live. Counts "edges_split",
 /// "edges_collapsed" and "edges_flipped".
-absl::StatusOr<Report> remesh(Mesh& mesh, const RemeshOptions& options,
-                              const Context& context = {});
+ARRIS_API absl::StatusOr<Report> remesh(Mesh& mesh, const RemeshOptions& options,
+                                        const Context& context = {});
 
 }  // namespace arris
 

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/report.h>
 
@@ -24,8 +25,8 @@ struct RepairOptions {
 /// result is no solid: a mesh that encloses nothing stays as it is. A failure changes nothing.
 /// Counts "points_merged", "faces_repeated", "edges_split", "faces_flipped", "holes_filled",
 /// "crossings", "parts_dropped" and, if it is not yet a solid, "faces_at_fault".
-absl::StatusOr<Report> repair(Mesh& mesh, const RepairOptions& options = {},
-                              const Context& context = {});
+ARRIS_API absl::StatusOr<Report> repair(Mesh& mesh, const RepairOptions& options = {},
+                                        const Context& context = {});
 
 }  // namespace arris
 

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/image.h>
 #include <arris/mesh.h>
 #include <arris/operators/displace.h>
@@ -40,12 +41,12 @@ struct RoughenOptions {
 /// has no normals, edges that bend by over 30 degrees are hard. Tangents are renewed if there are
 /// any. It warns if layers of the surface that lay close together now cross. Every element handle
 /// goes stale. It has the counts of its steps.
-absl::StatusOr<Report> roughen(Mesh& mesh, const RoughenOptions& options = {},
-                               const Context& context = {});
+ARRIS_API absl::StatusOr<Report> roughen(Mesh& mesh, const RoughenOptions& options = {},
+                                         const Context& context = {});
 
 /// Gives that warning for meshes in one space that were roughened as `is_one_of_several`, and
 /// removes their notes. There is a report for each.
-std::vector<Report> check_roughened_layers(std::span<Mesh* const> meshes);
+ARRIS_API std::vector<Report> check_roughened_layers(std::span<Mesh* const> meshes);
 
 }  // namespace arris
 

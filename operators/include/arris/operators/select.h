@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/image.h>
 #include <arris/measure.h>
 #include <arris/mesh.h>
@@ -61,9 +62,9 @@ struct SelectOptions {
   bool invert = false;
   SelectMode mode = SelectMode::set;
 
-  [[nodiscard]] bool has_criterion() const;
+  [[nodiscard]] ARRIS_API bool has_criterion() const;
   /// Fails if the values do not go together.
-  [[nodiscard]] absl::Status validate() const;
+  [[nodiscard]] ARRIS_API absl::Status validate() const;
 };
 
 /// What a mesh does not know of itself.
@@ -92,37 +93,38 @@ class SurfaceSelection {
   /// Joins the criteria, as they hold for the mesh now, to the selection. It fails, changing
   /// nothing, for a name that matches nothing and for a mask that is absent (both `kNotFound`), or
   /// of the wrong kind. Handles stay live.
-  absl::Status select(Mesh& mesh, const SelectOptions& options,
-                      const SelectSurroundings& surroundings = {}, const Context& context = {});
+  ARRIS_API absl::Status select(Mesh& mesh, const SelectOptions& options,
+                                const SelectSurroundings& surroundings = {},
+                                const Context& context = {});
   /// Selects everything again, and takes the working attributes off the mesh.
-  void reset(Mesh& mesh);
+  ARRIS_API void reset(Mesh& mesh);
   [[nodiscard]] bool is_everything() const { return terms_.empty(); }
 
   /// Per face slot, 1 if the weight may be above 0 somewhere on the face.
-  [[nodiscard]] IndexedArray<FaceIndex, std::uint8_t> faces(const Mesh& mesh,
-                                                            const Context& context = {}) const;
+  [[nodiscard]] ARRIS_API IndexedArray<FaceIndex, std::uint8_t> faces(
+      const Mesh& mesh, const Context& context = {}) const;
   /// Per point slot, the least weight of the surface there. Moving each point by this share moves
   /// no unselected face and opens no crack, even where the mesh is not welded.
-  [[nodiscard]] IndexedArray<PointIndex, float> weights(const Mesh& mesh,
-                                                        const Context& context = {}) const;
+  [[nodiscard]] ARRIS_API IndexedArray<PointIndex, float> weights(
+      const Mesh& mesh, const Context& context = {}) const;
   /// For edits that take a face whole or not at all: those that weigh over a half at their centres.
-  [[nodiscard]] std::vector<Face> whole_faces(const Mesh& mesh) const;
+  [[nodiscard]] ARRIS_API std::vector<Face> whole_faces(const Mesh& mesh) const;
   /// Per corner slot, the weight within its own face.
-  [[nodiscard]] IndexedArray<CornerIndex, float> corner_weights(const Mesh& mesh) const;
+  [[nodiscard]] ARRIS_API IndexedArray<CornerIndex, float> corner_weights(const Mesh& mesh) const;
 
  private:
   std::vector<std::shared_ptr<const detail::SelectionTerm>> terms_;
 };
 
 /// What an options struct's `selection` stands for: everything, if it is null.
-[[nodiscard]] const SurfaceSelection& selection_or_all(const SurfaceSelection* selection);
+[[nodiscard]] ARRIS_API const SurfaceSelection& selection_or_all(const SurfaceSelection* selection);
 
 /// Fails, listing the names that there are, if one in the options matches none of them.
-absl::Status check_selected_names(const SelectOptions& options,
-                                  const SelectSurroundings& surroundings);
+ARRIS_API absl::Status check_selected_names(const SelectOptions& options,
+                                            const SelectSurroundings& surroundings);
 
 /// Fails unless the mesh has the attribute, or the UVs, that the options' masks need.
-absl::Status check_selection_masks(const SelectOptions& options, const Mesh& mesh);
+ARRIS_API absl::Status check_selection_masks(const SelectOptions& options, const Mesh& mesh);
 
 }  // namespace arris
 

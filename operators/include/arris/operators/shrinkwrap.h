@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/report.h>
 #include <arris/units.h>
@@ -26,8 +27,8 @@ struct ShrinkwrapOptions {
 
 /// Moves every point of any mesh onto another. One whose normal misses stays where it is. Handles
 /// stay live, and shading is left as it was. Counts "points_moved" and "points_missed".
-absl::StatusOr<Report> shrinkwrap(Mesh& mesh, const ShrinkwrapOptions& options,
-                                  const Context& context = {});
+ARRIS_API absl::StatusOr<Report> shrinkwrap(Mesh& mesh, const ShrinkwrapOptions& options,
+                                            const Context& context = {});
 
 }  // namespace arris
 

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/report.h>
 #include <arris/units.h>
@@ -39,8 +40,8 @@ struct SimplifyOptions {
 /// asked for. Handles of the points and faces that remain stay live, but for the backs of
 /// double-sided faces, which are made anew. Counts "points_removed", "faces_removed" and
 /// "parts_pruned".
-absl::StatusOr<Report> simplify(Mesh& mesh, const SimplifyOptions& options,
-                                const Context& context = {});
+ARRIS_API absl::StatusOr<Report> simplify(Mesh& mesh, const SimplifyOptions& options,
+                                          const Context& context = {});
 
 struct MeshToSimplify {
   Mesh* mesh = nullptr;
@@ -50,9 +51,9 @@ struct MeshToSimplify {
 
 /// The same for different meshes in one space. `ratio` and `faces` are of them all, and each gives
 /// up faces until it has about the same error as the rest.
-absl::StatusOr<Report> simplify_together(std::span<const MeshToSimplify> meshes,
-                                         const SimplifyOptions& options,
-                                         const Context& context = {});
+ARRIS_API absl::StatusOr<Report> simplify_together(std::span<const MeshToSimplify> meshes,
+                                                   const SimplifyOptions& options,
+                                                   const Context& context = {});
 
 }  // namespace arris
 

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/report.h>
 #include <arris/units.h>
@@ -28,8 +29,8 @@ struct SliceOptions {
 /// Cuts any mesh by a plane. A face in the plane goes with the side that it bounds. Caps get UVs,
 /// normals, sharp edges and a neighbour's material, and follow a cut across unwelded seams. What
 /// lies wholly on the kept side, or with `both` below, stays live. Counts "edges_split" and "caps".
-absl::StatusOr<Report> slice(Mesh& mesh, const SliceOptions& options = {},
-                             const Context& context = {});
+ARRIS_API absl::StatusOr<Report> slice(Mesh& mesh, const SliceOptions& options = {},
+                                       const Context& context = {});
 
 }  // namespace arris
 

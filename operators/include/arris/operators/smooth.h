@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/report.h>
 
@@ -15,8 +16,8 @@ struct SmoothOptions {
 /// Removes noise without shrinking the shape (Taubin, 1995). Points on open borders and sharp
 /// edges stay, as do those where the surface branches or pinches. Only positions change, and not at
 /// all if it is cancelled. Handles stay live. Counts "points_moved".
-absl::StatusOr<Report> smooth(Mesh& mesh, const SmoothOptions& options = {},
-                              const Context& context = {});
+ARRIS_API absl::StatusOr<Report> smooth(Mesh& mesh, const SmoothOptions& options = {},
+                                        const Context& context = {});
 
 }  // namespace arris
 

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/report.h>
 #include <arris/units.h>
@@ -18,8 +19,8 @@ struct SplitFansOptions {
 /// Gives each smooth fan's corners the fan's angle-weighted normal. A fan ends at an edge that is
 /// flagged sharp or bends by more than `angle`; old normals play no part. Handles stay live, bar
 /// those of the edges that are cut. Counts "fans" and "edges_cut".
-absl::StatusOr<Report> split_fans(Mesh& mesh, const SplitFansOptions& options = {},
-                                  const Context& context = {});
+ARRIS_API absl::StatusOr<Report> split_fans(Mesh& mesh, const SplitFansOptions& options = {},
+                                            const Context& context = {});
 
 }  // namespace arris
 

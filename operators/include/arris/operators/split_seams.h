@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/report.h>
 
@@ -26,8 +27,8 @@ struct SplitSeamsOptions {
 
 /// Cuts every edge where a UV set differs between its two faces, so that each vertex has one UV.
 /// The copies share their point. Cut edges go stale. Counts "edges_cut" and "faces_unwrapped".
-absl::StatusOr<Report> split_seams(Mesh& mesh, const SplitSeamsOptions& options = {},
-                                   const Context& context = {});
+ARRIS_API absl::StatusOr<Report> split_seams(Mesh& mesh, const SplitSeamsOptions& options = {},
+                                             const Context& context = {});
 
 }  // namespace arris
 

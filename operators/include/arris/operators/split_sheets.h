@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/report.h>
 
@@ -16,8 +17,8 @@ struct SplitSheetsOptions {};
 ///
 /// If any point is added, every element handle goes stale, and cuts close as in `weld`. Counts
 /// "points_added".
-absl::StatusOr<Report> split_sheets(Mesh& mesh, const SplitSheetsOptions& options = {},
-                                    const Context& context = {});
+ARRIS_API absl::StatusOr<Report> split_sheets(Mesh& mesh, const SplitSheetsOptions& options = {},
+                                              const Context& context = {});
 
 }  // namespace arris
 

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/report.h>
 #include <arris/units.h>
@@ -22,8 +23,8 @@ struct StitchOptions {
 /// to it. Points whose skin or morphs differ stay apart. No face is lost, but for triangles of no
 /// area that plug a junction. If it closes anything, every element handle goes stale. Counts
 /// "points_merged" and "edges_split".
-absl::StatusOr<Report> stitch(Mesh& mesh, const StitchOptions& options = {},
-                              const Context& context = {});
+ARRIS_API absl::StatusOr<Report> stitch(Mesh& mesh, const StitchOptions& options = {},
+                                        const Context& context = {});
 
 }  // namespace arris
 

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/report.h>
 #include <arris/units.h>
@@ -45,8 +46,8 @@ struct SubdivideOptions {
 /// longest-edge propagation). With no curve, the surface keeps its shape. It gains no crack or
 /// T-junction, and no angle falls below half the smallest one. Points and vertices stay live; split
 /// edges go stale. Counts "points_added" and "faces_added".
-absl::StatusOr<Report> subdivide(Mesh& mesh, const SubdivideOptions& options,
-                                 const Context& context = {});
+ARRIS_API absl::StatusOr<Report> subdivide(Mesh& mesh, const SubdivideOptions& options,
+                                           const Context& context = {});
 
 }  // namespace arris
 

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/report.h>
 
@@ -12,8 +13,8 @@ struct TangentsOptions {};
 /// Sets `attributes::kTangent` as MikkTSpace does (Mikkelsen, 2008), from the shading normals,
 /// which are computed if missing, and the first UV set or the one in `attributes::kTangentUvSet`.
 /// Morph tangents follow. A mesh without UVs gets a warning instead. Handles stay live.
-absl::StatusOr<Report> tangents(Mesh& mesh, const TangentsOptions& options = {},
-                                const Context& context = {});
+ARRIS_API absl::StatusOr<Report> tangents(Mesh& mesh, const TangentsOptions& options = {},
+                                          const Context& context = {});
 
 }  // namespace arris
 

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/report.h>
 
@@ -19,14 +20,14 @@ struct TransferOptions {
   std::string attributes = {};
 
   /// Whether it names this attribute, or is empty.
-  [[nodiscard]] bool includes(std::string_view name) const;
+  [[nodiscard]] ARRIS_API bool includes(std::string_view name) const;
 };
 
 /// Gives any mesh the attributes of another, by `resample_attributes` of `<arris/resample.h>`. The
 /// skin comes from the nearest faces that have one, and its joint numbers are taken as they are.
 /// Handles of elements stay live. Counts "attributes".
-absl::StatusOr<Report> transfer(Mesh& mesh, const TransferOptions& options,
-                                const Context& context = {});
+ARRIS_API absl::StatusOr<Report> transfer(Mesh& mesh, const TransferOptions& options,
+                                          const Context& context = {});
 
 }  // namespace arris
 

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/report.h>
 
@@ -17,13 +18,13 @@ struct TransformOptions {
   Vec3 rotate = {};
   Vec3 translate = {};
 
-  [[nodiscard]] Transform as_transform() const;
+  [[nodiscard]] ARRIS_API Transform as_transform() const;
 };
 
 /// Moves the mesh with its normals, tangents and morph offsets. A mirror keeps outside outside;
 /// edge, half-edge and corner handles then go stale.
-absl::StatusOr<Report> transform(Mesh& mesh, const TransformOptions& options,
-                                 const Context& context = {});
+ARRIS_API absl::StatusOr<Report> transform(Mesh& mesh, const TransformOptions& options,
+                                           const Context& context = {});
 
 }  // namespace arris
 

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/report.h>
 
@@ -11,8 +12,8 @@ struct TriangulateOptions {};
 
 /// Applies `triangulate_face` to every face, concave and bent ones too. No point is added or moved.
 /// Counts "faces_split" and "faces_dropped".
-absl::StatusOr<Report> triangulate(Mesh& mesh, const TriangulateOptions& options = {},
-                                   const Context& context = {});
+ARRIS_API absl::StatusOr<Report> triangulate(Mesh& mesh, const TriangulateOptions& options = {},
+                                             const Context& context = {});
 
 }  // namespace arris
 

@@ -1,16 +1,18 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/report.h>
 
 namespace arris {
 
 /// A report that warns if the mesh is in loose pieces, whose borders an operator treats apart.
-Report warn_if_unwelded(const Mesh& mesh, const char* consequence = "seams count as open borders");
+ARRIS_API Report warn_if_unwelded(const Mesh& mesh,
+                                  const char* consequence = "seams count as open borders");
 
 /// Per point slot, the point that would stand for it if the borders were welded exactly.
-[[nodiscard]] IndexedArray<PointIndex, PointIndex> places_of_points(RawMesh raw);
+[[nodiscard]] ARRIS_API IndexedArray<PointIndex, PointIndex> places_of_points(RawMesh raw);
 
 }  // namespace arris
 

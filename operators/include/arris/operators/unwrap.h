@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/operators/pack_uv.h>
 
 namespace arris {
@@ -29,12 +30,12 @@ struct UnwrapOptions {
 /// that has an area is mirrored, collapsed or overlaps another. Charts reach over borders that
 /// coincide, so it needs no weld, and only UVs and tangents change. On failure nothing does, and
 /// handles stay live. Counts "charts".
-absl::StatusOr<Report> unwrap(Mesh& mesh, const UnwrapOptions& options = {},
-                              const Context& context = {});
+ARRIS_API absl::StatusOr<Report> unwrap(Mesh& mesh, const UnwrapOptions& options = {},
+                                        const Context& context = {});
 /// The same, into one square at one texel density.
-absl::StatusOr<Report> unwrap_together(std::span<const PlacedMesh> meshes,
-                                       const UnwrapOptions& options = {},
-                                       const Context& context = {});
+ARRIS_API absl::StatusOr<Report> unwrap_together(std::span<const PlacedMesh> meshes,
+                                                 const UnwrapOptions& options = {},
+                                                 const Context& context = {});
 
 }  // namespace arris
 

@@ -3,6 +3,7 @@
 
 #include <arris/buffers.h>
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/remap.h>
 #include <arris/report.h>
@@ -29,12 +30,13 @@ struct WeldReport : Report {
 /// values stay, and with them seams and hard edges, unless they differ only by rounding. Points
 /// whose skin weights or morph offsets differ by more stay apart. It warns if over 5 % of the faces
 /// go. Every element handle goes stale: translate them with the report's `remap`.
-absl::StatusOr<WeldReport> weld(Mesh& mesh, const WeldOptions& options = {},
-                                const Context& context = {});
+ARRIS_API absl::StatusOr<WeldReport> weld(Mesh& mesh, const WeldOptions& options = {},
+                                          const Context& context = {});
 
 /// The mesh that `from_buffers` and then `weld` give, without building the unwelded one.
-absl::StatusOr<Mesh> weld_buffers(const BufferView& buffers, const WeldOptions& options = {},
-                                  const Context& context = {});
+ARRIS_API absl::StatusOr<Mesh> weld_buffers(const BufferView& buffers,
+                                            const WeldOptions& options = {},
+                                            const Context& context = {});
 
 }  // namespace arris
 

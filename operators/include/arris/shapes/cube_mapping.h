@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/status.h>
 #include <arris/units.h>
 #include <arris/vec.h>
@@ -50,7 +51,7 @@ struct CubeFrame {
 }
 
 /// The side that a direction points at. Ties go to x, then y.
-[[nodiscard]] CubeFace face_toward(Vec3 direction);
+[[nodiscard]] ARRIS_API CubeFace face_toward(Vec3 direction);
 
 /// A place on a side's regular grid. `a` and `b` are from -1 to 1.
 struct CubePosition {
@@ -60,11 +61,11 @@ struct CubePosition {
 };
 
 /// The unit vector of a place on the cube. `a` and `b` are clamped to the side.
-[[nodiscard]] Vec3 cube_to_sphere(CubeMapping mapping, CubePosition position);
+[[nodiscard]] ARRIS_API Vec3 cube_to_sphere(CubeMapping mapping, CubePosition position);
 
 /// The inverse, to 1e-14, for a direction of any length. Throws `std::invalid_argument` if the
 /// direction is zero or not finite.
-[[nodiscard]] CubePosition sphere_to_cube(CubeMapping mapping, Vec3 direction);
+[[nodiscard]] ARRIS_API CubePosition sphere_to_cube(CubeMapping mapping, Vec3 direction);
 
 /// How far the cells of one side are from equal squares. A cell is the spherical quadrilateral
 /// through its four corners.
@@ -80,11 +81,11 @@ struct Distortion {
 };
 
 /// Measures a side of `resolution` by `resolution` cells. Fails unless that is from 1 to 4096.
-absl::StatusOr<Distortion> measure_distortion(CubeMapping mapping, int resolution = 256);
+ARRIS_API absl::StatusOr<Distortion> measure_distortion(CubeMapping mapping, int resolution = 256);
 
 /// The same for any mapping of one side, from `a` and `b` to a unit vector.
-absl::StatusOr<Distortion> measure_distortion(const std::function<Vec3(double a, double b)>& side,
-                                              int resolution = 256);
+ARRIS_API absl::StatusOr<Distortion> measure_distortion(
+    const std::function<Vec3(double a, double b)>& side, int resolution = 256);
 
 }  // namespace arris
 

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/shapes/cube_mapping.h>
 #include <arris/transform.h>
@@ -36,12 +37,12 @@ struct CubeSphereOptions {
 /// A closed surface of 6 n^2 quads, with normals, UVs and tangents, in time and memory linear in
 /// that number. The quad at (i, j) on side s is face `(s * n + j) * n + i`: see `TileGrid`. Fails
 /// on a size that is not a positive number, and on too few or too many faces.
-absl::StatusOr<Mesh> cube_sphere(const CubeSphereOptions& options = {},
-                                 const Context& context = {});
+ARRIS_API absl::StatusOr<Mesh> cube_sphere(const CubeSphereOptions& options = {},
+                                           const Context& context = {});
 
 /// The rotation from the cube's axes to the mesh's. For `polar` it takes the corner (1, 1, 1) to
 /// +y; for the other layouts it is the identity.
-[[nodiscard]] Transform orientation_of(CubeLayout layout);
+[[nodiscard]] ARRIS_API Transform orientation_of(CubeLayout layout);
 
 }  // namespace arris
 

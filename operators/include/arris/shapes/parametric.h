@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/operators/split_seams.h>
 
@@ -37,12 +38,12 @@ struct SurfaceFrame {
 ///
 /// The function is called from several threads at once, with u and v from 0 to 1. Fails where it is
 /// not finite, or does not meet itself as the options say.
-absl::StatusOr<Mesh> parametric_surface(const std::function<Vec3(double u, double v)>& surface,
-                                        const ParametricOptions& options = {},
-                                        const Context& context = {});
+ARRIS_API absl::StatusOr<Mesh> parametric_surface(
+    const std::function<Vec3(double u, double v)>& surface, const ParametricOptions& options = {},
+    const Context& context = {});
 
 /// The same, for a function that gives its own normals and tangents.
-absl::StatusOr<Mesh> parametric_surface(
+ARRIS_API absl::StatusOr<Mesh> parametric_surface(
     const std::function<SurfaceFrame(double u, double v)>& surface,
     const ParametricOptions& options = {}, const Context& context = {});
 

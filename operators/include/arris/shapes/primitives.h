@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 
 /// @file
@@ -20,7 +21,8 @@ struct IcosphereOptions {
 
 /// A sphere of nearly equal triangles, with a vertex on each pole. u is longitude and v latitude.
 /// Along the seam u passes 1, so the texture must repeat.
-absl::StatusOr<Mesh> icosphere(const IcosphereOptions& options = {}, const Context& context = {});
+ARRIS_API absl::StatusOr<Mesh> icosphere(const IcosphereOptions& options = {},
+                                         const Context& context = {});
 
 struct UvSphereOptions {
   /// Faces round the equator: 3 or more.
@@ -31,7 +33,8 @@ struct UvSphereOptions {
 };
 
 /// A sphere of quads between meridians and parallels, with triangles at the poles.
-absl::StatusOr<Mesh> uv_sphere(const UvSphereOptions& options = {}, const Context& context = {});
+ARRIS_API absl::StatusOr<Mesh> uv_sphere(const UvSphereOptions& options = {},
+                                         const Context& context = {});
 
 struct CubeOptions {
   /// Quads along each edge.
@@ -41,7 +44,7 @@ struct CubeOptions {
 };
 
 /// A cube with the whole UV square on each side. Its faces are in the order of `cube_sphere`'s.
-absl::StatusOr<Mesh> cube(const CubeOptions& options = {}, const Context& context = {});
+ARRIS_API absl::StatusOr<Mesh> cube(const CubeOptions& options = {}, const Context& context = {});
 
 struct PlaneOptions {
   /// Quads along each edge.
@@ -51,7 +54,7 @@ struct PlaneOptions {
 };
 
 /// A square that faces +y, with u along +x and v along -z.
-absl::StatusOr<Mesh> plane(const PlaneOptions& options = {}, const Context& context = {});
+ARRIS_API absl::StatusOr<Mesh> plane(const PlaneOptions& options = {}, const Context& context = {});
 
 struct CylinderOptions {
   /// Quads round the axis: 3 or more.
@@ -64,7 +67,8 @@ struct CylinderOptions {
 };
 
 /// A tube with the whole UV square. Each cap is a fan of triangles, with the disc in that square.
-absl::StatusOr<Mesh> cylinder(const CylinderOptions& options = {}, const Context& context = {});
+ARRIS_API absl::StatusOr<Mesh> cylinder(const CylinderOptions& options = {},
+                                        const Context& context = {});
 
 struct TorusOptions {
   /// Quads round the axis: 3 or more.
@@ -78,7 +82,7 @@ struct TorusOptions {
 };
 
 /// A ring round the y axis. v goes round the tube, and has its seam on the inside.
-absl::StatusOr<Mesh> torus(const TorusOptions& options = {}, const Context& context = {});
+ARRIS_API absl::StatusOr<Mesh> torus(const TorusOptions& options = {}, const Context& context = {});
 
 }  // namespace arris
 

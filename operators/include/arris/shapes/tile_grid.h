@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/shapes/cube_sphere.h>
 
@@ -95,39 +96,40 @@ class TileGrid {
 
   /// The grid of the mesh that `cube_sphere` makes from the same options. It reads the resolution,
   /// the mapping and the layout.
-  static absl::StatusOr<TileGrid> create(const CubeSphereOptions& options);
+  ARRIS_API static absl::StatusOr<TileGrid> create(const CubeSphereOptions& options);
 
   /// @name Tiles by number
   /// @{
   [[nodiscard]] int resolution() const { return n_; }
   [[nodiscard]] std::size_t tile_count() const { return std::size_t{6} * n_ * n_; }
-  [[nodiscard]] bool contains(Tile tile) const;
+  [[nodiscard]] ARRIS_API bool contains(Tile tile) const;
   /// From 0 to `tile_count`, and the same as the index of the tile's face in the mesh.
-  [[nodiscard]] std::size_t index(Tile tile) const;
-  [[nodiscard]] Tile tile(std::size_t index) const;
+  [[nodiscard]] ARRIS_API std::size_t index(Tile tile) const;
+  [[nodiscard]] ARRIS_API Tile tile(std::size_t index) const;
   /// The tile's quad in a mesh from `cube_sphere`, whose points may since have moved. These two
   /// throw `std::invalid_argument` if the mesh has another number of faces.
-  [[nodiscard]] Face face(const Mesh& mesh, Tile tile) const;
-  [[nodiscard]] Tile tile(const Mesh& mesh, Face face) const;
+  [[nodiscard]] ARRIS_API Face face(const Mesh& mesh, Tile tile) const;
+  [[nodiscard]] ARRIS_API Tile tile(const Mesh& mesh, Face face) const;
   /// @}
 
   /// @name Moving
   /// @{
 
   /// Walks straight on, or backward if `count` is negative. 4 n steps go round the planet.
-  [[nodiscard]] Walker step(Walker walker, std::int64_t count = 1) const;
+  [[nodiscard]] ARRIS_API Walker step(Walker walker, std::int64_t count = 1) const;
   /// Moves a distance in tiles, along a line that is straight on the unfolded cube. The heading
   /// comes back from 0 to 360 degrees. It takes time in proportion to the borders crossed, and
   /// throws `std::out_of_range` for a distance beyond a million sides.
-  [[nodiscard]] Pose advance(Pose pose, double distance) const;
+  [[nodiscard]] ARRIS_API Pose advance(Pose pose, double distance) const;
   /// Counter-clockwise from `Heading::plus_i`. No tile lies across a corner of the cube, so there
   /// `Adjacency::eight` gives seven.
-  [[nodiscard]] TileRing neighbors(Tile tile, Adjacency adjacency = Adjacency::four) const;
+  [[nodiscard]] ARRIS_API TileRing neighbors(Tile tile,
+                                             Adjacency adjacency = Adjacency::four) const;
   /// The map round a walker, who stands in its middle and faces up it: 2 `half_height` + 1 rows
   /// from the top, each of 2 `half_width` + 1 cells from the left. Throws `std::out_of_range` if
   /// either is negative, or there would be over 100 million cells.
-  [[nodiscard]] std::vector<WindowCell> window(Walker center, int half_width,
-                                               int half_height) const;
+  [[nodiscard]] ARRIS_API std::vector<WindowCell> window(Walker center, int half_width,
+                                                         int half_height) const;
   /// @}
 
   /// @name On the sphere
@@ -136,24 +138,24 @@ class TileGrid {
   /// @{
 
   /// Toward the middle of the tile.
-  [[nodiscard]] Vec3 direction(Tile tile) const;
-  [[nodiscard]] Vec3 direction(Pose pose) const;
+  [[nodiscard]] ARRIS_API Vec3 direction(Tile tile) const;
+  [[nodiscard]] ARRIS_API Vec3 direction(Pose pose) const;
   /// The way along the ground that the pose faces, for a camera or a model.
-  [[nodiscard]] Vec3 forward(Pose pose) const;
-  [[nodiscard]] Tile tile_toward(Vec3 direction) const;
+  [[nodiscard]] ARRIS_API Vec3 forward(Pose pose) const;
+  [[nodiscard]] ARRIS_API Tile tile_toward(Vec3 direction) const;
   /// Its heading is 0.
-  [[nodiscard]] Pose pose_toward(Vec3 direction) const;
+  [[nodiscard]] ARRIS_API Pose pose_toward(Vec3 direction) const;
   /// The pose's tile, and the heading nearest to its own.
-  [[nodiscard]] Walker walker_at(Pose pose) const;
+  [[nodiscard]] ARRIS_API Walker walker_at(Pose pose) const;
   /// @}
 
  private:
-  explicit TileGrid(const CubeSphereOptions& options);
+  ARRIS_API explicit TileGrid(const CubeSphereOptions& options);
 
-  void check(Tile tile) const;
-  void check(Pose pose) const;
-  void check(const Mesh& mesh) const;
-  [[nodiscard]] WindowCell cell(Walker center, int right, int ahead) const;
+  ARRIS_API void check(Tile tile) const;
+  ARRIS_API void check(Pose pose) const;
+  ARRIS_API void check(const Mesh& mesh) const;
+  [[nodiscard]] ARRIS_API WindowCell cell(Walker center, int right, int ahead) const;
 
   int n_;
   CubeMapping mapping_;

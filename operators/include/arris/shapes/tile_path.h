@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/shapes/tile_grid.h>
 
 #include <cstddef>
@@ -31,9 +32,9 @@ struct TilePath {
 /// A cheapest path, by Boost.Graph's A*. Time and memory grow with the tiles searched, not with the
 /// grid. Fails with `kNotFound` if walls part the two tiles, with `kResourceExhausted` at
 /// `max_tiles`, and with `kInvalidArgument` on a tile off the grid or a cost below `least_cost`.
-absl::StatusOr<TilePath> shortest_path(const TileGrid& grid, Tile from, Tile to,
-                                       const TilePathOptions& options = {},
-                                       const Context& context = {});
+ARRIS_API absl::StatusOr<TilePath> shortest_path(const TileGrid& grid, Tile from, Tile to,
+                                                 const TilePathOptions& options = {},
+                                                 const Context& context = {});
 
 }  // namespace arris
 

@@ -3,6 +3,7 @@
 
 #include <arris/context.h>
 #include <arris/descriptor.h>
+#include <arris/detail/compiler.h>
 #include <arris/image.h>
 #include <arris/report.h>
 #include <arris/units.h>
@@ -77,14 +78,15 @@ struct Operator {
 };
 
 /// These throw `std::invalid_argument` on a mistake in a declaration.
-void add_parameter(Operator& to, Parameter parameter, const Value& initial, Binding binding);
-Parameter& last_parameter(Operator& of);
+ARRIS_API void add_parameter(Operator& to, Parameter parameter, const Value& initial,
+                             Binding binding);
+ARRIS_API Parameter& last_parameter(Operator& of);
 /// The binding of the last parameter, which must be a mesh.
-Binding& last_mesh(Operator& of);
-void add_placement(Operator& to);
+ARRIS_API Binding& last_mesh(Operator& of);
+ARRIS_API void add_placement(Operator& to);
 
 /// The double with the same shortest digits, so that 0.1F is shown as 0.1.
-double widen(float number);
+ARRIS_API double widen(float number);
 
 template <class T>
 struct Unwrap {
@@ -114,7 +116,8 @@ Value to_value(const T& field) {
   } else if constexpr (std::is_same_v<T, std::string>) {
     return {.text = field};
   } else if constexpr (requires { field.native(); }) {
-    return {.text = field.string()};
+    const std::u8string text = field.u8string();
+    return {.text = {text.begin(), text.end()}};
   } else if constexpr (requires { field.begin(); }) {
     return {.numbers = {field.begin(), field.end()}};
   } else {
@@ -137,8 +140,10 @@ T from_value(const Value& value) {
     return degrees(value.numbers[0]);
   } else if constexpr (std::is_same_v<T, Vec3>) {
     return Vec3::from(value.numbers);
-  } else if constexpr (std::is_same_v<T, std::string> || requires(T path) { path.native(); }) {
+  } else if constexpr (std::is_same_v<T, std::string>) {
     return value.text;
+  } else if constexpr (requires(T path) { path.native(); }) {
+    return std::u8string(value.text.begin(), value.text.end());
   } else if constexpr (std::is_same_v<T, std::shared_ptr<const Mesh>>) {
     return value.mesh;
   } else if constexpr (std::is_same_v<T, std::shared_ptr<const Asset>>) {

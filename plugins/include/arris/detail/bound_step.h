@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/io/asset.h>
 #include <arris/mesh_setting.h>
 #include <arris/pipeline.h>
@@ -41,22 +42,23 @@ struct BoundStep {
   [[nodiscard]] const Descriptor& descriptor() const { return target->descriptor; }
 };
 
-absl::StatusOr<BoundStep> bind_step(const Registry& registry, const Step& step,
-                                    const Pipeline::Inputs& inputs = {});
+ARRIS_API absl::StatusOr<BoundStep> bind_step(const Registry& registry, const Step& step,
+                                              const Pipeline::Inputs& inputs = {});
 
 /// The step's options, with percentages in plain numbers taken of `diagonal()`.
-std::shared_ptr<void> options_of(const BoundStep& step, const std::function<double()>& diagonal);
+ARRIS_API std::shared_ptr<void> options_of(const BoundStep& step,
+                                           const std::function<double()>& diagonal);
 
 /// What an operator's percentages are of: the box round all the meshes, each in its own space.
-double diagonal_of_meshes(const Asset& asset);
+ARRIS_API double diagonal_of_meshes(const Asset& asset);
 
 /// Gives the mesh what the step needs, or says what it lacks.
-absl::Status meet_needs(const BoundStep& step, Mesh& mesh, const Context& context);
+ARRIS_API absl::Status meet_needs(const BoundStep& step, Mesh& mesh, const Context& context);
 
 /// Calls the operator and nothing else: the first for a mesh operator or a shape, the second for an
 /// asset operator. What it throws becomes an error.
-absl::StatusOr<Report> call(const BoundStep& step, Mesh& mesh, Context context);
-absl::StatusOr<Report> call(const BoundStep& step, Asset& asset, Context context);
+ARRIS_API absl::StatusOr<Report> call(const BoundStep& step, Mesh& mesh, Context context);
+ARRIS_API absl::StatusOr<Report> call(const BoundStep& step, Asset& asset, Context context);
 
 }  // namespace arris::detail
 

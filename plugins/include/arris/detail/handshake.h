@@ -15,6 +15,14 @@
 
 #if defined(_LIBCPP_VERSION)
 #define ARRIS_DETAIL_LIBRARY "libc++ with ABI " ARRIS_DETAIL_STRING(_LIBCPP_ABI_VERSION)
+#elif defined(_MSVC_STL_VERSION)
+#ifdef _DEBUG
+#define ARRIS_DETAIL_RUNTIME "MSVC's debug runtime"
+#else
+#define ARRIS_DETAIL_RUNTIME "MSVC's release runtime"
+#endif
+#define ARRIS_DETAIL_LIBRARY \
+  ARRIS_DETAIL_RUNTIME " with _ITERATOR_DEBUG_LEVEL=" ARRIS_DETAIL_STRING(_ITERATOR_DEBUG_LEVEL)
 #elif defined(_GLIBCXX_DEBUG)
 #define ARRIS_DETAIL_LIBRARY                                                       \
   "libstdc++ with _GLIBCXX_DEBUG and _GLIBCXX_USE_CXX11_ABI=" ARRIS_DETAIL_STRING( \

@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,16 +12,19 @@
 namespace arris::detail {
 
 /// Whether this can name an operator or a parameter.
-bool is_valid_name(std::string_view name);
+ARRIS_API bool is_valid_name(std::string_view name);
 
 /// Whether a built-in of release 0.1 has this name. No later name is reserved.
-bool is_reserved_name(std::string_view name);
+ARRIS_API bool is_reserved_name(std::string_view name);
+
+/// Whether a word is spelt as a file's path, which no step is.
+ARRIS_API bool is_spelt_as_path(std::string_view word);
 
 /// The end of a message about an unknown word: "; did you mean 'x'?", or nothing if none is near.
-std::string suggestion(std::string_view word, std::span<const std::string> candidates);
+ARRIS_API std::string suggestion(std::string_view word, std::span<const std::string> candidates);
 
 /// "a", "a or b", "a, b or c".
-std::string one_of(std::span<const std::string> words);
+ARRIS_API std::string one_of(std::span<const std::string> words);
 
 }  // namespace arris::detail
 

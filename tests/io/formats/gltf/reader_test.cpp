@@ -1,9 +1,9 @@
 #include <arris/measure.h>
-#include <sys/resource.h>
 
 #include <cstdlib>
 
 #include "io/formats/gltf/gltf_files.h"
+#include "support/system.h"
 
 namespace arris::testing {
 namespace {
@@ -174,9 +174,12 @@ TEST(GltfReader, LeavesItsFolderOnlyWhenAllowed) {
   const ScratchDir folder;
   const std::filesystem::path outside = folder.write("secret.bin", kTriangle);
   std::filesystem::create_directory(folder / "in");
-  std::filesystem::create_symlink(outside, folder / "in/link.bin");
-  for (const std::string& uri :
-       {outside.string(), {"../secret.bin"}, {"%2E%2E/secret.bin"}, {"link.bin"}}) {
+  std::vector<std::string> uris = {outside.generic_string(), "../secret.bin", "%2E%2E/secret.bin"};
+  if (!kIsWindows) {
+    std::filesystem::create_symlink(outside, folder / "in/link.bin");
+    uris.emplace_back("link.bin");
+  }
+  for (const std::string& uri : uris) {
     SCOPED_TRACE(uri);
     const std::filesystem::path file = folder.write("in/a.gltf", with_buffer_at(uri));
     EXPECT_THAT(read_asset(file), HasError("outside the asset's folder"));
@@ -187,6 +190,9 @@ TEST(GltfReader, LeavesItsFolderOnlyWhenAllowed) {
 TEST(GltfReader, NeverFetchesAnAddressOrEmbedsAnOutsideImage) {
   EXPECT_THAT(read_text(with_buffer_at("https://example.invalid/a.bin")),
               HasError("never fetched"));
+  for (const char* share : {"//example.invalid/a.bin", "%5C%5Cexample.invalid%5Ca.bin"}) {
+    EXPECT_THAT(read_text(with_buffer_at(share)), HasError("never fetched"));
+  }
   const ScratchDir folder;
   folder.write("secret.png", "\x89PNG\r\n\x1A\nsecret contents");
   const auto input = folder.write(
@@ -254,10 +260,7 @@ TEST(GltfReader, RefusesAFileThatMultipliesItsData) {
 
 TEST(GltfReaderDeathTest, RefusesBillionsOfFacesWithinAGigabyte) {
   const auto refuses = [] {
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__clang__)  // A sanitizer reserves terabytes.
-    const rlimit cap{1U << 30U, 1U << 30U};
-    setrlimit(RLIMIT_AS, &cap);
-#endif
+    const MemoryCap cap;
     const std::string text =
         R"({"asset":{"version":"2.0"},"accessors":[{"componentType":5126,"count":12000000000,)"
         R"("type":"VEC3"}],"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}]})";

@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/io/asset.h>
 #include <arris/report.h>
 
@@ -11,15 +12,15 @@
 namespace arris::detail {
 
 /// Such as "mesh 'door'", or "mesh 3" if it has no name.
-std::string mesh_label(const Asset& asset, std::size_t position);
+ARRIS_API std::string mesh_label(const Asset& asset, std::size_t position);
 
 /// Puts the meshes' names before their warnings, and says once what holds for several.
 class MeshWarnings {
  public:
   explicit MeshWarnings(const Asset& asset) : asset_(asset) {}
 
-  void take_from(Report& report, std::size_t mesh);
-  void add_to(Report& report) const;
+  ARRIS_API void take_from(Report& report, std::size_t mesh);
+  ARRIS_API void add_to(Report& report) const;
 
  private:
   const Asset& asset_;

@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/io/asset.h>
 #include <arris/status.h>
 
@@ -15,12 +16,12 @@
 namespace arris::detail {
 
 /// `Asset::gltf` as plain bytes; none if the asset has no document.
-[[nodiscard]] std::vector<std::string> store_scene(const Asset& asset);
+[[nodiscard]] ARRIS_API std::vector<std::string> store_scene(const Asset& asset);
 /// Gives the document to an asset whose lists, with their origins, are as they were when stored.
-absl::Status restore_scene(Asset& asset, std::span<const std::string_view> parts);
+ARRIS_API absl::Status restore_scene(Asset& asset, std::span<const std::string_view> parts);
 
 /// Fails if an instance, a level or a material refers to something that the asset lacks.
-absl::Status check_references(const Asset& asset);
+ARRIS_API absl::Status check_references(const Asset& asset);
 
 }  // namespace arris::detail
 

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/image.h>
 #include <arris/io/asset.h>
 #include <arris/report.h>
@@ -30,12 +31,14 @@ struct ReadOptions {
 
 /// Reads a file with its own indexing; only STL, which has none, has equal positions joined.
 /// Warnings, and the count of dropped faces, go to `report`.
-absl::StatusOr<Asset> read_asset(const std::filesystem::path& path, const ReadOptions& options = {},
-                                 Report* report = nullptr, const Context& context = {});
+ARRIS_API absl::StatusOr<Asset> read_asset(const std::filesystem::path& path,
+                                           const ReadOptions& options = {},
+                                           Report* report = nullptr, const Context& context = {});
 
 /// Reads a file as one mesh, with node transforms baked.
-absl::StatusOr<Mesh> read_mesh(const std::filesystem::path& path, const ReadOptions& options = {},
-                               Report* report = nullptr, const Context& context = {});
+ARRIS_API absl::StatusOr<Mesh> read_mesh(const std::filesystem::path& path,
+                                         const ReadOptions& options = {}, Report* report = nullptr,
+                                         const Context& context = {});
 
 struct WriteOptions {
   /// Ways to make glTF small. Each rounds the numbers, and orders them for a GPU's vertex cache.
@@ -61,32 +64,34 @@ struct WriteOptions {
 /// Writes a file and those that go with it, such as an MTL. On failure, none is made or harmed.
 /// No file but the one named is replaced, unless arris wrote it for that one. The report warns of
 /// whatever the format cannot hold.
-absl::StatusOr<Report> write_asset(const Asset& asset, const std::filesystem::path& path,
-                                   const WriteOptions& options = {}, const Context& context = {});
+ARRIS_API absl::StatusOr<Report> write_asset(const Asset& asset, const std::filesystem::path& path,
+                                             const WriteOptions& options = {},
+                                             const Context& context = {});
 /// The same for a mesh with no materials or names.
-absl::StatusOr<Report> write_mesh(const Mesh& mesh, const std::filesystem::path& path,
-                                  const WriteOptions& options = {}, const Context& context = {});
+ARRIS_API absl::StatusOr<Report> write_mesh(const Mesh& mesh, const std::filesystem::path& path,
+                                            const WriteOptions& options = {},
+                                            const Context& context = {});
 
 /// Fails, naming the formats that there are, unless `read_asset` knows the path's extension.
-absl::Status check_readable_format(const std::filesystem::path& path);
+ARRIS_API absl::Status check_readable_format(const std::filesystem::path& path);
 /// Fails, naming the formats that there are, unless `write_asset` knows the path's extension.
-absl::Status check_writable_format(const std::filesystem::path& path);
+ARRIS_API absl::Status check_writable_format(const std::filesystem::path& path);
 
 /// Reads a PNG (8 or 16 bits), JPEG, WebP, TGA, BMP, PGM or PPM.
-absl::StatusOr<Image> read_image(const std::filesystem::path& path);
+ARRIS_API absl::StatusOr<Image> read_image(const std::filesystem::path& path);
 /// The same for a texture, from its bytes or its file.
-absl::StatusOr<Image> decode_image(const Texture& texture);
+ARRIS_API absl::StatusOr<Image> decode_image(const Texture& texture);
 /// An 8-bit PNG held in memory.
-absl::StatusOr<Texture> encode_png(const Image& image);
+ARRIS_API absl::StatusOr<Texture> encode_png(const Image& image);
 /// The same with 16 bits, for an image of one channel.
-absl::StatusOr<Texture> encode_height_png(const Image& image);
+ARRIS_API absl::StatusOr<Texture> encode_height_png(const Image& image);
 /// Writes an 8-bit PNG. On failure, no file is made or harmed.
-absl::Status write_png(const Image& image, const std::filesystem::path& path);
+ARRIS_API absl::Status write_png(const Image& image, const std::filesystem::path& path);
 
 /// Replaces a file's contents all at once. On failure, no file is made or harmed.
-absl::Status write_file(std::string_view contents, const std::filesystem::path& path);
+ARRIS_API absl::Status write_file(std::string_view contents, const std::filesystem::path& path);
 /// The whole of a regular file.
-absl::StatusOr<std::string> read_file(const std::filesystem::path& path);
+ARRIS_API absl::StatusOr<std::string> read_file(const std::filesystem::path& path);
 
 }  // namespace arris
 

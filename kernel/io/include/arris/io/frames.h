@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/io/asset.h>
 #include <arris/status.h>
 #include <string>
@@ -16,24 +17,24 @@ struct AnimationInfo {
   double seconds = 0;
 };
 
-absl::StatusOr<std::vector<AnimationInfo>> list_animations(const Asset& asset);
+ARRIS_API absl::StatusOr<std::vector<AnimationInfo>> list_animations(const Asset& asset);
 
 /// As `bake_instances`, with nodes, joints and morphs where an animation has them at that time.
-absl::StatusOr<Asset> bake_frame(Asset asset, std::size_t animation, double seconds);
+ARRIS_API absl::StatusOr<Asset> bake_frame(Asset asset, std::size_t animation, double seconds);
 
 /// A skinning matrix for each joint, within the space of a mesh.
 using SkinPose = std::vector<Transform>;
 
 /// For each mesh, up to `count` poses from all over the animations that move its joints.
-absl::StatusOr<std::vector<std::vector<SkinPose>>> sample_skin_poses(const Asset& asset,
-                                                                     std::size_t count);
+ARRIS_API absl::StatusOr<std::vector<std::vector<SkinPose>>> sample_skin_poses(const Asset& asset,
+                                                                               std::size_t count);
 
 /// How many levels of detail some mesh has below its finest, by `Asset::levels` or by `MSFT_lod`.
-absl::StatusOr<std::size_t> count_levels(const Asset& asset);
+ARRIS_API absl::StatusOr<std::size_t> count_levels(const Asset& asset);
 
 /// Puts a level in the place of each mesh that has some, or its coarsest if it has fewer. 0 is the
 /// finest.
-absl::Status switch_to_level(Asset& asset, std::size_t level);
+ARRIS_API absl::Status switch_to_level(Asset& asset, std::size_t level);
 
 }  // namespace arris
 

@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/io/asset.h>
 #include <arris/report.h>
 #include <arris/status.h>
@@ -16,7 +17,7 @@ namespace arris {
 
 /// One for each material, with the images of these slots, but for heights. An image that cannot be
 /// read is left out, with a warning. Fails if the glTF document is malformed there.
-absl::StatusOr<std::vector<MaterialLook>> looks_of(
+ARRIS_API absl::StatusOr<std::vector<MaterialLook>> looks_of(
     const Asset& asset, std::span<const MaterialLook::Slot> slots = MaterialLook::kSlots,
     Report* report = nullptr);
 
@@ -28,15 +29,16 @@ struct MaterialNeeds {
   std::vector<std::string> extensions = {};
 };
 
-[[nodiscard]] std::vector<MaterialNeeds> needs_of_materials(const Asset& asset);
+[[nodiscard]] ARRIS_API std::vector<MaterialNeeds> needs_of_materials(const Asset& asset);
 
 /// Puts a texture in a slot, with no scale, offset or strength. A copy of a glTF material that gets
 /// a map is written with all else that its original has.
-void set_map(Material& material, const Material::Map& map);
+ARRIS_API void set_map(Material& material, const Material::Map& map);
 
 /// Removes the marked materials and textures, and renumbers the rest. Faces lose a removed
 /// material. A texture stays if a material that stays has it.
-void remove_materials(Asset& asset, const std::vector<bool>& materials, std::vector<bool> textures);
+ARRIS_API void remove_materials(Asset& asset, const std::vector<bool>& materials,
+                                std::vector<bool> textures);
 
 }  // namespace arris
 

@@ -4,6 +4,7 @@
 
 #ifdef ARRIS_WITH_ASSIMP
 
+#include <arris/detail/paths.h>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
@@ -54,7 +55,7 @@ absl::StatusOr<Asset> read_with_assimp(const Source& source) {
   Assimp::Importer importer;
   importer.SetIOHandler(new NoFiles);  // The importer owns it.
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-  const std::string format = lower_case(source.path.extension().string().substr(1));
+  const std::string format = lower_case(detail::as_text(source.path.extension()).substr(1));
   if (importer.ReadFileFromMemory(
           source.bytes.data(), source.bytes.size(),
           aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_SortByPType,

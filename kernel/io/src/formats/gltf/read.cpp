@@ -16,6 +16,7 @@
 #include "formats/gltf/read_mesh.h"
 #include "formats/gltf/read_scene.h"
 #include "formats/gltf/uri.h"
+#include "platform/file_system.h"
 #include "text/words.h"
 
 namespace arris::io {
@@ -39,7 +40,7 @@ std::filesystem::path buffer_path(const Field& uri, const Source& source) {
     uri.refuse(quoted + "and such an address is never fetched");
   }
   const std::filesystem::path folder = folder_of(source.path);
-  std::filesystem::path path = (folder / *name).lexically_normal();
+  std::filesystem::path path = tidied(folder / detail::as_path(*name));
   if (!source.options.allow_outside_files && !is_inside(path, folder)) {
     uri.refuse(quoted + "which is outside the asset's folder; --allow-outside-files permits that");
   }

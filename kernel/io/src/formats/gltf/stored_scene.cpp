@@ -1,6 +1,7 @@
 // The first part is JSON that says what the others are. Users keep these in pickles, so its members
 // may only be added to.
 
+#include <arris/detail/paths.h>
 #include <arris/detail/stored_scene.h>
 
 #include "formats/gltf/document.h"
@@ -31,7 +32,7 @@ class SceneStorer {
     add_numbers("imageHomes", document_.image_homes);
     add_numbers("materialHomes", document_.material_homes);
     for (const auto& [uri, texture] : document_.extension_files) {
-      add_part(head_["files"][uri]["path"], texture.file.string());
+      add_part(head_["files"][uri]["path"], detail::as_text(texture.file));
       head_["files"][uri]["offLimits"].set_flag(texture.off_limits);
     }
     for (const auto& [material, decoders] : document_.uv_decoders) {
@@ -117,8 +118,8 @@ std::shared_ptr<Document> restored(const Field& head, std::span<const std::strin
   document->image_homes = stored_numbers(head["imageHomes"]);
   document->material_homes = stored_numbers(head["materialHomes"]);
   for (const auto& [uri, file] : head["files"].members()) {
-    document->extension_files.emplace(
-        uri, Texture{.file = part(file["path"]), .off_limits = file["offLimits"].flag()});
+    document->extension_files.emplace(uri, Texture{.file = detail::as_path(part(file["path"])),
+                                                   .off_limits = file["offLimits"].flag()});
   }
   for (const Field& decoder : head["decoders"].items()) {
     document->uv_decoders[decoder["material"].count()][decoder["set"].count()] = {

@@ -51,7 +51,7 @@ std::optional<std::string> local_path(const Field& uri) {
   // A single letter before the colon is a Windows drive.
   const std::size_t mark = text.find_first_of(":/\\");
   const bool has_scheme = mark != absl::string_view::npos && mark > 1 && text[mark] == ':';
-  if (has_scheme || absl::StartsWith(text, "//")) {
+  if (has_scheme) {
     return std::nullopt;
   }
   std::string path = percent_decoded(text);
@@ -59,7 +59,8 @@ std::optional<std::string> local_path(const Field& uri) {
     uri.refuse("holds a zero byte");
   }
   std::replace(path.begin(), path.end(), '\\', '/');
-  return path;
+  // However it is spelt, this names a host.
+  return path.starts_with("//") ? std::nullopt : std::optional(std::move(path));
 }
 
 std::string to_uri(std::string_view path) {

@@ -1,4 +1,5 @@
 #include <arris/detail/mesh_warnings.h>
+#include <arris/detail/paths.h>
 #include <arris/measure.h>
 
 #include <algorithm>
@@ -250,8 +251,8 @@ absl::Status write_buffer(std::span<const std::string_view> pieces, Draft& draft
     uri.set_text(to_data_uri("application/octet-stream", bytes));
     return absl::OkStatus();
   }
-  ARRIS_ASSIGN(const CompanionFile file, add_companion(draft.target.path.stem().string(), ".bin",
-                                                       std::move(bytes), draft.target));
+  ARRIS_ASSIGN(const CompanionFile file, add_companion(detail::as_text(draft.target.path.stem()),
+                                                       ".bin", std::move(bytes), draft.target));
   uri.set_text(to_uri(file.name));
   set_stamp(draft.root["buffers"].at(0), file.stamp);
   return absl::OkStatus();

@@ -1,3 +1,5 @@
+#include <arris/detail/paths.h>
+#include <fast_float/fast_float.h>
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -21,7 +23,8 @@ double as_factor(float value) {
   std::array<char, 32> digits{};
   const float share = value > 0 ? std::min(value, 1.0F) : 0;
   double factor = 0;
-  std::from_chars(digits.data(), std::to_chars(digits.begin(), digits.end(), share).ptr, factor);
+  const char* const end = std::to_chars(digits.data(), digits.data() + digits.size(), share).ptr;
+  fast_float::from_chars(digits.data(), end, factor);
   return factor;
 }
 
@@ -32,8 +35,7 @@ bool is_core_image(std::string_view mime_type) {
 // The path by which the source named the texture's file, if it did.
 std::optional<std::string> old_path(const Field& image, const Texture& texture) {
   std::optional<std::string> path = local_path(image["uri"]);
-  return path && std::filesystem::path(*path).filename() == texture.file.filename() ? path
-                                                                                    : std::nullopt;
+  return path && detail::as_path(*path).filename() == texture.file.filename() ? path : std::nullopt;
 }
 
 bool has_same_surface(const Material& a, const Material& b) {

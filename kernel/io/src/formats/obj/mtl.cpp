@@ -2,6 +2,7 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_split.h>
+#include <arris/detail/paths.h>
 
 #include <algorithm>
 #include <map>
@@ -69,7 +70,7 @@ void MtlReader::read_library(const Companions::Found& found, std::string_view na
       !companions_.check_usable(found, "material library", name)) {
     return;
   }
-  const std::string prefix = excerpt(found.path.filename().string()) + ": ";
+  const std::string prefix = excerpt(detail::as_text(found.path.filename())) + ": ";
   const absl::StatusOr<FileBytes> file = FileBytes::read(found.path);
   if (!file.ok()) {
     companions_.warn(prefix + std::string(file.status().message()));

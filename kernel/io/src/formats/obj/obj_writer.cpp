@@ -1,3 +1,4 @@
+#include <arris/detail/paths.h>
 #include <arris/parallel.h>
 
 #include <algorithm>
@@ -131,7 +132,7 @@ class ObjWriter {
     file.write("# Written by arris\n");
     if (!asset_.materials.empty()) {
       // Readers take a backslash in a file's name for a slash.
-      std::string name = single_line(target_.path.stem().string() + ".mtl");
+      std::string name = single_line(detail::as_text(target_.path.stem()) + ".mtl");
       std::replace(name.begin(), name.end(), '\\', '_');
       name.resize(name.size() - std::strlen(".mtl"));
       ARRIS_ASSIGN(std::string text, format_mtl(asset_, states_.back().names, target_));
@@ -193,7 +194,7 @@ class ObjWriter {
     // Gathering first lets the cache misses overlap, which formatting between them would prevent.
     const FaceCorners gathered(mesh_.raw(), tables_.numbers, {faces_.data() + begin, end - begin});
     for (const NumberedCorner corner : gathered.all()) {
-      __builtin_prefetch(&indices_[corner.number]);
+      ARRIS_PREFETCH(&indices_[corner.number]);
     }
     for (std::uint32_t n = begin; n < end; ++n) {
       write_states(n == 0 ? FaceIndex{} : faces_[n - 1], faces_[n], out);

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/status.h>
 
@@ -42,7 +43,7 @@ struct DefectText {
   std::string_view step;
 };
 
-[[nodiscard]] DefectText describe(Defect defect);
+[[nodiscard]] ARRIS_API DefectText describe(Defect defect);
 
 /// An element of the mesh that was checked, and its centre.
 struct Location {
@@ -81,9 +82,9 @@ struct DefectOptions {
 /// One finding for each kind of defect that the mesh has, in the order of `Defect`. It takes
 /// about linear time, and fails only if cancelled, on a position that is not finite, or where
 /// `crossing_faces` does. No handle goes stale.
-absl::StatusOr<std::vector<Finding>> find_defects(const Mesh& mesh,
-                                                  const DefectOptions& options = {},
-                                                  const Context& context = {});
+ARRIS_API absl::StatusOr<std::vector<Finding>> find_defects(const Mesh& mesh,
+                                                            const DefectOptions& options = {},
+                                                            const Context& context = {});
 
 }  // namespace arris
 

@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/status.h>
 
@@ -34,7 +35,8 @@ struct GraphvizOptions {
 
 /// The connectivity in the DOT language: each face leads to its edges, each edge to its vertices,
 /// and each vertex to its point. Edges have the colours of `Show::edges`. No handle goes stale.
-absl::StatusOr<std::string> to_graphviz(const Mesh& mesh, const GraphvizOptions& options = {});
+ARRIS_API absl::StatusOr<std::string> to_graphviz(const Mesh& mesh,
+                                                  const GraphvizOptions& options = {});
 
 }  // namespace arris
 

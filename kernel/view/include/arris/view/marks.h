@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 
 #include <string>
@@ -34,16 +35,16 @@ struct Mark {
 /// element has one mark, the latest. Each distinct label costs a byte per element. No handle goes
 /// stale.
 /// @{
-void pin_mark(Mesh& mesh, Point point, const MarkStyle& style = {});
-void pin_mark(Mesh& mesh, Edge edge, const MarkStyle& style = {});
-void pin_mark(Mesh& mesh, Face face, const MarkStyle& style = {});
+ARRIS_API void pin_mark(Mesh& mesh, Point point, const MarkStyle& style = {});
+ARRIS_API void pin_mark(Mesh& mesh, Edge edge, const MarkStyle& style = {});
+ARRIS_API void pin_mark(Mesh& mesh, Face face, const MarkStyle& style = {});
 /// @}
 
 /// The pinned marks, at the centres of their elements. Pictures and overlays draw these unasked.
-[[nodiscard]] std::vector<Mark> pinned_marks(const Mesh& mesh);
+[[nodiscard]] ARRIS_API std::vector<Mark> pinned_marks(const Mesh& mesh);
 
 /// Removes every pinned mark's attributes. No element's handle goes stale.
-void remove_marks(Mesh& mesh);
+ARRIS_API void remove_marks(Mesh& mesh);
 
 }  // namespace arris
 

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/image.h>
 #include <arris/view/panel.h>
 
@@ -21,10 +22,13 @@ struct OverlayOptions {
 /// Writes what a picture would show as a GLB file, to turn round in any glTF viewer: colours as
 /// vertex colours or textures, and arrows, edges and labels as lines. Panels stand in a row along
 /// x. It fails where `render` does, and then no file is made or harmed. No handle goes stale.
-absl::Status write_overlay(const std::vector<Panel>& panels, const std::filesystem::path& path,
-                           const OverlayOptions& options = {}, const Context& context = {});
-absl::Status write_overlay(const Panel& panel, const std::filesystem::path& path,
-                           const OverlayOptions& options = {}, const Context& context = {});
+ARRIS_API absl::Status write_overlay(const std::vector<Panel>& panels,
+                                     const std::filesystem::path& path,
+                                     const OverlayOptions& options = {},
+                                     const Context& context = {});
+ARRIS_API absl::Status write_overlay(const Panel& panel, const std::filesystem::path& path,
+                                     const OverlayOptions& options = {},
+                                     const Context& context = {});
 
 }  // namespace arris
 

@@ -1,6 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 #include <arris/status.h>
 #include <arris/view/marks.h>
@@ -61,11 +62,11 @@ struct Mode {
 
 /// Reads a mode as the command line spells it, such as "abs-normals" or "attribute=height".
 /// "selection" is the attribute that `RunOptions::leave_selection` leaves.
-absl::StatusOr<Mode> parse_mode(std::string_view text);
+ARRIS_API absl::StatusOr<Mode> parse_mode(std::string_view text);
 /// The spelling that `parse_mode` reads.
-[[nodiscard]] std::string to_string(const Mode& mode);
+[[nodiscard]] ARRIS_API std::string to_string(const Mode& mode);
 /// The name of every `Show`, in order.
-[[nodiscard]] std::vector<std::string> mode_names();
+[[nodiscard]] ARRIS_API std::vector<std::string> mode_names();
 
 /// A mesh, or an asset with its instances and materials, to stand beside others. It refers to the
 /// mesh or asset, which must outlive it.

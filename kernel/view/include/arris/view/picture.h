@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/context.h>
+#include <arris/detail/compiler.h>
 #include <arris/image.h>
 #include <arris/units.h>
 #include <arris/view/panel.h>
@@ -55,19 +56,23 @@ struct PictureOptions {
 /// like size and place share one framing, so that they can be compared. A texture that cannot be
 /// read is left out, with a warning in the context's log. Fails on an option out of range, a
 /// position that is not finite, or an attribute that no panel has.
-absl::StatusOr<Image> render(const std::vector<Panel>& panels, const PictureOptions& options = {},
-                             const Context& context = {});
-absl::StatusOr<Image> render(const Panel& panel, const PictureOptions& options = {},
-                             const Context& context = {});
+ARRIS_API absl::StatusOr<Image> render(const std::vector<Panel>& panels,
+                                       const PictureOptions& options = {},
+                                       const Context& context = {});
+ARRIS_API absl::StatusOr<Image> render(const Panel& panel, const PictureOptions& options = {},
+                                       const Context& context = {});
 
 /// Renders to a PNG file. On failure, no file is made or harmed.
-absl::Status write_picture(const std::vector<Panel>& panels, const std::filesystem::path& path,
-                           const PictureOptions& options = {}, const Context& context = {});
-absl::Status write_picture(const Panel& panel, const std::filesystem::path& path,
-                           const PictureOptions& options = {}, const Context& context = {});
+ARRIS_API absl::Status write_picture(const std::vector<Panel>& panels,
+                                     const std::filesystem::path& path,
+                                     const PictureOptions& options = {},
+                                     const Context& context = {});
+ARRIS_API absl::Status write_picture(const Panel& panel, const std::filesystem::path& path,
+                                     const PictureOptions& options = {},
+                                     const Context& context = {});
 
 /// Fails if a size or the camera is out of range, as `render` would.
-[[nodiscard]] absl::Status validate(const PictureOptions& options);
+[[nodiscard]] ARRIS_API absl::Status validate(const PictureOptions& options);
 
 }  // namespace arris
 

@@ -1,0 +1,145 @@
+#include <fcntl.h>
+#include <io.h>
+#include <share.h>
+#include <sys/stat.h>
+#include <windows.h>
+
+#include <cerrno>
+
+#include "platform/file_system.h"
+
+namespace arris {
+namespace fs = std::filesystem;
+
+std::string detail::as_text(const fs::path& path) {
+  const auto convert = [&](std::string& text) {
+    return WideCharToMultiByte(CP_UTF8, 0, path.c_str(), static_cast<int>(path.native().size()),
+                               text.data(), static_cast<int>(text.size()), nullptr, nullptr);
+  };
+  std::string text(3 * path.native().size(), '\0');
+  text.resize(convert(text));
+  return text;
+}
+
+fs::path detail::as_path(std::string_view text) {
+  std::wstring wide(text.size(), L'\0');
+  const int size = static_cast<int>(text.size());
+  wide.resize(MultiByteToWideChar(CP_UTF8, 0, text.data(), size, wide.data(), size));
+  return wide;
+}
+
+namespace io {
+namespace {
+
+std::error_code error_unless(BOOL has_succeeded) {
+  return {has_succeeded != 0 ? 0 : static_cast<int>(GetLastError()), std::system_category()};
+}
+
+bool is_on_network(const fs::path& path) {
+  return path.native().size() > 2 && path.native().find_first_not_of(L"\\/") == 2;
+}
+
+/// Empty if there is no such file or folder.
+std::wstring final_name_of(const fs::path& path) {
+  HANDLE handle =
+      CreateFileW(path.c_str(), 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
+                  OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, nullptr);
+  if (handle == INVALID_HANDLE_VALUE) {
+    return {};
+  }
+  std::wstring name(GetFinalPathNameByHandleW(handle, nullptr, 0, 0), L'\0');
+  name.resize(GetFinalPathNameByHandleW(handle, name.data(), static_cast<DWORD>(name.size()), 0));
+  CloseHandle(handle);
+  if (name.starts_with(LR"(\\?\UNC\)")) {
+    return name.erase(2, 6);
+  }
+  return name.erase(0, name.starts_with(LR"(\\?\)") ? 4 : 0);
+}
+
+}  // namespace
+
+std::FILE* open_to_read(const fs::path& file) { return _wfsopen(file.c_str(), L"rbN", _SH_DENYNO); }
+
+std::FILE* open_new(const fs::path& file) {
+  int descriptor = -1;
+  const int error = _wsopen_s(&descriptor, file.c_str(),
+                              _O_WRONLY | _O_CREAT | _O_EXCL | _O_BINARY | _O_NOINHERIT, _SH_DENYNO,
+                              _S_IREAD | _S_IWRITE);
+  return error == 0 ? _fdopen(descriptor, "wb") : nullptr;
+}
+
+std::error_code sync_to_disk(std::FILE* stream) {
+  return {_commit(_fileno(stream)) != 0 ? errno : 0, std::generic_category()};
+}
+
+std::error_code check_may_write(const fs::path& file) {
+  // A file that another program holds open cannot be replaced, and other files may be in place by
+  // the time that a rename finds that out.
+  HANDLE handle = CreateFileW(file.c_str(), GENERIC_WRITE | DELETE,
+                              FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
+                              OPEN_EXISTING, 0, nullptr);
+  return error_unless(
+      static_cast<BOOL>(handle != INVALID_HANDLE_VALUE && CloseHandle(handle) != 0));
+}
+
+std::error_code replace_file(const fs::path& from, const fs::path& to) {
+  // A virus scanner may hold a new file for a moment.
+  for (DWORD milliseconds = 1;; milliseconds *= 2) {
+    const std::error_code error =
+        error_unless(MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING));
+    if (milliseconds > 512 ||
+        (error.value() != ERROR_SHARING_VIOLATION && error.value() != ERROR_ACCESS_DENIED)) {
+      return error;
+    }
+    Sleep(milliseconds);
+  }
+}
+
+// MinGW's standard library knows neither links nor network paths.
+
+bool is_link(const fs::path& path) {
+  const DWORD attributes = GetFileAttributesW(path.c_str());
+  return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0;
+}
+
+fs::path tidied(const fs::path& path) {
+  const fs::path normal = path.lexically_normal();
+  return is_on_network(path) && !is_on_network(normal) ? fs::path(L'\\' + normal.native()) : normal;
+}
+
+std::uint32_t process_number() { return GetCurrentProcessId(); }
+
+FolderLock::~FolderLock() {
+  if (descriptor_ >= 0) {
+    _close(descriptor_);
+  }
+}
+
+bool FolderLock::try_take(const fs::path& folder) {
+  // The lock is a file that only one may open, and that goes when it is closed.
+  const int error = _wsopen_s(&descriptor_, (folder / L".arris-lock.tmp").c_str(),
+                              _O_WRONLY | _O_CREAT | _O_TEMPORARY | _O_NOINHERIT, _SH_DENYRW,
+                              _S_IREAD | _S_IWRITE);
+  return error != EACCES;
+}
+
+}  // namespace io
+
+fs::path detail::resolved(const fs::path& path) {
+  std::error_code ignored;
+  const fs::path whole = io::tidied(fs::absolute(path, ignored));
+  fs::path rest;
+  for (fs::path known = whole; known.has_relative_path() || !rest.empty();
+       known = known.parent_path()) {
+    if (const fs::path name = io::final_name_of(known); !name.empty()) {
+      return rest.empty() ? name : name / rest;
+    }
+    if (!known.has_relative_path()) {
+      break;
+    }
+    rest = rest.empty() ? known.filename() : known.filename() / rest;
+  }
+  return whole;
+}
+
+}  // namespace arris
