@@ -103,8 +103,7 @@ absl::StatusOr<Camera> parse_camera(const ViewArguments& arguments) {
                                            {"top", 0, 90},
                                            {"bottom", 0, -90}}};
   Camera camera;
-  const auto* const side =
-      std::ranges::find(kSides, absl::AsciiStrToLower(arguments.camera), &Side::name);
+  const auto side = std::ranges::find(kSides, absl::AsciiStrToLower(arguments.camera), &Side::name);
   const auto angles = parse_list<double>(arguments.camera, ",", absl::SimpleAtod);
   if (side != kSides.end()) {
     camera = {degrees(side->yaw), degrees(side->pitch), degrees(0)};

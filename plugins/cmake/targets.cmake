@@ -14,6 +14,10 @@ function(arris_set_options target)
       -Wnon-virtual-dtor -Woverloaded-virtual -Wimplicit-fallthrough
       $<$<BOOL:${ARRIS_WARNINGS_AS_ERRORS}>:-Werror>)
   endif()
+  if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+    # Boost before 1.81 does not know that libc++ has dropped std::unary_function.
+    target_compile_definitions(${target} PRIVATE BOOST_NO_CXX98_FUNCTION_BASE=)
+  endif()
   if(WIN32)
     target_compile_definitions(${target} PRIVATE
       NOMINMAX WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS BOOST_ALL_NO_LIB)
@@ -87,12 +91,16 @@ function(arris_add_library name)
   # The macros in the headers need the standard's preprocessor.
   target_compile_options(${target} INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,MSVC>:/Zc:preprocessor>)
   target_include_directories(${target} PUBLIC $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  # Elsewhere, a static and a shared build are made of the same objects.
+  if(WIN32)
+    set(building_dll ARRIS_BUILDING_DLL)
+  endif()
   set_target_properties(${target} PROPERTIES
     EXPORT_NAME ${name}
     VERSION ${PROJECT_VERSION}
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
     POSITION_INDEPENDENT_CODE ON
-    DEFINE_SYMBOL ARRIS_BUILDING_DLL
+    DEFINE_SYMBOL "${building_dll}"
     CXX_VISIBILITY_PRESET hidden
     VISIBILITY_INLINES_HIDDEN ON
     INSTALL_RPATH ${ARRIS_OWN_FOLDER})

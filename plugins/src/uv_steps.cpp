@@ -154,8 +154,7 @@ absl::StatusOr<BakeOptions::Maps> parse_maps(const std::string& names) {
   for (std::string name :
        std::vector<std::string>(absl::StrSplit(absl::AsciiStrToLower(names), ','))) {
     absl::StripAsciiWhitespace(&name);
-    const auto* const known =
-        std::ranges::find(kNames, name, [](const auto& each) { return each.first; });
+    const auto known = std::ranges::find(kNames, name, [](const auto& each) { return each.first; });
     if (known == kNames.end()) {
       return absl::InvalidArgumentError(
           "maps takes a list of normal, color, occlusion and height, not '" + name + "'");

@@ -157,8 +157,21 @@ TEST_F(Program, KeepsAFoldersLayoutAndDoesNotReadItsOwnResults) {
 
 TEST_F(Program, DoesNotTakeAStepForAFolderOfItsName) {
   folder.write("spike/other.obj", kTriangleObj);
-  succeed({"run", "cube.obj", "-o", "a.obj", "--plugin", plugin_file("spike"), "spike"});
+  succeed({"run", "cube.obj", "-o", "a.obj", "--plugin", plugin_file("spike").string(), "spike"});
   EXPECT_EQ(mesh("a.obj").face_count(), 24U);
+}
+
+TEST_F(Program, TakesWholePathsInAnyScriptAsArgumentsAndInSteps) {
+  const auto whole = [&](const char* name) { return (folder / name).make_preferred().string(); };
+  folder.write("modèle 立方/куб.obj", kCubeObj);
+  const std::string step = "subtract:with=" + whole("modèle 立方/куб.obj") + ":translate=1";
+  folder.write("шаги.steps", step + "\r\n");
+  succeed({"run", whole("modèle 立方/куб.obj"), "-o", whole("結果.obj"), step});
+  succeed({"run", whole("modèle 立方"), "-o", whole("fertig ü/"), "--steps", whole("шаги.steps")});
+  // An eighth of the cube is gone.
+  EXPECT_DOUBLE_EQ(volume(mesh("結果.obj")), 7);
+  EXPECT_DOUBLE_EQ(volume(mesh("fertig ü/куб.obj")), 7);
+  expect_failure({"run", R"(Q:\none\a.obj)", "-o", "out.obj"}, 1, R"(Q:\none\a.obj: cannot read)");
 }
 
 TEST_F(Program, AFolderNamedAsANewerBuiltInIsStillAnInput) {

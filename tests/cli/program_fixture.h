@@ -44,7 +44,7 @@ class Program : public ::testing::Test {
   [[nodiscard]] Names listing(const std::string& under = ".") const {
     Names names;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(folder / under)) {
-      names.insert(entry.path().lexically_relative(folder / under));
+      names.insert(entry.path().lexically_relative(folder / under).generic_string());
     }
     return names;
   }

@@ -29,8 +29,9 @@ TEST_F(Program, LeavesNothingBehindWhenInterrupted) {
   const Names before = listing();
   for (const int signal : {SIGINT, SIGTERM}) {
     for (const char* output : {"out.obj", "new/"}) {
-      RunningProgram running(folder.path(), {"run", "cube.obj", "-o", output, "--report", "r.json",
-                                             "--plugin", plugin_file("misbehaving"), "linger"});
+      RunningProgram running(folder.path(),
+                             {"run", "cube.obj", "-o", output, "--report", "r.json", "--plugin",
+                              plugin_file("misbehaving").string(), "linger"});
       signal_once_it_prints(running, signal);
       EXPECT_EQ(running.finish().status, -signal);
       EXPECT_EQ(listing(), before);

@@ -85,7 +85,7 @@ TEST_F(UsersFiles, RunsOntoOneOutputAtOnceLeaveOneWholeResult) {
   const Asset fine = Workshop().run(coarse, "obj", {"loop"}).asset;
   for (int round = 0; round < 20; ++round) {
     const std::filesystem::path out = folder / ("both" + std::to_string(round / 2) + ".gltf");
-    std::jthread other([&] { EXPECT_OK(write_asset(fine, out)); });
+    std::thread other([&] { EXPECT_OK(write_asset(fine, out)); });
     EXPECT_OK(write_asset(coarse, out));
     other.join();
     EXPECT_THAT(read_mesh(out).value().face_count(), ::testing::AnyOf(12U, 48U));

@@ -15,7 +15,7 @@ fail() {
 }
 
 build() {
-  tests/platforms/sources.sh build/sources "$@"
+  tests/platforms/sources.sh build/sources
   cmake --preset "$platform" --log-level=ERROR >/dev/null
   cmake --build "$built" --parallel "$jobs"
 }
@@ -29,12 +29,12 @@ same_bytes() {
   rm -rf "$folder" && mkdir -p "$folder"/{in,native,other}
   cp tests/cases/displace_split_cube.obj "$folder/in"
   "$native" make icosphere -o "$folder/in/sphere.glb" --quiet
-  for name in spot.obj Duck.glb CesiumMan.glb; do
+  for name in featuretype.STL chest_gold.glb Mage.glb; do
     [[ ! -f $meshes/$name ]] || cp "$meshes/$name" "$folder/in"
   done
   local -A all=(
     [main]='weld mark-sharp normals subdivide:max-edge=1% displace:noise=fbm:amount=1% split-fans split-seams tangents'
-    [boolean]='weld boolean:op=subtract:with=in/sphere.glb:scale=0.4:translate=0.1,0.2,0.3'
+    [boolean]='weld subtract:with=icosphere:scale=0.7:translate=0.5,0.6,0.4'
     [unwrap]='weld unwrap')
   for input in "$folder"/in/*; do
     for job in "${!all[@]}"; do
@@ -109,13 +109,15 @@ install_zig() {
   zig=$(echo "$root"/build/zig/lib/python3*/site-packages/ziglang/zig)
   for tool in cc c++ ar ranlib; do
     [[ $tool == c* ]] && target=--target=aarch64-macos.13.3 || target=
-    printf '#!/bin/sh\nexec %q %s %s "$@"\n' "$zig" "$tool" "$target" >"build/zig/tools/$tool"
+    # Zig's linker makes no bundles, and macOS loads either kind.
+    # shellcheck disable=SC2016 # The tool expands it.
+    printf '#!/bin/bash\nexec %q %s %s "${@/#-bundle/-dynamiclib}"\n' "$zig" "$tool" "$target" \
+      >"build/zig/tools/$tool"
     chmod +x "build/zig/tools/$tool"
   done
 }
 
 case $platform in
-  windows-libraries) build ABSL HWY ;;
   windows)
     build
     start_wine

@@ -37,4 +37,6 @@ for name in "$@"; do
   mkdir -p archives
   (cd archives && "${apt[@]}" source --download-only "${packages[$name]}" >/dev/null)
   dpkg-source -q --no-check --no-copy --extract archives/"${packages[$name]}"_*.dsc "$name" >/dev/null
+  # This change of Debian's names a library that only Linux has.
+  [[ $name != ABSL ]] || patch -sRp1 -d ABSL <ABSL/debian/patches/latomic.diff
 done

@@ -10,7 +10,7 @@ TEST(Planet, IsATexturedGlbWithNoSeamAndWithItsSeaWhereItIsLow) {
   const ScratchDir folder;
   const Outcome outcome =
       run_program(folder, {"make", "planet:level=4:texture-width=512", "--plugin",
-                           plugin_file("planet"), "-o", "planet.glb"});
+                           plugin_file("planet").string(), "-o", "planet.glb"});
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   const Asset asset = made(read_asset(folder / "planet.glb"));
   const Image image =

@@ -24,6 +24,28 @@ TEST(StepSyntax, ReadsNameKeysAndQuotedValues) {
                                            Argument{"band", "0.1,0.3"}, Argument{"note", ""}));
 }
 
+TEST(StepSyntax, TakesWindowsPathsAsTheyAreTyped) {
+  for (const std::string path : {R"(C:\My maps\höhe.png)", "c:/maps/new.png",
+                                 R"(\\host\share\a.png)", R"(\\?\D:\a.png)", R"(D:\Users\tom\)"}) {
+    for (const std::string& spelt : {path, '"' + path + '"'}) {
+      const auto steps = parse_steps("displace:map=" + spelt + ":amount=1\r\n");
+      ASSERT_OK(steps) << spelt;
+      const std::vector<Argument> expected = {{"map", path}, {"amount", "1"}};
+      EXPECT_EQ(steps->at(0).arguments, expected);
+      EXPECT_EQ(parse_step(to_string(steps->at(0))).value().arguments, expected);
+    }
+  }
+}
+
+TEST(StepSyntax, LooksForAQuotedWindowsPathThatIsAllEscapes) {
+  const Registry registry = builtin_registry();
+  for (const char* step : {R"(displace:amount=1:map="Q:\temp\new.png")",
+                           R"(union:with="Q:\temp\new.obj")", R"(union:with=Q:\temp\new.obj)"}) {
+    EXPECT_THAT(Pipeline::create(registry, {step}), HasError(R"(Q:\temp\new.)"));
+    EXPECT_THAT(Pipeline::create(registry, {step}), HasError("cannot read"));
+  }
+}
+
 TEST(StepSyntax, NamesTheCauseOfEachMistake) {
   for (const auto& [text, cause] : Complaints{
            {"", "not a step's name"},

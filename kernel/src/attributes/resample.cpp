@@ -33,7 +33,7 @@ std::vector<std::size_t> find_charts(RawMesh raw, const AttributeTable& corners)
 /// Copies where one source has all the weight, as a blend would round.
 void carry(const AttributeTransfer& transfer, std::uint32_t to,
            const std::array<WeightedRow, 3>& sources) {
-  const auto* const whole = std::ranges::find(sources, 1.0, &WeightedRow::weight);
+  const auto whole = std::ranges::find(sources, 1.0, &WeightedRow::weight);
   if (whole != sources.end()) {
     transfer.copy(to, whole->row);
   } else {

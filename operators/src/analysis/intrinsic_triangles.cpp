@@ -117,7 +117,7 @@ void IntrinsicTriangles::flip(std::size_t side) {
   sides_[other] = {outer[1].from, length(across), side};
   for (std::size_t i = 0; i < 4; ++i) {
     Side& moved = sides_[to[i]] = outer[i];
-    if (const auto* const within = std::ranges::find(from, moved.twin); within != from.end()) {
+    if (const auto within = std::ranges::find(from, moved.twin); within != from.end()) {
       moved.twin = to[within - from.begin()];
     } else if (moved.twin != kUnpaired) {
       sides_[moved.twin].twin = to[i];

@@ -98,7 +98,7 @@ Recipe Recipe::crossing(Line a, Line b, const CornerTriple& plane) {
   std::ranges::sort(std::span(parts).first(count), {},
                     [](const CornerTriple& part) { return std::pair(part[2] != kNone, part); });
   Recipe recipe = at(kNone);
-  auto* end = recipe.points.begin();
+  auto end = recipe.points.begin();
   for (const CornerTriple& part : std::span(parts).first(count)) {
     end = std::ranges::remove_copy(part, end, kNone).out;
   }

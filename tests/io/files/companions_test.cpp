@@ -55,6 +55,15 @@ TEST_F(Reading, FilesOutsideTheFolderNeedTheOption) {
   EXPECT_THAT(report.warnings, IsEmpty());
 }
 
+TEST_F(Reading, ATextureOnAShareIsNotLookedForOnItsHost) {
+  folder.write("a.mtl", "newmtl a\nmap_Kd \\\\localhost\\maps\\bark.png\nmap_Ke b\xE4ume.png\n");
+  const Asset asset = asset_from("a.obj", "mtllib a.mtl\n" + std::string(kTriangleObj));
+  EXPECT_TRUE(asset.textures.at(0).file.generic_string().ends_with("/localhost/maps/bark.png"));
+  EXPECT_FALSE(asset.textures.at(0).file.generic_string().starts_with("//"));
+  // Nor does a name in an old code page stop the reading.
+  EXPECT_THAT(report.warnings, ::testing::ElementsAre(HasSubstr("missing"), HasSubstr("missing")));
+}
+
 TEST_F(Reading, WarningsOfMissingTexturesStayFew) {
   std::string library;
   for (int i = 0; i < 100; ++i) {

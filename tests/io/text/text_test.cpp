@@ -37,8 +37,7 @@ TEST_F(Reading, NumbersAreRoundedAsFromCharsRoundsThem) {
   }
   const Mesh mesh = mesh_from("numbers.obj", text);
   for (std::uint32_t n = 0; n < words.size(); ++n) {
-    double expected = 0;
-    std::from_chars(words[n].data(), words[n].data() + words[n].size(), expected);
+    const double expected = std::strtod(words[n].c_str(), nullptr);
     ASSERT_EQ(mesh.raw().position(PointIndex{n}), (Vec3{expected, 1, 0})) << words[n];
   }
 }

@@ -138,8 +138,21 @@ fetch_kernel() {
   [[ $(find consumer/build -name '*.o' | wc -l) == 1 ]] || fail "more than the kernel was built"
 }
 
-# It is also the static build, which is then installed and used once more, and the one build that
-# compiles each file alone, which clang does in half the time.
+# It also keeps Windows and ARRIS_FETCH_DEPENDENCIES building, and is the one build that compiles
+# each file alone, which clang does in half the time.
+fetch_for_windows() {
+  "$source/tests/platforms/sources.sh" "$source/build/sources" ABSL GTEST HWY
+  configure_consumer -DARRIS_URL="file://$scratch/upstream" -DARRIS_FETCH_DEPENDENCIES=ON \
+    --toolchain "$source/tests/platforms/windows_clang.cmake" --no-warn-unused-cli \
+    -DARRIS_WITH_{DRACO,MESHOPTIMIZER,TBB,WEBP}=OFF -DARRIS_BUILD_{KIT,PROGRAM}=ON \
+    -DCMAKE_UNITY_BUILD=OFF -DARRIS_WARNINGS_AS_ERRORS=ON \
+    -DCMAKE_CXX_COMPILER_LAUNCHER="$source/tests/support/precompiled.sh"
+  cmake --build consumer/build --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-2}" --target all arris_testing
+  expect 'Total Tests: 0' ctest --test-dir consumer/build --show-only
+  expect 'DLL Name: libarris_plugins.dll' x86_64-w64-mingw32-objdump -p consumer/build/main_job.exe
+  expect '\] arris_plugin_handshake$' x86_64-w64-mingw32-objdump -p consumer/build/spike.dll
+}
+
 fetch_content() {
   mkdir upstream
   cp -r "$source"/{CMakeLists.txt,LICENSE,kernel,operators,plugins,tests} upstream
@@ -148,20 +161,28 @@ fetch_content() {
   git -C upstream -c user.name=test -c user.email=test@localhost -c commit.gpgsign=false \
     commit --quiet --message='Take a copy'
   fetch_kernel
-  configure_consumer -DARRIS_URL="file://$scratch/upstream" -DBUILD_SHARED_LIBS=OFF \
-    -DARRIS_INSTALL=ON -DCMAKE_UNITY_BUILD=OFF -DARRIS_WARNINGS_AS_ERRORS=ON \
-    -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_CXX_COMPILER_LAUNCHER="$source/tests/support/precompiled.sh"
-  run_consumer
-  expect 'Total Tests: 0' ctest --test-dir consumer/build --show-only
-  ! ldd consumer/build/main_job | grep libarris || fail "the static build loads a shared arris"
+  fetch_for_windows
+}
 
-  cmake --install consumer/build --prefix "$scratch/static" >/dev/null
-  cmake consumer/build -DARRIS_BUILD_PROGRAM=ON -DARRIS_BUILD_KIT=ON
-  cmake --build consumer/build --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-2}"
+# Links the build's own objects anew, and so must not run beside other tests.
+static_libraries() {
+  relink() {
+    cmake "$binary" -DARRIS_BUILD_{TESTS,ORACLES,BENCH,KIT,PYTHON}=OFF -DARRIS_SHARED=OFF "$@" >/dev/null
+    cmake --build "$binary" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-2}"
+    rm -rf static && cmake --install "$binary" --prefix "$scratch/static" >/dev/null
+  }
+  trap 'cmake "$binary" -DARRIS_{SHARED,BUILD_KIT,WITH_LOADER}=ON >/dev/null; rm -rf "$scratch"' EXIT
   use_prefix "$scratch/static"
+  relink
   refused 'without its test kit' configure_consumer -DWANTED_COMPONENTS=testing
   configure_consumer
   run_consumer
+  ! ldd consumer/build/main_job | grep libarris || fail "the static build loads a shared arris"
+
+  relink -DARRIS_WITH_LOADER=OFF
+  arris run "$cube" -o plain.obj triangulate
+  refused 'ARRIS_WITH_LOADER=OFF' arris ops --plugin consumer/build/spike.so
+  ! nm -Du static/bin/arris | grep dlopen || fail "the loader is still there"
 }
 
 case $case in
@@ -170,5 +191,6 @@ case $case in
   installed_headers) installed_headers ;;
   debian_package) debian_package ;;
   fetch_content) fetch_content ;;
+  static_libraries) static_libraries ;;
   *) fail "no case is called '$case'" ;;
 esac

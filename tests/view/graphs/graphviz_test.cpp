@@ -44,7 +44,15 @@ GraphSize measure_graph(const ScratchDir& folder, const Mesh& mesh,
   return measure_graph(folder);
 }
 
-TEST(Graph, JoinsTwoLooseSquaresAfterWeld) {
+class GraphFile : public ::testing::Test {
+  void SetUp() override {
+    if (kIsWindows) {
+      GTEST_SKIP() << "Debian has no Graphviz for Windows";
+    }
+  }
+};
+
+TEST_F(GraphFile, JoinsTwoLooseSquaresAfterWeld) {
   const ScratchDir folder;
   folder.write("squares.obj", kLooseSquares);
   ASSERT_EQ(run_program(folder, {"view", "squares.obj", "-o", "graph.dot"}).status, 0);
@@ -53,13 +61,13 @@ TEST(Graph, JoinsTwoLooseSquaresAfterWeld) {
   EXPECT_EQ(measure_graph(folder), (GraphSize{2 + 7 + 6 + 6, 8 + 14 + 6, 1}));
 }
 
-TEST(Graph, ShowsVerticesThatShareAPoint) {
+TEST_F(GraphFile, ShowsVerticesThatShareAPoint) {
   const ScratchDir folder;
   EXPECT_EQ(measure_graph(folder, pinched_tetrahedra(), {}),
             (GraphSize{8 + 12 + 8 + 7, 24 + 24 + 8, 1}));
 }
 
-TEST(Graph, DrawsTheNeighbourhoodOfAnElementInALargeMesh) {
+TEST_F(GraphFile, DrawsTheNeighbourhoodOfAnElementInALargeMesh) {
   const ScratchDir folder;
   const Mesh grid = quad_grid(40);
   const Point middle = grid.handle(PointIndex{(20 * 41) + 20});
@@ -71,7 +79,7 @@ TEST(Graph, DrawsTheNeighbourhoodOfAnElementInALargeMesh) {
   EXPECT_THAT(to_graphviz(grid, {ElementIndex(Element::face, 1600)}), HasError("no face 1600"));
 }
 
-TEST(Graph, KeepsItsTitleText) {
+TEST_F(GraphFile, KeepsItsTitleText) {
   const ScratchDir folder;
   EXPECT_EQ(measure_graph(folder, tetrahedron(), {.title = "a\"]; x -> y; &lt; \\N\\"}).nodes, 18);
   EXPECT_THAT(read_file(folder / "graph.svg").value(), HasSubstr("y; &amp;lt; \\N\\<"));

@@ -18,20 +18,23 @@ constexpr bool kHoldsFloats = std::is_same_v<T, float> || std::is_same_v<T, Vec2
 template <class T>
 using Floats = std::array<float, sizeof(T) / sizeof(float)>;
 
+template <class Base, class Offset>
+void add_floats(std::span<Base> values, std::span<const Offset> added, float weight) {
+  for (std::size_t row = 0; row < std::min(values.size(), added.size()); ++row) {
+    auto sum = std::bit_cast<Floats<Base>>(values[row]);
+    const auto offset = std::bit_cast<Floats<Offset>>(added[row]);
+    for (std::size_t n = 0; n < offset.size(); ++n) {
+      sum[n] += weight * offset[n];
+    }
+    values[row] = std::bit_cast<Base>(sum);
+  }
+}
+
 void add_offsets(AttributeColumn& base, const AttributeColumn& offsets, float weight) {
   visit(base.type(), [&]<class Base>(Base /*zero*/) {
     visit(offsets.type(), [&]<class Offset>(Offset /*zero*/) {
       if constexpr (kHoldsFloats<Base> && kHoldsFloats<Offset> && sizeof(Offset) <= sizeof(Base)) {
-        const std::span<Base> values = base.values<Base>();
-        const std::span<const Offset> added = offsets.values<Offset>();
-        for (std::size_t row = 0; row < std::min(values.size(), added.size()); ++row) {
-          auto sum = std::bit_cast<Floats<Base>>(values[row]);
-          const auto offset = std::bit_cast<Floats<Offset>>(added[row]);
-          for (std::size_t n = 0; n < offset.size(); ++n) {
-            sum[n] += weight * offset[n];
-          }
-          values[row] = std::bit_cast<Base>(sum);
-        }
+        add_floats(base.values<Base>(), offsets.values<Offset>(), weight);
       }
     });
   });

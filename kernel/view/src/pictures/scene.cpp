@@ -39,7 +39,7 @@ absl::StatusOr<Mode> parse_mode(std::string_view text) {
   if (text == kPrefix || text == "attribute") {
     return absl::InvalidArgumentError("name the attribute to show, as in attribute=material");
   }
-  const auto* const name = std::ranges::find(kModeNames, text);
+  const auto name = std::ranges::find(kModeNames, text);
   if (name == kModeNames.end()) {
     return absl::NotFoundError("no mode is called '" + std::string(text) + "'");
   }

@@ -25,7 +25,7 @@ std::pair<double, double> slerp_shares(std::span<const double> a, std::span<cons
 
 std::optional<Track> Track::read(const Field& channel, const Field& animation,
                                  const Document& document) {
-  const auto* const name = std::ranges::find(kPathNames, channel["target"]["path"].text());
+  const auto name = std::ranges::find(kPathNames, channel["target"]["path"].text());
   const auto node = channel["target"]["node"].optional_index(document.nodes.size());
   if (!node || name == kPathNames.end()) {
     return std::nullopt;

@@ -1,0 +1,5 @@
+include(${CMAKE_CURRENT_LIST_DIR}/windows.cmake)
+set(CMAKE_CXX_COMPILER clang++-19)
+set(CMAKE_CXX_COMPILER_TARGET x86_64-w64-mingw32)
+# That is how MinGW's libstdc++ was built.
+set(CMAKE_CXX_FLAGS_INIT "-femulated-tls -pthread")
