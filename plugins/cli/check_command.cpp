@@ -64,7 +64,7 @@ std::string text_of(const std::string& file, const Asset& asset, const Checkup& 
 absl::StatusOr<bool> check_file(const std::string& file, const CheckArguments& arguments,
                                 const Session& session, std::vector<std::string>& printed) {
   Report read;
-  ARRIS_ASSIGN(const Asset asset, session.read(file, &read));
+  ARRIS_ASSIGN(const Asset asset, session.read(as_path(file), &read));
   Checkup checkup;
   checkup.faults.add("dropped_faces", read.count("faces_dropped"));
   for (std::uint8_t kind = 0; Defect{kind} <= Defect::overlapping_uvs; ++kind) {
@@ -93,7 +93,7 @@ absl::StatusOr<bool> check_file(const std::string& file, const CheckArguments& a
 
 /// A file that cannot be read is no reason to skip the rest.
 absl::StatusOr<bool> check_folder(const CheckArguments& arguments, const Session& session) {
-  ARRIS_ASSIGN(const std::vector<Input> inputs, list_inputs({arguments.file}, {}));
+  ARRIS_ASSIGN(const std::vector<Input> inputs, list_inputs({as_path(arguments.file)}, {}));
   std::vector<std::string> printed;
   bool is_clean = true;
   for (const Input& input : inputs) {
@@ -117,7 +117,7 @@ absl::StatusOr<bool> check_folder(const CheckArguments& arguments, const Session
 
 absl::Status check_command(const CheckArguments& arguments, const Session& session) {
   bool is_clean = false;
-  if (std::error_code ignored; std::filesystem::is_directory(arguments.file, ignored)) {
+  if (std::error_code ignored; std::filesystem::is_directory(as_path(arguments.file), ignored)) {
     ARRIS_ASSIGN(is_clean, check_folder(arguments, session));
   } else {
     std::vector<std::string> printed;

@@ -53,12 +53,12 @@ absl::Status draw_difference(const Difference& difference, const std::array<Mesh
   std::vector<Panel> panels;
   for (std::size_t n = 0; n < 2; ++n) {
     ARRIS_ASSIGN(painted[n], painted_with_distance(meshes[n], meshes[1 - n], context));
-    Panel& panel = panels.emplace_back(
-        painted[n], std::filesystem::path(difference.files[n]).filename().string());
+    Panel& panel =
+        panels.emplace_back(painted[n], as_path(difference.files[n]).filename().string());
     panel.marks.push_back({difference.ways[n].furthest, {.label = "largest"}});
   }
-  return write_picture(panels, output, {.show = {Mode::of_attribute(std::string(kDistance.name))}},
-                       context);
+  return write_picture(panels, as_path(output),
+                       {.show = {Mode::of_attribute(std::string(kDistance.name))}}, context);
 }
 
 }  // namespace
@@ -68,12 +68,12 @@ absl::Status diff_command(const DiffArguments& arguments, const Session& session
   if (draws && !absl::AsciiStrToLower(arguments.output).ends_with(".png")) {
     return wrong_usage("-o takes a .png file, not " + arguments.output);
   }
-  ARRIS_TRY(draws ? check_folder_of(arguments.output) : absl::OkStatus());
+  ARRIS_TRY(draws ? check_folder_of(as_path(arguments.output)) : absl::OkStatus());
   Difference difference{{arguments.first, arguments.second}};
   std::array<Mesh, 2> meshes;
   for (std::size_t n = 0; n < 2; ++n) {
-    ARRIS_ASSIGN(Asset asset, session.read(difference.files[n]));
-    ARRIS_TRY(draws ? check_spares(arguments.output, asset.sources) : absl::OkStatus());
+    ARRIS_ASSIGN(Asset asset, session.read(as_path(difference.files[n])));
+    ARRIS_TRY(draws ? check_spares(as_path(arguments.output), asset.sources) : absl::OkStatus());
     ARRIS_ASSIGN(asset, flatten(std::move(asset), nullptr, session.context));
     meshes[n] = std::move(asset.meshes.front().mesh);
     if (meshes[n].face_count() == 0) {

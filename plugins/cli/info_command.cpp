@@ -153,7 +153,7 @@ std::string text_of(const std::string& file, const Asset& asset, const AssetSumm
 }  // namespace
 
 absl::Status info_command(const InfoArguments& arguments, const Session& session) {
-  ARRIS_ASSIGN(const Asset asset, session.read(arguments.file));
+  ARRIS_ASSIGN(const Asset asset, session.read(as_path(arguments.file)));
   const AssetSummary summary = summarize(asset);
   ARRIS_TRY(session.context.checkpoint(1));
   session.console.print(arguments.json ? to_json(arguments.file, asset, summary)

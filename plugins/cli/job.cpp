@@ -63,7 +63,7 @@ class JobRunner {
     std::ranges::copy(settings_.pipeline.files(), std::back_inserter(asset.sources));
     if (const std::string& report = settings_.arguments.report;
         !report.empty() && report != kStandardOutput) {
-      ARRIS_TRY(check_spares(report, asset.sources));
+      ARRIS_TRY(check_spares(as_path(report), asset.sources));
     }
     complete(report_.read, asset, started);
 
@@ -155,11 +155,12 @@ absl::StatusOr<std::set<fs::path>> meshes_under(const fs::path& folder, const fs
   std::set<fs::path> files;
   std::error_code error;
   fs::path visited = folder;
+  const fs::path results = output.has_filename() ? output : output.parent_path();
   for (fs::recursive_directory_iterator entry(folder, error), end; entry != end;
        entry.increment(error)) {
     visited = entry->path();
     std::error_code ignored;
-    if (visited.filename().string().starts_with('.') || fs::equivalent(visited, output, ignored)) {
+    if (visited.filename().string().starts_with('.') || fs::equivalent(visited, results, ignored)) {
       entry.disable_recursion_pending();
     } else if (!entry->is_directory(ignored) && check_readable_format(visited).ok()) {
       files.insert(visited);
@@ -223,7 +224,7 @@ absl::StatusOr<std::vector<Job>> plan_batch(const std::vector<Input>& inputs,
                          " is an input, and would be replaced; choose another folder");
     }
     // a.OBJ and a.obj would share a.mtl.
-    name.replace_extension(absl::AsciiStrToLower(name.extension().string()));
+    name.replace_extension(as_path(absl::AsciiStrToLower(name.extension().string())));
     if (const auto [first, is_new] = source_of.emplace(name, input); !is_new) {
       return wrong_usage(first->second.string() + " and " + input.string() +
                          " would both be written to " + output.string());

@@ -1,4 +1,4 @@
-// The manifest makes UTF-8 the code page, so arguments and narrow paths need no conversion here.
+// The manifest makes UTF-8 the code page, so the arguments arrive as that.
 
 #include <fcntl.h>
 #include <io.h>

@@ -1,5 +1,6 @@
 #include "request.h"
 
+#include <absl/strings/ascii.h>
 #include <arris/detail/names.h>
 
 #include "platform.h"
@@ -15,12 +16,25 @@ bool is_newer_than_folders(const std::string& word, const Registry& registry) {
   return found.ok() && !(*found)->family.empty() && !detail::is_reserved_name(word);
 }
 
+/// Where the file system ignores case, a capital letter must still make a step of a folder's name.
+bool is_here_as_spelt(const std::string& word, const Registry& registry) {
+  std::error_code error;
+  if (!registry.find(absl::AsciiStrToLower(word)).ok()) {
+    return fs::exists(as_path(word), error);
+  }
+  for (fs::directory_iterator entry(".", error), end; entry != end; entry.increment(error)) {
+    if (entry->path().filename() == as_path(word)) {
+      return fs::exists(entry->path(), error);
+    }
+  }
+  return false;
+}
+
 /// A bare word is an operator first, and only then a folder.
 bool names_an_input(const std::string& word, const Registry& registry) {
-  std::error_code ignored;
   return detail::is_spelt_as_path(word) ||
          ((!registry.find(word).ok() || is_newer_than_folders(word, registry)) &&
-          fs::exists(word, ignored));
+          is_here_as_spelt(word, registry));
 }
 
 }  // namespace
@@ -34,7 +48,7 @@ absl::StatusOr<Request> sort_words(const std::vector<Word>& words, const Registr
   Request request;
   for (const Word& word : words) {
     if (word.is_steps_file) {
-      const auto steps = read_steps(word.text);
+      const auto steps = read_steps(as_path(word.text));
       ARRIS_TRY(blame_steps(steps.status()));
       if (steps->empty()) {
         session.console.say(LogLevel::warning, word.text + " holds no steps");
@@ -47,10 +61,10 @@ absl::StatusOr<Request> sort_words(const std::vector<Word>& words, const Registr
             "'" + word.text +
                 "' is read as a folder; for the step, write it with a capital letter");
       }
-      if (fs::path(word.text).extension() == ".steps") {
+      if (as_path(word.text).extension() == ".steps") {
         return wrong_usage("a file of steps goes after --steps, as in --steps " + word.text);
       }
-      request.inputs.emplace_back(word.text);
+      request.inputs.emplace_back(as_path(word.text));
     } else {
       auto step = parse_step(word.text);
       ARRIS_TRY(blame_steps(step.status()));

@@ -25,21 +25,22 @@ absl::Status check_report_path(const JobSettings& settings) {
   if (report.empty() || report == kStandardOutput) {
     return absl::OkStatus();
   }
-  const auto is_report = [&](const std::string& file) {
-    return identity_of(file) == identity_of(report);
+  const fs::path file = as_path(report);
+  const auto is_report = [&](const std::string& name) {
+    return identity_of(as_path(name)) == identity_of(file);
   };
   // An input that fails to load may never get to name these, and an output may choose them.
-  const std::string extension = absl::AsciiStrToLower(identity_of(report).extension().string());
-  const bool is_companion = extension == ".mtl" || extension == ".bin" || read_image(report).ok();
-  if (is_companion || check_readable_format(report).ok() ||
-      check_readable_format(identity_of(report)).ok() ||
+  const std::string extension = absl::AsciiStrToLower(identity_of(file).extension().string());
+  const bool is_companion = extension == ".mtl" || extension == ".bin" || read_image(file).ok();
+  if (is_companion || check_readable_format(file).ok() ||
+      check_readable_format(identity_of(file)).ok() ||
       std::ranges::any_of(settings.arguments.words, is_report, &Word::text) ||
       std::ranges::any_of(settings.session.arguments.plugins, is_report)) {
     return wrong_usage(
         "--report " + report +
         " would replace a mesh, a part of one or an input; give a name such as report.json");
   }
-  return check_folder_of(report);
+  return check_folder_of(file);
 }
 
 template <class Reports>
@@ -48,7 +49,7 @@ absl::Status write_report(const Reports& reports, const JobSettings& settings) {
   if (file == kStandardOutput) {
     settings.session.console.print(to_json(reports));
   } else if (!file.empty()) {
-    return write_file(to_json(reports), file);
+    return write_file(to_json(reports), as_path(file));
   }
   return absl::OkStatus();
 }
@@ -85,14 +86,15 @@ absl::Status run_jobs(const std::vector<Job>& jobs, const JobSettings& settings)
 }
 
 absl::Status run_batch(const std::vector<Input>& inputs, const JobSettings& settings) {
-  const fs::path folder = settings.arguments.output;
+  const fs::path folder = as_path(settings.arguments.output);
   const std::string& format = settings.arguments.format;
   if (!format.empty()) {
     ARRIS_TRY(check_format(fs::path("--format ").replace_extension(format)));
   }
   ARRIS_ASSIGN(const std::vector<Job> jobs, plan_batch(inputs, folder, format));
   std::error_code error;
-  const bool is_new = fs::create_directories(folder, error);
+  const bool is_new = !fs::exists(folder, error);
+  fs::create_directories(folder, error);
   if (error) {
     return absl::FailedPreconditionError(folder.string() + ": " + error.message());
   }
@@ -135,11 +137,12 @@ absl::Status run_command(const RunArguments& arguments, const Session& session) 
       Pipeline::create(registry, request.steps, {.read = session.arguments.read});
   ARRIS_TRY(blame_steps(pipeline.status()));
   const JobSettings settings{*pipeline, arguments, session};
-  ARRIS_ASSIGN(const std::vector<Input> inputs, list_inputs(request.inputs, arguments.output));
-  if (names_a_folder(arguments.output)) {
+  ARRIS_ASSIGN(const std::vector<Input> inputs,
+               list_inputs(request.inputs, as_path(arguments.output)));
+  if (names_a_folder(as_path(arguments.output))) {
     return run_batch(inputs, settings);
   }
-  Job job{.output = arguments.output};
+  Job job{.output = as_path(arguments.output)};
   for (const Input& input : inputs) {
     job.inputs.push_back(input.file);
   }
@@ -153,7 +156,7 @@ absl::Status make_command(const RunArguments& arguments, const Session& session)
   const absl::StatusOr<Pipeline> pipeline =
       Pipeline::create(registry, request.steps, {.read = session.arguments.read});
   ARRIS_TRY(blame_steps(pipeline.status()));
-  return run_one({.output = arguments.output}, {*pipeline, arguments, session});
+  return run_one({.output = as_path(arguments.output)}, {*pipeline, arguments, session});
 }
 
 }  // namespace arris::cli

@@ -14,9 +14,9 @@ absl::StatusOr<Registry> Session::registry() const {
   Registry all = builtin_registry();
   for (const std::string& plugin : arguments.plugins) {
     if (!absl::EndsWithIgnoreCase(plugin, ".py")) {
-      ARRIS_TRY(load_plugin(all, plugin));
+      ARRIS_TRY(load_plugin(all, as_path(plugin)));
     } else if (load_script) {
-      ARRIS_TRY(load_script(all, plugin));
+      ARRIS_TRY(load_script(all, as_path(plugin)));
     } else {
       return absl::FailedPreconditionError(
           plugin +

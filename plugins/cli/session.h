@@ -1,6 +1,7 @@
 #pragma once
 
 #include <arris/context.h>
+#include <arris/detail/paths.h>
 #include <arris/io/files.h>
 #include <arris/registry.h>
 
@@ -12,6 +13,9 @@
 #include "program.h"
 
 namespace arris::cli {
+
+/// Arguments are text until a file is opened by them.
+using detail::as_path;
 
 /// The options that several commands share.
 struct SharedArguments {

@@ -41,7 +41,7 @@ enum class Product : std::uint8_t { picture, overlay, graph };
 
 absl::StatusOr<Product> product_of(const ViewArguments& arguments) {
   const std::string extension =
-      absl::AsciiStrToLower(fs::path(arguments.output).extension().string());
+      absl::AsciiStrToLower(as_path(arguments.output).extension().string());
   const bool is_graph = extension == ".dot" || extension == ".gv";
   if (!is_graph && extension != ".png" && extension != ".glb" && extension != ".gltf") {
     return wrong_usage(arguments.output +
@@ -190,7 +190,7 @@ class Stages {
     const absl::StatusOr<Pipeline> whole =
         Pipeline::create(registry_, steps_, {.read = session_.arguments.read});
     ARRIS_TRY(blame_steps(whole.status()));
-    ARRIS_TRY(check_spares(arguments_.output, whole->files()));
+    ARRIS_TRY(check_spares(as_path(arguments_.output), whole->files()));
     while (files_.empty() && !steps_.empty() &&
            (*registry_.find(steps_.front().name))->kind != OperatorKind::mesh) {
       shapes_.push_back(steps_.front());
@@ -200,7 +200,7 @@ class Stages {
       return wrong_usage("give an input: a file such as crate.glb, or a shape such as torus");
     }
     for (const fs::path& file : files_) {
-      if (identity_of(file) == identity_of(arguments_.output)) {
+      if (identity_of(file) == identity_of(as_path(arguments_.output))) {
         return wrong_usage(file.string() + " is an input, and would be replaced");
       }
     }
@@ -313,7 +313,7 @@ absl::Status write_graph(const Panel& panel, GraphvizOptions options, const std:
                                         ", as in --around face:0");
   }
   ARRIS_TRY(text);
-  return write_file(*text, output);
+  return write_file(*text, as_path(output));
 }
 
 }  // namespace
@@ -342,13 +342,13 @@ absl::Status view_command(const ViewArguments& arguments, const Session& session
   for (std::size_t i = 0; i < arguments.panel_shows.size(); ++i) {
     ARRIS_ASSIGN(panel_modes[i], parse_modes({arguments.panel_shows[i]}));
   }
-  ARRIS_TRY(check_folder_of(arguments.output));
+  ARRIS_TRY(check_folder_of(as_path(arguments.output)));
   Image texture;
   if (!arguments.texture.empty()) {
-    if (identity_of(arguments.texture) == identity_of(arguments.output)) {
+    if (identity_of(as_path(arguments.texture)) == identity_of(as_path(arguments.output))) {
       return wrong_usage(arguments.texture + " is the texture, and would be replaced");
     }
-    ARRIS_ASSIGN(texture, read_image(arguments.texture));
+    ARRIS_ASSIGN(texture, read_image(as_path(arguments.texture)));
     options.texture = &texture;
     if (options.show.empty()) {
       options.show = {Show::texture};
@@ -374,18 +374,18 @@ absl::Status view_command(const ViewArguments& arguments, const Session& session
     panel.show = panel_modes[panels.size() - 1];
     // crate.png is as likely a name for crate.obj's texture as for its picture.
     for (const Texture& own : asset.textures) {
-      if (!own.file.empty() && identity_of(own.file) == identity_of(arguments.output)) {
+      if (!own.file.empty() && identity_of(own.file) == identity_of(as_path(arguments.output))) {
         return wrong_usage(arguments.output + " is a texture of the input, and would be replaced");
       }
     }
-    ARRIS_TRY(check_spares(arguments.output, asset.sources));
+    ARRIS_TRY(check_spares(as_path(arguments.output), asset.sources));
   }
   Context drawing = session.context;
   drawing.on_progress = [&](double share) { session.console.show_progress("drawing", share); };
   if (product == Product::picture) {
-    ARRIS_TRY(write_picture(panels, arguments.output, options, drawing));
+    ARRIS_TRY(write_picture(panels, as_path(arguments.output), options, drawing));
   } else if (product == Product::overlay) {
-    ARRIS_TRY(write_overlay(panels, arguments.output,
+    ARRIS_TRY(write_overlay(panels, as_path(arguments.output),
                             {options.show, options.texture, options.captions}, drawing));
   } else {
     ARRIS_TRY(write_graph(panels.front(), graph_options, arguments.output));

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "program_fixture.h"
+#include "support/patterns.h"
 
 namespace arris::testing {
 namespace {
@@ -61,7 +62,7 @@ TEST_F(Program, ReportsEachFileOfABatchInOrder) {
 }
 
 TEST_F(Program, DescribesBuiltInsAndPluginsAlike) {
-  const std::string plugin = plugin_file("spike");
+  const std::string plugin = plugin_file("spike").string();
   const Json spike = Json::parse(succeed({"ops", "spike", "--json", "--plugin", plugin}));
   EXPECT_EQ(spike.at("kind"), "mesh");
   EXPECT_EQ(spike.at("changes"), Json::array({"positions", "topology"}));
@@ -91,7 +92,7 @@ TEST_F(Program, HasACurrentOperatorReference) {
 
 TEST_F(Program, HasEveryOptionInTheManual) {
   const std::string manual = read_file(source_dir() / "docs/command-line.md").value();
-  EXPECT_THAT(succeed({"--version"}), ::testing::MatchesRegex("arris [0-9]+\\.[0-9]+\\.[0-9]+\n"));
+  EXPECT_THAT(succeed({"--version"}), HasPattern("^arris [0-9]+\\.[0-9]+\\.[0-9]+\n$"));
   for (const char* command : {"run", "make", "info", "ops", "new-plugin"}) {
     const std::string help = succeed({command, "--help"});
     EXPECT_THAT(help, HasSubstr(std::string("Usage: arris ") + command));

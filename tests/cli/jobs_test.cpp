@@ -78,7 +78,7 @@ TEST_F(Program, GivesOneMessageForBadInputAndHarmsNothing) {
 }
 
 TEST_F(Program, GivesOneMessageForAFailedStepAndHarmsNothing) {
-  const std::string plugin = plugin_file("misbehaving");
+  const std::string plugin = plugin_file("misbehaving").string();
   for (const auto& [words, cause] : std::vector<std::pair<Words, std::string>>{
            {{"subdivide:max-edge=1e-7"}, "step 1 (subdivide): "},
            {{"displace:amount=1:map=none.png"}, "none.png"},
@@ -162,10 +162,12 @@ TEST_F(Program, DoesNotTakeAStepForAFolderOfItsName) {
 }
 
 TEST_F(Program, TakesWholePathsInAnyScriptAsArgumentsAndInSteps) {
-  const auto whole = [&](const char* name) { return (folder / name).make_preferred().string(); };
-  folder.write("modèle 立方/куб.obj", kCubeObj);
+  const auto whole = [&](const char* name) {
+    return (folder / detail::as_path(name)).make_preferred().string();
+  };
+  folder.write(u8"modèle 立方/куб.obj", kCubeObj);
   const std::string step = "subtract:with=" + whole("modèle 立方/куб.obj") + ":translate=1";
-  folder.write("шаги.steps", step + "\r\n");
+  folder.write(u8"шаги.steps", step + "\r\n");
   succeed({"run", whole("modèle 立方/куб.obj"), "-o", whole("結果.obj"), step});
   succeed({"run", whole("modèle 立方"), "-o", whole("fertig ü/"), "--steps", whole("шаги.steps")});
   // An eighth of the cube is gone.

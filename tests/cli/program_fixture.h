@@ -1,5 +1,6 @@
 #pragma once
 
+#include <arris/detail/paths.h>
 #include <arris/io/files.h>
 #include <arris/testing/matchers.h>
 
@@ -37,7 +38,7 @@ class Program : public ::testing::Test {
     return read_file(folder / name).value();
   }
   [[nodiscard]] Mesh mesh(const std::string& name) const {
-    return read_mesh(folder / name).value();
+    return read_mesh(folder / detail::as_path(name)).value();
   }
 
   /// Every file and folder, at any depth and hidden or not.

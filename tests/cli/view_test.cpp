@@ -75,15 +75,16 @@ TEST(ViewCommand, DrawsLevelsAtMomentsOfAnAnimation) {
   SKIP_WITHOUT_MESHES();
   const ScratchDir folder;
   const auto view = [&](std::vector<std::string> words) {
-    words.insert(words.begin(), {"view", meshes_dir() / "Mage.glb", "-o", "a.png", "--size", "48",
-                                 "--no-captions"});
+    words.insert(words.begin(), {"view", (meshes_dir() / "Mage.glb").string(), "-o", "a.png",
+                                 "--size", "48", "--no-captions"});
     return run_program(folder, words).err;
   };
   const auto picture = [&] { return read_image(folder / "a.png").value(); };
   ASSERT_EQ(view({"--animation", "Walking_A", "--time", "0,25%,50%", "--lod", "0,1", "weld",
                   "lods:ratios=0.6"}),
             "");
-  EXPECT_EQ(std::pair(picture().width, picture().height), std::pair(3UL * 48, 2UL * 48));
+  EXPECT_EQ(std::pair(picture().width, picture().height),
+            std::pair(std::size_t{3} * 48, std::size_t{2} * 48));
   ASSERT_EQ(view({}), "");
   const Image at_rest = picture();
   ASSERT_EQ(view({"--animation", "Walking_A"}), "");

@@ -10,6 +10,7 @@
 
 #include <numeric>
 
+#include "support/patterns.h"
 #include "support/program.h"
 
 namespace arris::testing {
@@ -99,8 +100,7 @@ std::string verdict_on(Change declared, const std::function<void(Mesh&, Face)>& 
 
 /// Matches a verdict in which this check alone failed.
 ::testing::Matcher<std::string> IsFailureOf(const std::string& check, const std::string& pattern) {
-  return ::testing::MatchesRegex("broken does not conform\n\\[" + check + "\\] [^\n]*" + pattern +
-                                 "[^\n]*");
+  return HasPattern("^broken does not conform\n\\[" + check + "\\] [^\n]*" + pattern + "[^\n]*$");
 }
 
 Corner first_corner(const Mesh& mesh, Face face) { return *mesh.corners(face).begin(); }

@@ -24,13 +24,13 @@ inline std::string lower(std::string text) {
 }
 
 inline bool is_plain_format(const std::filesystem::path& path) {
-  const std::string extension = lower(path.extension());
+  const std::string extension = lower(path.extension().string());
   return extension == ".obj" || extension == ".stl" || extension == ".ply" || extension == ".off";
 }
 
 inline std::size_t declared_faces(const std::filesystem::path& path) {
   std::string bytes = *read_file(path);
-  const std::string extension = lower(path.extension());
+  const std::string extension = lower(path.extension().string());
   if (extension == ".stl" && bytes.size() % 50 == 34 && bytes.find('\0') != std::string::npos) {
     return (bytes.size() - 84) / 50;
   }
@@ -68,7 +68,7 @@ inline void expect_no_face_lost(const std::filesystem::path& path) {
 
   const ScratchDir folder;
   const std::filesystem::path copy = folder / path.filename();
-  ASSERT_OK(write_asset(*asset, copy, {.text = lower(path.extension()) == ".stl"}));
+  ASSERT_OK(write_asset(*asset, copy, {.text = lower(path.extension().string()) == ".stl"}));
   const absl::StatusOr<Mesh> again = read_mesh(copy);
   ASSERT_OK(again);
   EXPECT_EQ(again->face_count(), mesh.face_count());

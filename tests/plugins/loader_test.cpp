@@ -154,12 +154,12 @@ TEST(Loader, LeavesTheMeshUnchangedWhateverAnOperatorDoes) {
 TEST(Loader, SearchesThePathButNeverTheWorkingDirectory) {
   const ScratchDir folder;
   folder.write(library("a/broken"), "text");
-  folder.write("bö/notes.txt", "text");
-  fs::copy_file(plugin_file("spike"), folder / library("bö/spike"));
+  folder.write(u8"bö/notes.txt", "text");
+  fs::copy_file(plugin_file("spike"), folder / u8"bö" / library("spike"));
   fs::copy_file(plugin_file("twist"), folder / library("twist"));
   const std::string colon = kIsWindows ? ";" : ":";
   std::string path = colon;
-  for (const char* name : {"a", "none", "bö"}) {
+  for (const char8_t* name : {u8"a", u8"none", u8"bö"}) {
     path += (folder / name).string() + colon;
   }
   const fs::path home = fs::current_path();

@@ -14,7 +14,7 @@ fs::path source_dir() { return ARRIS_SOURCE_DIR; }
 fs::path binary_dir() { return ARRIS_BINARY_DIR; }
 fs::path program() { return binary_dir() / "bin" / "arris" ARRIS_PROGRAM_SUFFIX; }
 fs::path case_file(std::string_view name) { return source_dir() / "tests" / "cases" / name; }
-fs::path meshes_dir() { return fs::path(ARRIS_MESHES_DIR).lexically_normal(); }
+fs::path meshes_dir() { return fs::absolute(ARRIS_MESHES_DIR).lexically_normal(); }
 
 bool is_in_ci() { return std::getenv("CI") != nullptr; }
 

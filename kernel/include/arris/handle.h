@@ -70,7 +70,7 @@ using Corner = Handle<Element::corner>;       ///< Where a face meets a vertex.
 
 /// Thrown, in release builds too, on the use of a null, removed or foreign handle, and by a walk
 /// whose mesh was edited under it.
-class StaleHandle : public std::logic_error {
+class ARRIS_THROWN StaleHandle : public std::logic_error {
  public:
   using std::logic_error::logic_error;
 

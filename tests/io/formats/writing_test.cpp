@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "io/file_test.h"
+#include "support/system.h"
 
 namespace arris::testing {
 namespace {
@@ -114,7 +115,7 @@ TEST_F(Writing, HostileNamesCannotCorruptAFile) {
     const Asset again = through(asset, name, {.text = true});
     EXPECT_DOUBLE_EQ(area(again.meshes.at(0).mesh), 24) << name;
   }
-  const Asset again = through(asset, "line\nbreak # \\.obj");
+  const Asset again = through(asset, kIsWindows ? "no break # .obj" : "line\nbreak # \\.obj");
   EXPECT_THAT(report.warnings, Contains(HasSubstr("renamed 5 materials")));
   for (const auto& key : {attributes::kMaterial, attributes::kGroup, attributes::kObject}) {
     EXPECT_THAT(values_of(again.meshes[0].mesh, key), ElementsAre(0, 1, 2, 3, 4, 5)) << key.name;

@@ -2,6 +2,7 @@
 #include <arris/testing/fixtures.h>
 
 #include "support/jobs.h"
+#include "support/patterns.h"
 
 namespace arris::testing {
 namespace {
@@ -38,7 +39,7 @@ TEST(MaterialMaps, AHeightMapKeepsSixteenBitsAndItsRange) {
   EXPECT_THAT(read_file(shop.run(asset, "obj").file.replace_extension("mtl")).value(),
               ::testing::HasSubstr("disp -mm -0.25 0.5 "));
   EXPECT_THAT(read_file(shop.run(asset, "gltf").file).value(),
-              ::testing::ContainsRegex("heightTexture[^}]*\"range\": ?0.25"));
+              HasPattern("heightTexture[^}]*\"range\": ?0.25"));
 }
 
 TEST(MaterialMaps, RemovingAMaterialRenumbersTheRestAndSparesTheirTextures) {

@@ -14,9 +14,12 @@
 #define ARRIS_API
 #endif
 
+/// `ARRIS_THROWN` marks a class that one library throws and another catches.
 #ifdef _WIN32
+#define ARRIS_THROWN
 #define ARRIS_DETAIL_PLUGIN_ENTRY __declspec(dllexport)
 #else
+#define ARRIS_THROWN ARRIS_API
 #define ARRIS_DETAIL_PLUGIN_ENTRY ARRIS_API
 #endif
 

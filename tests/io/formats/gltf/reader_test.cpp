@@ -161,12 +161,12 @@ const std::string kTriangle = bytes_of<float>({0, 0, 0, 1, 0, 0, 0, 1, 0});
 
 TEST(GltfReader, ReadsFilesAsPeopleSaveAndNameThem) {
   const ScratchDir folder;
-  folder.write("my models/données/é 1.bin", kTriangle);
+  folder.write(u8"my models/données/é 1.bin", kTriangle);
   for (const char* uri :
        {"donn%C3%A9es/%C3%A9%201.bin", "./données/é 1.bin", "données\\\\é 1.bin"}) {
     SCOPED_TRACE(uri);
     const std::string text = "\xEF\xBB\xBF\r\n\t" + with_buffer_at(uri) + "\r\n";
-    EXPECT_EQ(area(must(read_mesh(folder.write("my models/Été.GLTF", text)))), 0.5);
+    EXPECT_EQ(area(must(read_mesh(folder.write(u8"my models/Été.GLTF", text)))), 0.5);
   }
 }
 

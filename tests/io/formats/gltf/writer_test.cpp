@@ -5,6 +5,7 @@
 #include <arris/testing/fixtures.h>
 
 #include "io/formats/gltf/gltf_files.h"
+#include "support/system.h"
 
 namespace arris::testing {
 namespace {
@@ -242,7 +243,7 @@ TEST_F(GltfWriter, KeepsHostileNamesAsText) {
   asset.materials[1].name = "caf\xE9";
   asset.textures.push_back(must(encode_png({1, 1, 1, {0}})));
   asset.textures[0].name = "../" + name;
-  out = folder / "a \"#%?é.gltf";
+  out = folder / (kIsWindows ? u8"a '#%é.gltf" : u8"a \"#%?é.gltf");
   const Asset again = round_trip(asset);
   EXPECT_EQ(again.meshes[0].name, name);
   EXPECT_EQ(again.materials[0].name, name);
