@@ -69,9 +69,12 @@ function(arris_add_plugin_tests plugin)
   get_target_property(type ${plugin} TYPE)
   if(type STREQUAL "MODULE_LIBRARY")
     add_dependencies(${target} ${plugin})
-    target_compile_definitions(${target} PRIVATE PLUGIN_FILE="$<TARGET_FILE:${plugin}>")
-    # With a static arris, the plugin then shares this program's kernel.
-    if(NOT WIN32)
+    if(WIN32)
+      # Only a wide string holds any path there.
+      target_compile_definitions(${target} PRIVATE PLUGIN_FILE=L"$<TARGET_FILE:${plugin}>")
+    else()
+      target_compile_definitions(${target} PRIVATE PLUGIN_FILE="$<TARGET_FILE:${plugin}>")
+      # With a static arris, the plugin then shares this program's kernel.
       set_target_properties(${target} PROPERTIES ENABLE_EXPORTS ON)
     endif()
   else()

@@ -145,8 +145,10 @@ TEST(Suite, CatchesPositionsAndAttributesThatAreNotFinite) {
 }
 
 TEST(Suite, CatchesAHole) {
-  EXPECT_THAT(verdict_on(Change::topology, remove_face),
-              IsFailureOf("closed", "on tetrahedron: edge [0-9]+ at .* is open"));
+  EXPECT_THAT(
+      verdict_on(Change::topology, remove_face),
+      IsFailureOf("closed",
+                  "on tetrahedron: edge [0-9]+ at .* is open.*\n\\[selection\\] .* is open"));
 }
 
 TEST(Suite, CatchesUndeclaredChangesOfShapeAndTopology) {
@@ -273,9 +275,9 @@ TEST(Suite, SavesTheMeshesAndAPictureOfAFailure) {
   const std::string message = conforms(with_operator(Change::topology, on_first_face(remove_face)),
                                        "broken", {.failure_folder = scratch / "new"})
                                   .message();
-  const auto input = scratch / "new/broken-closed-input.ply";
-  const auto result = scratch / "new/broken-closed.ply";
-  const auto picture = scratch / "new/broken-closed.png";
+  const auto input = scratch / "new" / "broken-closed-input.ply";
+  const auto result = scratch / "new" / "broken-closed.ply";
+  const auto picture = scratch / "new" / "broken-closed.png";
   EXPECT_THAT(message, AllOf(HasSubstr(input.string()), HasSubstr(result.string()),
                              HasSubstr(picture.string())));
   EXPECT_OK(read_image(picture));

@@ -60,10 +60,10 @@ start_wine() {
 # Unpacks the zip as a user would, and builds and loads a new plugin with nothing else.
 try_zip() {
   local home=$built/Zoë\'s\ tools
-  rm -rf "$home" "$built/package" && mkdir "$home"
-  cpack --config "$built/CPackConfig.cmake" -B "$built/package" >/dev/null
+  rm -rf "$home" "$built/zip" && mkdir "$home"
+  cpack --config "$built/CPackConfig.cmake" -B "$built/zip" >/dev/null
   cd "$home"
-  cmake -E tar xf "$built"/package/arris-*-windows.zip
+  cmake -E tar xf "$built"/zip/arris-*-windows.zip
   mv arris-*-windows arris
   arris=(wine "$home/arris/bin/arris.exe")
   "${arris[@]}" new-plugin spike | grep -F 'build/spike.dll'

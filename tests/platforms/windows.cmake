@@ -4,8 +4,4 @@ set(CMAKE_SYSTEM_PROCESSOR AMD64)
 set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc-posix)
 set(CMAKE_CXX_COMPILER x86_64-w64-mingw32-g++-posix)
 set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
-# GNU ld takes a minute over each unoptimised binary.
-foreach(kind EXE SHARED MODULE)
-  set(CMAKE_${kind}_LINKER_FLAGS_INIT "-B/usr/lib/llvm-19/bin -fuse-ld=lld")
-endforeach()
 set(CMAKE_CROSSCOMPILING_EMULATOR wine)

@@ -3,3 +3,7 @@ set(CMAKE_CXX_COMPILER clang++-19)
 set(CMAKE_CXX_COMPILER_TARGET x86_64-w64-mingw32)
 # That is how MinGW's libstdc++ was built.
 set(CMAKE_CXX_FLAGS_INIT "-femulated-tls -pthread")
+# GNU ld takes a minute over each unoptimised binary.
+foreach(kind EXE SHARED MODULE)
+  set(CMAKE_${kind}_LINKER_FLAGS_INIT "-B/usr/lib/llvm-19/bin -fuse-ld=lld")
+endforeach()

@@ -126,18 +126,14 @@ bool FolderLock::try_take(const fs::path& folder) {
 }  // namespace io
 
 fs::path detail::resolved(const fs::path& path) {
-  std::error_code ignored;
-  const fs::path whole = io::tidied(fs::absolute(path, ignored));
-  fs::path rest;
-  for (fs::path known = whole; known.has_relative_path() || !rest.empty();
-       known = known.parent_path()) {
-    if (const fs::path name = io::final_name_of(known); !name.empty()) {
-      return rest.empty() ? name : name / rest;
+  std::wstring whole(GetFullPathNameW(path.c_str(), 0, nullptr, nullptr), L'\0');
+  whole.resize(
+      GetFullPathNameW(path.c_str(), static_cast<DWORD>(whole.size()), whole.data(), nullptr));
+  for (std::size_t end = whole.size(); end > 2 && end != whole.npos;
+       end = whole.rfind(L'\\', end - 1)) {
+    if (const fs::path known = io::final_name_of(whole.substr(0, end)); !known.empty()) {
+      return end + 1 < whole.size() ? known / whole.substr(end + 1) : known;
     }
-    if (!known.has_relative_path()) {
-      break;
-    }
-    rest = rest.empty() ? known.filename() : known.filename() / rest;
   }
   return whole;
 }
