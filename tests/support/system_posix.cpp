@@ -22,7 +22,8 @@ constexpr std::string_view kEmulator = ARRIS_EMULATOR;
 #if defined(__SANITIZE_ADDRESS__)
 constexpr bool kIsSanitized = true;
 #elif defined(__has_feature)
-constexpr bool kIsSanitized = __has_feature(address_sanitizer) || __has_feature(thread_sanitizer);
+constexpr bool kIsSanitized =
+    __has_feature(address_sanitizer) + __has_feature(thread_sanitizer) > 0;
 #else
 constexpr bool kIsSanitized = false;
 #endif

@@ -2,7 +2,6 @@
 #include <arris/detail/paths.h>
 #include <windows.h>
 
-#include <bit>
 #include <sstream>
 #include <system_error>
 
@@ -39,7 +38,8 @@ absl::StatusOr<LibraryEntry> load_library(const std::filesystem::path& file, std
   const auto error = static_cast<int>(GetLastError());
   SetThreadErrorMode(mode, nullptr);
   if (library != nullptr) {
-    return std::bit_cast<LibraryEntry>(GetProcAddress(library, function));
+    const auto untyped = reinterpret_cast<void (*)()>(GetProcAddress(library, function));
+    return reinterpret_cast<LibraryEntry>(untyped);
   }
   switch (error) {
     case ERROR_BAD_EXE_FORMAT:

@@ -91,12 +91,15 @@ installed_library() {
 
 installed_headers() {
   install_and_move
-  local abseil
+  local abseil header
   read -ra abseil <<<"$(pkg-config --cflags-only-I absl_status)"
   (cd "$prefix/include" && find arris -name '*.h' ! -path '*/detail/*') >headers
   grep -qx arris/mesh.h headers || fail "arris/mesh.h is not installed"
-  xargs -P 2 -I '{}' "$CXX" -std=c++20 -fsyntax-only -Wall -Wextra -Werror -I "$prefix/include" \
-    "${abseil[@]}" -include '{}' -x c++ /dev/null <headers
+  while read -r header; do
+    echo "#include <$header>" >"${header//\//-}.cpp"
+  done <headers
+  printf '%s\n' arris-*.cpp | xargs -P 2 -I '{}' "$source/tests/support/precompiled.sh" clang++-19 \
+    -std=c++20 -Wall -Wextra -Werror "-I$prefix/include" "${abseil[@]}" -c '{}' -o '{}.o'
   "$CXX" -std=c++20 -M -I "$prefix/include" -include arris/cgal_editor.h -x c++ /dev/null >included
   ! grep CGAL/ included || fail "arris/cgal_editor.h includes CGAL"
 }
