@@ -3,21 +3,22 @@
 # precompiled. A file gets only those that it includes anyway, so a missing #include still fails.
 set -euo pipefail
 
-command=("$@") search=() outside=() flags=()
+command=("$@") search=() folders=() flags=()
 while (($#)); do
   case $1 in
     -o | -MT | -MF) shift ;;
     -MD) ;;
     -c) search+=("$2") && shift ;;
-    -isystem) outside+=("$1" "$2") && shift ;;
+    -isystem) folders+=("$1" "$2") && shift ;;
     -DNDEBUG | -D_GLIBCXX* | -DGTEST*) flags+=("$1") ;; # The macros that those headers read.
-    -I* | -D*) search+=("$1") ;;
+    -I*) folders+=("$1") ;;
+    -D*) search+=("$1") ;;
     *) flags+=("$1") ;;
   esac
   shift
 done
 
-heavy=$("${flags[@]}" "${search[@]}" "${outside[@]}" -M 2>/dev/null |
+heavy=$("${flags[@]}" "${search[@]}" "${folders[@]}" -M 2>/dev/null |
   grep -oE '/[^ ]*/(absl/status/statusor|gtest/gtest|gmock/gmock)\.h' | sort -u) ||
   exec "${command[@]}"
 
@@ -27,7 +28,7 @@ header=$PWD/precompiled/$({ echo "${flags[*]}" && xargs stat -c '%n %Y' <<<"$hea
   flock 9
   if [[ ! -f $header.pch ]]; then
     xargs printf '#include <%s>\n' < <(grep -oE '(absl/status|gtest|gmock)/[a-z]+\.h$' <<<"$heavy") >"$header"
-    "${flags[@]}" "${outside[@]}" -fpch-instantiate-templates -x c++-header "$header" -o "$header.pch"
+    "${flags[@]}" "${folders[@]}" -fpch-instantiate-templates -x c++-header "$header" -o "$header.pch"
   fi
 ) 9>"$header.lock"
 exec "${command[@]}" -include-pch "$header.pch"

@@ -145,7 +145,8 @@ fetch_kernel() {
 # each file alone, which clang does in half the time.
 fetch_for_windows() {
   "$source/tests/platforms/sources.sh" "$source/build/sources" ABSL GTEST HWY
-  configure_consumer -DARRIS_URL="file://$scratch/upstream" -DARRIS_FETCH_DEPENDENCIES=ON \
+  configure_consumer -DARRIS_URL=unused -DFETCHCONTENT_SOURCE_DIR_ARRIS="$scratch/upstream" \
+    -DARRIS_FETCH_DEPENDENCIES=ON \
     --toolchain "$source/tests/platforms/windows_clang.cmake" --no-warn-unused-cli \
     -DARRIS_WITH_{DRACO,MESHOPTIMIZER,TBB,WEBP}=OFF -DARRIS_BUILD_{KIT,PROGRAM}=ON \
     -DCMAKE_UNITY_BUILD=OFF -DARRIS_WARNINGS_AS_ERRORS=ON \
