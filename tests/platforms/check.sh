@@ -20,7 +20,9 @@ build() {
   cmake --build "$built" --parallel "$jobs"
 }
 
-run_tests() { ctest --test-dir "$built" --parallel "$jobs" --output-on-failure --no-tests=error --timeout 3600; }
+run_tests() {
+  ctest --test-dir "$built" --parallel "$jobs" --output-on-failure --no-tests=error --timeout 3600 "$@"
+}
 
 # same_bytes PROGRAM...: it writes what the release build writes, from real assets where they are.
 same_bytes() {
@@ -140,8 +142,13 @@ case $platform in
     ;;
   arm64)
     build
-    run_tests
-    same_bytes qemu-aarch64 "$built/bin/arris"
+    # This one is a script, which starts the program with no emulator.
+    run_tests --exclude-regex Compat.Commands
+    # shellcheck disable=SC2016 # The wrapper expands it.
+    printf '#!/bin/bash\nexec qemu-aarch64 %q "$@"\n' "$built/bin/arris" >"$built/arris"
+    chmod +x "$built/arris"
+    bash tests/compat/commands.sh "$built"/{arris,lib/compat_plugin.so} "$root/tests/compat/rough.steps"
+    same_bytes "$built/arris"
     ;;
   *) fail "there is no such platform" ;;
 esac
