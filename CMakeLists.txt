@@ -16,7 +16,12 @@ option(ARRIS_BUILD_ORACLES "Also build the tests that need CGAL, Blender and oth
 option(ARRIS_BUILD_BENCH "Build the benchmark" OFF)
 option(ARRIS_BUILD_FUZZERS "Build the libFuzzer targets (clang only)" OFF)
 option(ARRIS_FETCH_DEPENDENCIES "Download and build the dependencies that are not found" OFF)
-option(ARRIS_WITH_TBB "Run threads through oneTBB, and not as plain threads" ON)
+# On ARM64, oneTBB now and then misses a wake-up, and then its loop never returns.
+set(is_tbb_sound ON)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)")
+  set(is_tbb_sound OFF)
+endif()
+option(ARRIS_WITH_TBB "Run threads through oneTBB, and not as plain threads" ${is_tbb_sound})
 # On Windows a plugin cannot share the kernel of a host that links it statically.
 include(CMakeDependentOption)
 cmake_dependent_option(ARRIS_WITH_LOADER "Load plugins at run time" ON "ARRIS_SHARED OR NOT WIN32" OFF)
