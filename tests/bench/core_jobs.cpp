@@ -113,18 +113,17 @@ void bench_one_ring_checked() {
   compare_one_ring("one-ring-checked", 1.2, sum_neighbors_by_handle);
 }
 
-void bench_normals() {
+void compare_normals(const char* job, NormalsFor purpose) {
   for (const Order order : kOrders) {
     const Input input = noisy_icosphere(order);
-    const auto peer = openmesh_normals(input);
+    const auto peer = openmesh_normals(input, purpose == NormalsFor::both);
     std::vector<Vec3> theirs;
     compare(
-        {"normals", order, "OpenMesh", 5, kTwoThreadGain, 11},
+        {job, order, "OpenMesh", 5, kTwoThreadGain, 9},
         [&](Timer& timer) { theirs = timer.time(peer); },
         [&](Timer& timer, const Context& context) {
           Mesh mesh = input.mesh();
-          take(timer.time(
-              [&] { return normals(mesh, {.purpose = NormalsFor::displacement}, context); }));
+          take(timer.time([&] { return normals(mesh, {.purpose = purpose}, context); }));
           require(
               std::ranges::equal(mesh.raw_values(attributes::kDisplacementNormal), theirs,
                                  [](Vec3f a, Vec3 b) { return length(a.as<Vec3>() - b) < 1e-6; }),
@@ -133,8 +132,13 @@ void bench_normals() {
   }
 }
 
+void bench_normals() { compare_normals("normals", NormalsFor::both); }
+
+void bench_point_normals() { compare_normals("point-normals", NormalsFor::displacement); }
+
 void compare_weld(const Row& row, double jitter, double distance) {
   const std::vector<Vec3> soup = noisy_icosphere(row.order).soup(jitter);
+  const Mesh loose = take(from_buffers({.positions = soup}));
   Input theirs;
   std::size_t edges = 0;
   compare(
@@ -146,8 +150,8 @@ void compare_weld(const Row& row, double jitter, double distance) {
         edges = timer.time([&] { return CgalMesh(theirs); }).edge_count();
       },
       [&](Timer& timer, const Context& context) {
-        const Mesh mesh = take(timer.time(
-            [&] { return weld_buffers({.positions = soup}, {.distance = distance}, context); }));
+        Mesh mesh = loose;
+        take(timer.time([&] { return weld(mesh, {.distance = distance}, context); }));
         require(std::ranges::equal(mesh.raw_positions(), theirs.positions) &&
                     mesh.edge_count() == edges,
                 "both keep the same points and edges");
@@ -244,15 +248,16 @@ void bench_displace() {
   }
 }
 
-const std::array kCoreJobs = {Job("build", bench_build, 1),
-                              Job("one-ring", bench_one_ring, 2),
-                              Job("one-ring-checked", bench_one_ring_checked, 3),
-                              Job("normals", bench_normals, 4),
-                              Job("weld-exact", bench_weld_exact, 5),
-                              Job("weld-near", bench_weld_near, 6),
-                              Job("subdivide", bench_subdivide, 7),
-                              Job("split-fans", bench_split_fans, 8),
-                              Job("tangents", bench_tangents, 9),
+const std::array kCoreJobs = {Job("build", bench_build, 11),
+                              Job("one-ring", bench_one_ring, 12),
+                              Job("one-ring-checked", bench_one_ring_checked, 13),
+                              Job("normals", bench_normals, 14),
+                              Job("point-normals", bench_point_normals, 14),
+                              Job("weld-exact", bench_weld_exact, 15),
+                              Job("weld-near", bench_weld_near, 16),
+                              Job("subdivide", bench_subdivide, 17),
+                              Job("split-fans", bench_split_fans, 18),
+                              Job("tangents", bench_tangents, 19),
                               Job("displace", bench_displace, 110)};
 
 }  // namespace

@@ -96,8 +96,8 @@ void bench_include() {
       });
 }
 
-const std::array kFootprintJobs = {Job("main-job", bench_main_job, 20),
-                                   Job("include", bench_include, 21),
+const std::array kFootprintJobs = {Job("main-job", bench_main_job, 30),
+                                   Job("include", bench_include, 31),
                                    Job("memory", bench_memory, 0)};
 
 }  // namespace

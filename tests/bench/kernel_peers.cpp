@@ -7,6 +7,7 @@
 #include <OpenMesh/Core/Mesh/TriMesh_ArrayKernelT.hh>
 #include <OpenMesh/Tools/Subdivider/Uniform/LongestEdgeT.hh>
 #include <nanoflann.hpp>
+#include <numbers>
 
 namespace arris::bench {
 namespace {
@@ -79,11 +80,18 @@ void CgalMesh::sum_neighbors(std::span<Vec3> sums) const {
   }
 }
 
-std::function<std::vector<Vec3>()> openmesh_normals(const Input& input) {
-  return [mesh = openmesh_of(input)] {
+std::function<std::vector<Vec3>()> openmesh_normals(const Input& input, bool with_corners) {
+  return [mesh = openmesh_of(input), with_corners]() mutable {
     std::vector<Vec3> normals(mesh.n_vertices());
+    if (with_corners) {
+      mesh.request_face_normals();
+      mesh.request_halfedge_normals();
+    }
     for (const OpenMesh::FaceHandle face : mesh.faces()) {
       const Vec3 normal = Vec3::from(mesh.calc_face_normal(face));
+      if (with_corners) {
+        mesh.set_normal(face, normal.as<TriMesh::Normal>());
+      }
       for (const OpenMesh::HalfedgeHandle h : mesh.fh_range(face)) {
         normals[mesh.to_vertex_handle(h).idx()] += mesh.calc_sector_angle(h) * normal;
       }
@@ -91,8 +99,34 @@ std::function<std::vector<Vec3>()> openmesh_normals(const Input& input) {
     for (Vec3& normal : normals) {
       normal = normalized(normal);
     }
+    if (with_corners) {
+      mesh.update_halfedge_normals(std::numbers::pi);
+    }
     return normals;
   };
+}
+
+std::vector<std::uint32_t> openmesh_edit(Timer& timer, const Input& input, EdgeEdit edit,
+                                         std::span<const std::array<std::uint32_t, 2>> edges) {
+  TriMesh mesh = openmesh_of(input);
+  std::vector<OpenMesh::EdgeHandle> handles;
+  for (const auto [from, to] : edges) {
+    handles.push_back(mesh.find_halfedge(mesh.vertex_handle(from), mesh.vertex_handle(to)).edge());
+  }
+  timer.time([&] {
+    for (const OpenMesh::EdgeHandle edge : handles) {
+      if (edit == EdgeEdit::split) {
+        mesh.split(edge, mesh.calc_edge_midpoint(edge));
+      } else if (mesh.is_flip_ok(edge)) {
+        mesh.flip(edge);
+      }
+    }
+  });
+  std::vector<std::uint32_t> valences;
+  for (const OpenMesh::VertexHandle v : mesh.vertices()) {
+    valences.push_back(mesh.valence(v));
+  }
+  return valences;
 }
 
 std::size_t openmesh_subdivide(Timer& timer, const Input& input, double max_edge) {

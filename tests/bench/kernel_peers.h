@@ -24,8 +24,14 @@ class CgalMesh {
   std::unique_ptr<Surface> surface_;
 };
 
-/// Builds an OpenMesh, and returns what finds its angle-weighted normals by `calc_sector_angle`.
-std::function<std::vector<Vec3>()> openmesh_normals(const Input& input);
+/// Builds an OpenMesh, and returns what finds its points' angle-weighted normals by
+/// `calc_sector_angle`, and perhaps its corners' too by `update_halfedge_normals`.
+std::function<std::vector<Vec3>()> openmesh_normals(const Input& input, bool with_corners);
+
+enum class EdgeEdit : std::uint8_t { flip, split };
+/// Edits the edges between these pairs of points, and returns each point's valence.
+std::vector<std::uint32_t> openmesh_edit(Timer& timer, const Input& input, EdgeEdit edit,
+                                         std::span<const std::array<std::uint32_t, 2>> edges);
 /// The face count after OpenMesh's `LongestEdgeT`.
 std::size_t openmesh_subdivide(Timer& timer, const Input& input, double max_edge);
 

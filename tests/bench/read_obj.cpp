@@ -59,7 +59,7 @@ void bench_read_obj() {
   }
 }
 
-const Job kReadObj("read-obj", bench_read_obj, 10);
+const Job kReadObj("read-obj", bench_read_obj, 20);
 
 }  // namespace
 }  // namespace arris::bench

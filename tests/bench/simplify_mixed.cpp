@@ -118,8 +118,8 @@ void bench_attributes() {
   note_memory_beside_gltfpack("simplify-attributes", scratch_dir() / "textured.glb");
 }
 
-const Job kSimplifyMixed("simplify-mixed", bench_positions);
-const Job kSimplifyAttributes("simplify-attributes", bench_attributes);
+const Job kSimplifyMixed("simplify-mixed", bench_positions, 4);
+const Job kSimplifyAttributes("simplify-attributes", bench_attributes, 4);
 
 }  // namespace
 
