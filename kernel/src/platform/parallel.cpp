@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
 #include <exception>
+#include <limits>
+#include <mutex>
 #include <thread>
 
 #include "platform/threads.h"
@@ -45,6 +48,40 @@ void run_on_host(const Context& context, std::size_t threads, std::size_t count,
     std::rethrow_exception(failure);
   }
 }
+
+/// Hands out numbers, and lets their holders go on in that order.
+class Turns {
+ public:
+  static constexpr std::size_t kFailed = std::numeric_limits<std::size_t>::max();
+
+  std::size_t take() { return taken_++; }
+
+  /// False if another turn has failed.
+  bool wait_for(std::size_t turn) {
+    const auto has_come = [&] { return now_ >= turn; };
+    // Most waits are shorter than falling asleep takes.
+    for (int tries = 0; tries < 200 && !has_come(); ++tries) {
+      std::this_thread::yield();
+    }
+    if (!has_come()) {
+      std::unique_lock lock(mutex_);
+      changed_.wait(lock, has_come);
+    }
+    return now_ != kFailed;
+  }
+
+  void pass_on(std::size_t turn) {
+    const std::scoped_lock lock(mutex_);
+    now_ = std::max(now_.load(), turn);
+    changed_.notify_all();
+  }
+
+ private:
+  std::atomic<std::size_t> taken_ = 0;
+  std::atomic<std::size_t> now_ = 0;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+};
 
 struct Blocks {
   Blocks(std::size_t elements, std::size_t block_size)
@@ -105,11 +142,26 @@ void parallel_in_order(const Context& context, std::size_t count,
     }
     return;
   }
-  // Blocks leave in order and at most `lanes` are under way, so no two of those share a lane.
-  detail::run_tasks_in_order(
-      lanes / kLanesPerThread, lanes, blocks.count,
-      [&](std::size_t block) { produce(blocks.begin(block), blocks.end(block), block % lanes); },
-      [&](std::size_t block) { consume(block % lanes); });
+  // A thread consumes what it has produced, which is still in its cache. It takes a block only once
+  // it runs, so no block waits for one that no thread has.
+  Turns turns;
+  const auto work = [&](std::size_t lane) {
+    try {
+      for (std::size_t block = turns.take(); block < blocks.count; block = turns.take()) {
+        produce(blocks.begin(block), blocks.end(block), lane);
+        if (!turns.wait_for(block)) {
+          return;
+        }
+        consume(lane);
+        turns.pass_on(block + 1);
+      }
+    } catch (...) {
+      turns.pass_on(Turns::kFailed);
+      throw;
+    }
+  };
+  const std::size_t threads = std::min(lanes / kLanesPerThread, blocks.count);
+  detail::run_tasks(threads, threads, work);
 }
 
 }  // namespace arris

@@ -36,15 +36,4 @@ void run_tasks(std::size_t threads, std::size_t count, const Task& task) {
   }
 }
 
-void run_tasks_in_order(std::size_t threads, std::size_t window, std::size_t count,
-                        const Task& produce, const Task& consume) {
-  for (std::size_t first = 0; first < count; first += window) {
-    const std::size_t size = std::min(window, count - first);
-    run_tasks(threads, size, [&](std::size_t n) { produce(first + n); });
-    for (std::size_t n = 0; n < size; ++n) {
-      consume(first + n);
-    }
-  }
-}
-
 }  // namespace arris::detail

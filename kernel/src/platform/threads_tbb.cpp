@@ -1,7 +1,6 @@
 #include <tbb/global_control.h>
 #include <tbb/info.h>
 #include <tbb/parallel_for.h>
-#include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
@@ -39,31 +38,6 @@ std::size_t available_threads() {
 void run_tasks(std::size_t threads, std::size_t count, const Task& task) {
   run_on(threads, [&](tbb::task_group_context& group) {
     tbb::parallel_for(std::size_t{0}, count, task, group);
-  });
-}
-
-void run_tasks_in_order(std::size_t threads, std::size_t window, std::size_t count,
-                        const Task& produce, const Task& consume) {
-  std::size_t issued = 0;
-  const auto issue = [&](tbb::flow_control& flow) {
-    if (issued == count) {
-      flow.stop();
-      return issued;
-    }
-    return issued++;
-  };
-  const auto work = [&](std::size_t number) {
-    produce(number);
-    return number;
-  };
-  run_on(threads, [&](tbb::task_group_context& group) {
-    tbb::parallel_pipeline(
-        window,
-        tbb::make_filter<void, std::size_t>(tbb::filter_mode::serial_in_order, issue) &
-            tbb::make_filter<std::size_t, std::size_t>(tbb::filter_mode::parallel, work) &
-            tbb::make_filter<std::size_t, void>(tbb::filter_mode::serial_in_order,
-                                                [&](std::size_t n) { consume(n); }),
-        group);
   });
 }
 
