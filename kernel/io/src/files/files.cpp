@@ -206,7 +206,7 @@ absl::StatusOr<Asset> read_asset(const fs::path& path, const ReadOptions& option
   return on_file(path, [&]() -> absl::StatusOr<Asset> {
     ARRIS_ASSIGN(const Format format, format_of(path, false));
     ARRIS_TRY(context.checkpoint(0));
-    ARRIS_ASSIGN(const io::FileBytes file, io::FileBytes::read(path));
+    ARRIS_ASSIGN(const io::FileBytes file, io::FileBytes::read(path, context));
     if (file.view().empty()) {
       return absl::InvalidArgumentError("the file is empty");
     }

@@ -1,6 +1,9 @@
 #include "files/input_files.h"
 
+#include <arris/parallel.h>
+
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
@@ -16,7 +19,7 @@ FileBytes::FileBytes(std::string_view contents) : bytes_(contents.size() + kPadd
   std::copy(contents.begin(), contents.end(), bytes_.begin());
 }
 
-absl::StatusOr<FileBytes> FileBytes::read(const fs::path& path) {
+absl::StatusOr<FileBytes> FileBytes::read(const fs::path& path, const Context& context) {
   // This also refuses pipes and devices, which might never end.
   std::error_code error;
   if (const fs::file_status kind = fs::status(path, error); !error && !fs::is_regular_file(kind)) {
@@ -34,7 +37,14 @@ absl::StatusOr<FileBytes> FileBytes::read(const fs::path& path) {
   }
   FileBytes file;
   file.bytes_.resize(size + kPadding);
-  if (std::fread(file.bytes_.data(), 1, size, stream.get()) != size) {
+  std::atomic<bool> is_whole = true;
+  const auto read_block = [&](std::size_t begin, std::size_t end) {
+    if (!read_at(stream.get(), begin, {&file.bytes_[begin], end - begin})) {
+      is_whole = false;
+    }
+  };
+  parallel_for(context, size, read_block, std::size_t{4} << 20U);
+  if (!is_whole) {
     return absl::DataLossError("cannot read the whole file");
   }
   std::fill_n(file.bytes_.data() + size, kPadding, '\0');

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <arris/array.h>
+#include <arris/context.h>
 #include <arris/status.h>
-#include <system_error>
 
 #include <cstddef>
 #include <filesystem>
 #include <string_view>
+#include <system_error>
 
 namespace arris::io {
 
@@ -17,7 +18,8 @@ class FileBytes {
 
   explicit FileBytes(std::string_view contents = {});
   /// Reads a regular file. An error gives the cause alone, without the path.
-  static absl::StatusOr<FileBytes> read(const std::filesystem::path& path);
+  static absl::StatusOr<FileBytes> read(const std::filesystem::path& path,
+                                        const Context& context = {.threads = 1});
 
   [[nodiscard]] std::string_view view() const { return {bytes_.data(), bytes_.size() - kPadding}; }
 

@@ -1,6 +1,7 @@
 #include "formats/file_values.h"
 
 #include <arris/measure.h>
+#include <arris/parallel.h>
 
 #include <algorithm>
 #include <cmath>
@@ -15,23 +16,47 @@ namespace {
 
 constexpr Vec3f kAnyDirection = {0, 0, 1};
 
-bool is_sound(Vec2f uv) { return std::isfinite(uv.x) && std::isfinite(uv.y); }
-bool is_sound(Vec3f normal) { return normal != Vec3f{} && is_finite(normal); }
-bool is_sound(Vec4f color) { return is_finite(color.xyz()) && std::isfinite(color.w); }
+// A product with zero is NaN for infinities too, so each of these takes one branch.
+inline bool is_sound(Vec2f uv) { return (0 * uv.x) + (0 * uv.y) == 0; }
+inline bool is_sound(Vec3f normal) {
+  const Vec3 wide = normal.as<Vec3>();
+  const double size = std::abs(wide.x) + std::abs(wide.y) + std::abs(wide.z);
+  return size + (0 * size) > 0;
+}
+inline bool is_sound(Vec4f color) {
+  return is_sound(Vec2f{color.x, color.y}) && is_sound(Vec2f{color.z, color.w});
+}
+
+template <class On>
+bool is_in_use(RawMesh raw, typename On::IndexType element) {
+  if constexpr (std::is_same_v<On, Corner>) {
+    return raw.is_live(element) && !raw.is_border(element);
+  }
+  return raw.is_live(element);
+}
 
 /// Gives each unsound value of the elements `stand_in(element)`, and counts them.
-template <class On, class T, class Range, class StandIn>
-std::size_t replace_unsound(Mesh& mesh, const AttributeKey<On, T>& key, Range elements,
-                            const StandIn& stand_in) {
-  std::size_t count = 0;
-  if (const auto attribute = mesh.find_attribute(key)) {
-    const auto values = mesh.raw_values(attribute);
-    for (const auto element : elements) {
-      if (!is_sound(values[element])) [[unlikely]] {
-        values[element] = stand_in(element);
-        ++count;
+template <class On, class T, class StandIn>
+std::size_t replace_unsound(Mesh& mesh, const AttributeKey<On, T>& key, const StandIn& stand_in,
+                            const Context& context) {
+  const auto attribute = mesh.find_attribute(key);
+  if (!attribute) {
+    return 0;
+  }
+  const auto values = mesh.raw_values(attribute);
+  std::vector<std::vector<typename On::IndexType>> found((values.size() / kDefaultBlockSize) + 1);
+  parallel_for(context, values.size(), [&](std::size_t begin, std::size_t end) {
+    for (auto row = static_cast<std::uint32_t>(begin); row < end; ++row) {
+      if (const typename On::IndexType element{row};
+          !is_sound(values[element]) && is_in_use<On>(mesh.raw(), element)) {
+        found[begin / kDefaultBlockSize].push_back(element);
       }
     }
+  });
+  std::size_t count = 0;
+  for (const auto& block : found) {
+    std::ranges::for_each(block, [&](auto element) { values[element] = stand_in(element); });
+    count += block.size();
   }
   return count;
 }
@@ -77,16 +102,15 @@ void scale_colors(std::span<Vec4f> colors) {
   }
 }
 
-void mend_values(Mesh& mesh, Report& report) {
+void mend_values(Mesh& mesh, Report& report, const Context& context) {
   const RawMesh raw = mesh.raw();
   const auto always = [](auto value) { return [value](auto /*element*/) { return value; }; };
   const auto flat = per_face<Vec3f>(raw, [raw](FaceIndex face) {
     const Vec3f normal = unit_normal(vector_area(raw, face));
     return is_sound(normal) ? normal : kAnyDirection;
   });
-  if (const std::size_t count =
-          replace_unsound(mesh, attributes::kNormal, raw.corners(), flat) +
-          replace_unsound(mesh, kPointNormal, raw.points(), always(kAnyDirection));
+  if (const std::size_t count = replace_unsound(mesh, attributes::kNormal, flat, context) +
+                                replace_unsound(mesh, kPointNormal, always(kAnyDirection), context);
       count != 0) {
     report.warn("replaced " + count_of(count, "missing, zero or NaN normal") + " with flat ones");
   }
@@ -100,17 +124,17 @@ void mend_values(Mesh& mesh, Report& report) {
         }
         return Vec2f{};
       });
-  if (const std::size_t count = replace_unsound(mesh, attributes::kUv, raw.corners(), nearby) +
-                                replace_unsound(mesh, kPointUv, raw.points(), always(Vec2f{}));
+  if (const std::size_t count = replace_unsound(mesh, attributes::kUv, nearby, context) +
+                                replace_unsound(mesh, kPointUv, always(Vec2f{}), context);
       count != 0) {
     report.warn("replaced " + count_of(count, "NaN or infinite UV") +
                 " with another of the same face, or 0");
   }
 
   const auto white = always(attributes::kColor.initial);
-  if (const std::size_t count = replace_unsound(mesh, attributes::kColor, raw.corners(), white) +
-                                replace_unsound(mesh, attributes::kFaceColor, raw.faces(), white) +
-                                replace_unsound(mesh, kPointColor, raw.points(), white);
+  if (const std::size_t count = replace_unsound(mesh, attributes::kColor, white, context) +
+                                replace_unsound(mesh, attributes::kFaceColor, white, context) +
+                                replace_unsound(mesh, kPointColor, white, context);
       count != 0) {
     report.warn("replaced " + count_of(count, "NaN or infinite colour") + " with white");
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <arris/context.h>
 #include <arris/mesh.h>
 #include <arris/report.h>
 
@@ -28,6 +29,6 @@ void scale_colors(std::span<Vec4f> colors);
 
 /// Replaces, with a warning, normals that have no direction by flat ones, UVs that are not finite
 /// by another of their face's, and such colours by white.
-void mend_values(Mesh& mesh, Report& report);
+void mend_values(Mesh& mesh, Report& report, const Context& context = {.threads = 1});
 
 }  // namespace arris::io

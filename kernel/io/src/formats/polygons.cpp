@@ -47,15 +47,14 @@ absl::StatusOr<BuiltMesh> BuiltMesh::from(const Polygons& polygons, bool with_at
                                         count_of(kMaxElements, "element"));
   }
   ARRIS_TRY(source.context.checkpoint(kParsingShare));
-  Context unwatched = source.context;
-  unwatched.on_progress = {};
   BuiltMesh built;
+  built.context_ = source.context.without_progress();
   built.polygons_ = &polygons;
   ARRIS_ASSIGN(built.mesh_, from_buffers({.positions = polygons.positions,
                                           .indices = polygons.indices,
                                           .face_sizes = polygons.sizes,
                                           .points_only = polygons.face_count == 0},
-                                         with_attributes ? &built.map_ : nullptr, unwatched));
+                                         with_attributes ? &built.map_ : nullptr, built.context_));
   if (const std::size_t dropped = polygons.face_count - built.mesh_.face_count(); dropped != 0) {
     source.report.add("faces_dropped", dropped);
     source.report.warn("dropped " + count_of(dropped, "face") +
@@ -76,7 +75,7 @@ Asset BuiltMesh::into_asset(const Source& source, Asset asset) && {
     source.report.warn("left out " + count_of(polygons_->unplaced.size(), "unused position") +
                        " with a coordinate that is not finite");
   }
-  mend_values(mesh_, source.report);
+  mend_values(mesh_, source.report, context_);
   asset.meshes.push_back({detail::as_text(source.path.stem()), std::move(mesh_)});
   return asset;
 }

@@ -3,6 +3,7 @@
 #include <arris/buffers.h>
 #include <arris/io/asset.h>
 #include <arris/mesh.h>
+#include <arris/parallel.h>
 
 #include <cstddef>
 #include <cstdint>
@@ -75,15 +76,16 @@ class BuiltMesh {
 
   [[nodiscard]] Mesh& mesh() { return mesh_; }
 
-  /// Adds a column, and fills it with `value_of(n)` for the file's n-th corner.
+  /// Adds a column, and fills it with `value_of(n)` for the file's n-th corner, from several
+  /// threads.
   template <class T, class ValueOf>
   void set(const AttributeKey<Corner, T>& key, const ValueOf& value_of) {
-    fill(key, map_.corners, value_of);
+    fill(key, map_.corners, value_of, context_);
   }
-  /// The same for its n-th face.
+  /// The same for its n-th face, in order.
   template <class T, class ValueOf>
   void set(const AttributeKey<Face, T>& key, const ValueOf& value_of) {
-    fill(key, map_.faces, value_of);
+    fill(key, map_.faces, value_of, {.threads = 1});
   }
   /// The same for its n-th position, on each of that position's corners; on the point if the file
   /// has no faces.
@@ -106,16 +108,19 @@ class BuiltMesh {
 
  private:
   template <class On, class T, class IndexType, class ValueOf>
-  void fill(const AttributeKey<On, T>& key, const Array<IndexType>& places,
-            const ValueOf& value_of) {
-    const auto values = mesh_.raw_values(mesh_.add_attribute(key));
-    for (std::size_t n = 0; n < places.size(); ++n) {
-      if (places[n]) {
-        values[places[n]] = value_of(n);
+  void fill(const AttributeKey<On, T>& key, const Array<IndexType>& places, const ValueOf& value_of,
+            const Context& context) {
+    const auto values = mesh_.raw_values(mesh_.add_attribute(key, context));
+    parallel_for(context, places.size(), [&](std::size_t begin, std::size_t end) {
+      for (std::size_t n = begin; n < end; ++n) {
+        if (places[n]) {
+          values[places[n]] = value_of(n);
+        }
       }
-    }
+    });
   }
 
+  Context context_;
   const Polygons* polygons_ = nullptr;
   Mesh mesh_;
   BufferMap map_;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
+#include <span>
 #include <system_error>
 
 /// @file
@@ -19,6 +20,8 @@ std::FILE* open_to_read(const std::filesystem::path& file);
 /// It fails with `EEXIST` if the name is taken.
 std::FILE* open_new(const std::filesystem::path& file);
 
+/// Fills all the bytes from an offset in the file, or fails. Threads may share the stream.
+bool read_at(std::FILE* stream, std::size_t offset, std::span<char> bytes);
 /// Waits until the disk has what was flushed. Another thread may write meanwhile.
 std::error_code sync_to_disk(std::FILE* stream);
 std::error_code check_may_write(const std::filesystem::path& file);

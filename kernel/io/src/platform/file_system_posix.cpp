@@ -24,6 +24,19 @@ std::error_code error_if(bool has_failed) {
 std::FILE* open_to_read(const fs::path& file) { return std::fopen(file.c_str(), "rbe"); }
 std::FILE* open_new(const fs::path& file) { return std::fopen(file.c_str(), "wbxe"); }
 
+bool read_at(std::FILE* stream, std::size_t offset, std::span<char> bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count =
+        pread(fileno(stream), bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    if (count == 0 || (count < 0 && errno != EINTR)) {
+      return false;
+    }
+    offset += count > 0 ? count : 0;
+    bytes = bytes.subspan(count > 0 ? count : 0);
+  }
+  return true;
+}
+
 std::error_code sync_to_disk(std::FILE* stream) {
   // Some file systems cannot sync, and say so with EINVAL.
   return error_if(fsync(fileno(stream)) != 0 && errno != EINVAL);

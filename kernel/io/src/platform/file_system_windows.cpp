@@ -69,6 +69,17 @@ std::FILE* open_new(const fs::path& file) {
   return error == 0 ? _fdopen(descriptor, "wb") : nullptr;
 }
 
+bool read_at(std::FILE* stream, std::size_t offset, std::span<char> bytes) {
+  OVERLAPPED place{};
+  place.Offset = static_cast<DWORD>(offset);
+  place.OffsetHigh = static_cast<DWORD>(offset >> 32U);
+  DWORD count = 0;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  HANDLE file = reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(stream)));
+  return ReadFile(file, bytes.data(), static_cast<DWORD>(bytes.size()), &count, &place) != 0 &&
+         count == bytes.size();
+}
+
 std::error_code sync_to_disk(std::FILE* stream) {
   return {_commit(_fileno(stream)) != 0 ? errno : 0, std::generic_category()};
 }

@@ -75,6 +75,19 @@ std::string_view TextScanner::skip_line() {
   return {start, at_};
 }
 
+void TextScanner::skip_whole_lines(std::size_t bytes) {
+  at_ += std::min(bytes, rest().size());
+  for (skip_line(); !at_end(); ++at_, skip_line()) {
+    const char* last = at_ - (at_[0] == '\n' && at_[-1] == '\r' ? 2 : 1);
+    while (last > begin_ && is_blank(*last)) {
+      --last;
+    }
+    if (*last != '\\') {
+      return;
+    }
+  }
+}
+
 std::string_view TextScanner::word_here() const {
   const char* end = at_;
   while (*end > '\\' || !ends_word(end)) {
@@ -123,11 +136,6 @@ double TextScanner::unusual_number(bool must_be_finite) {
   }
   at_ += found.size();
   return *number;
-}
-
-float TextScanner::any_float() {
-  const double value = any_number();
-  return fits_float(value) ? static_cast<float>(value) : std::numeric_limits<float>::quiet_NaN();
 }
 
 std::uint64_t TextScanner::whole_number() {

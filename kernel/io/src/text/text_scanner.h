@@ -6,8 +6,11 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <string>
 #include <string_view>
+
+#include "text/numbers.h"
 
 namespace arris::io {
 
@@ -53,6 +56,8 @@ class TextScanner {
   }
   /// Moves to the line's end, heeding no backslash, and returns what it passed.
   std::string_view skip_line();
+  /// Moves at least so far, if it can, to the end of a line that no backslash continues.
+  void skip_whole_lines(std::size_t bytes);
   /// Fails unless only blanks or a comment are left on the line.
   void end_line() {
     if (more_on_line()) {
@@ -69,7 +74,10 @@ class TextScanner {
   double any_number() { return number(false); }
   double finite_number() { return number(true); }
   /// The next number, or NaN if it is not finite as a `float`.
-  float any_float();
+  float any_float() {
+    const double value = any_number();
+    return fits_float(value) ? static_cast<float>(value) : std::numeric_limits<float>::quiet_NaN();
+  }
   /// The next word, which must be a whole number that is not negative.
   std::uint64_t whole_number();
 
@@ -82,7 +90,9 @@ class TextScanner {
   /// Takes an integer with an optional sign, right here; otherwise fails, expecting `what`.
   std::int64_t integer(std::string_view what);
   /// Whether a word ends here.
-  [[nodiscard]] bool at_word_end() const { return is_white(*at_) || ends_word(at_); }
+  [[nodiscard]] bool at_word_end() const {
+    return is_white(*at_) || ((*at_ < '+' || *at_ > '9') && ends_word(at_));
+  }
 
   /// Such as "line 12". It takes time in proportion to the offset.
   [[nodiscard]] std::string line_at(std::size_t offset) const;

@@ -1,16 +1,16 @@
 #include <absl/container/flat_hash_map.h>
-#include <absl/strings/ascii.h>
 #include <arris/mates.h>
+#include <arris/parallel.h>
 
 #include <algorithm>
 #include <string>
 #include <vector>
 
 #include "files/input_files.h"
-#include "files/input_limits.h"
 #include "formats/obj/face_runs.h"
 #include "formats/obj/mtl.h"
 #include "formats/obj/obj.h"
+#include "formats/obj/obj_piece.h"
 #include "formats/polygons.h"
 #include "text/encoding.h"
 #include "text/text_scanner.h"
@@ -19,15 +19,7 @@
 namespace arris::io {
 namespace {
 
-constexpr std::uint32_t kNoIndex = 0xFFFF'FFFF;
-
-/// The furthest that faces have pointed ahead into one of the three lists, which is legal if the
-/// list gets that long.
-struct Reach {
-  std::string_view noun;
-  std::int64_t index = 0;
-  std::size_t offset = 0;
-};
+constexpr std::array<std::string_view, 3> kListNouns = {"position", "texture coordinate", "normal"};
 
 /// Statements of one kind that a mesh cannot hold.
 struct Skipped {
@@ -58,22 +50,16 @@ class ObjReader {
         ends_its_last_line_(text.ends_with('\n') || text.ends_with('\r')) {}
 
   absl::StatusOr<Asset> read() {
-    // Guesses at a typical file: pages that stay untouched cost nothing, while growth copies.
-    polygons_.positions.reserve(text_.rest().size() / 64);
-    polygons_.indices.reserve(text_.rest().size() / 8);
-    for (std::size_t line = 1; text_.more_in_file(); ++line) {
-      read_statement();
-      if (line % kCheckpointInterval == 0) {
-        ARRIS_TRY(source_.context.checkpoint(kParsingShare * text_.progress()));
-      }
-    }
+    ARRIS_TRY(read_pieces());
     if (polygons_.positions.empty()) {
       return absl::InvalidArgumentError("not an OBJ mesh: the file has no \"v\" line");
     }
     check_not_cut_short();
-    check(position_reach_, polygons_.positions.size());
-    check(uv_reach_, uvs_.size());
-    check(normal_reach_, normals_.size());
+    for (std::size_t list = 0; list < reaches_.size(); ++list) {
+      if (const auto [index, offset] = reaches_[list]; std::cmp_greater(index, counts()[list])) {
+        text_.fail_at(offset, out_of_range(index, counts()[list], kListNouns[list]));
+      }
+    }
     if (const auto unplaced = polygons_.find_unplaced_in_use()) {
       text_.fail_at(unplaced->second, kUnplacedInUse);
     }
@@ -89,147 +75,106 @@ class ObjReader {
   }
 
  private:
-  void read_statement() {
-    const char first = text_.peek();
-    const char second = text_.peek(1);
-    if (first == 'f' && second == ' ') {
-      text_.advance(1);
-      read_face();
-    } else if (first == 'v' && second == ' ') {
-      text_.advance(1);
-      read_position();
-    } else if (first == 'v' && (second == 't' || second == 'n') && text_.peek(2) == ' ') {
-      text_.advance(2);
-      second == 't' ? read_uv() : read_normal();
-    } else {
-      read_any_statement();
+  /// Threads read the pieces, and one at a time adds them to the lists.
+  absl::Status read_pieces() {
+    // Guesses at a typical file: pages that stay untouched cost nothing, while growth copies.
+    const std::size_t bytes = text_.rest().size();
+    polygons_.positions.reserve(bytes / 64);
+    polygons_.indices.reserve(bytes / 8);
+    const std::vector<TextScanner> starts = cut_into_pieces(text_);
+    const std::size_t count = starts.size() - 1;
+    text_ = starts.back();
+    std::vector<ObjPiece> lanes(lane_count(source_.context));
+    const std::size_t per_checkpoint = std::max<std::size_t>(count / 16, 16);
+    for (std::size_t first = 0; first < count; first += per_checkpoint) {
+      ARRIS_TRY(source_.context.checkpoint(kParsingShare * starts[first].progress()));
+      parallel_in_order(
+          source_.context, std::min(per_checkpoint, count - first),
+          [&](std::size_t n, std::size_t end, std::size_t lane) {
+            lanes[lane].read(starts[first + n], starts[first + end].offset());
+          },
+          [&](std::size_t lane) { add(lanes[lane]); }, 1);
+    }
+    return absl::OkStatus();
+  }
+
+  [[nodiscard]] std::array<std::size_t, 3> counts() const {
+    return {polygons_.positions.size(), lists_.uvs.size(), lists_.normals.size()};
+  }
+
+  void add(ObjPiece& piece) {
+    resolve_relatives(piece);
+    if (piece.failure) {
+      std::rethrow_exception(piece.failure);
+    }
+    for (const ObjPiece::Statement& statement : piece.statements) {
+      apply(statement);
+    }
+    for (std::size_t list = 0; list < reaches_.size(); ++list) {
+      reaches_[list] =
+          std::ranges::max(reaches_[list], piece.reaches[list], {}, &ObjPiece::Reach::index);
+    }
+    const std::size_t corners = polygons_.indices.size();
+    const std::size_t positions = polygons_.positions.size();
+    const auto extend = [&]<class T>(Array<T>& all, const Array<T>& more, std::size_t place,
+                                     T blank) {
+      if (!more.empty()) {
+        all.reserve(sizeof(T) > 4 ? polygons_.positions.capacity() : polygons_.indices.capacity());
+        all.resize(place, blank);
+        all.resize(place + more.size());
+        std::ranges::copy(more, &all[place]);
+      }
+    };
+    for (const auto& [number, offset] : piece.polygons.unplaced) {
+      polygons_.unplaced.emplace(positions + number, offset);
+    }
+    extend(polygons_.positions, piece.polygons.positions, positions, {});
+    extend(polygons_.indices, piece.polygons.indices, corners, {});
+    extend(polygons_.sizes, piece.polygons.sizes, polygons_.face_count, 3U);
+    extend(lists_.uvs, piece.uvs, lists_.uvs.size(), {});
+    extend(lists_.normals, piece.normals, lists_.normals.size(), {});
+    extend(lists_.colors, piece.colors, positions, kNoColor);
+    extend(lists_.uv_indices, piece.uv_indices, corners, kNoIndex);
+    extend(lists_.normal_indices, piece.normal_indices, corners, kNoIndex);
+    polygons_.face_count += piece.polygons.face_count;
+    polygons_.sizes.resize(polygons_.sizes.empty() ? 0 : polygons_.face_count, 3);
+  }
+
+  void resolve_relatives(ObjPiece& piece) const {
+    const std::array indices = {&piece.polygons.indices, &piece.uv_indices, &piece.normal_indices};
+    for (const auto& [list, corner, index, own_count, offset] : piece.relatives) {
+      const auto count = static_cast<std::int64_t>(counts()[list] + own_count);
+      if (index < -count) {
+        text_.fail_at(offset, out_of_range(index, count, kListNouns[list]) + " before this line");
+      }
+      (*indices[list])[corner] = static_cast<std::uint32_t>(count + index);
     }
   }
 
-  void read_any_statement() {
-    const TextScanner start = text_;
-    const std::string_view word = text_.word();
-    const std::string keyword = lower_case(word);
-    const std::size_t face = polygons_.face_count;
-    if (keyword == "f" || keyword == "fo") {
-      read_face();
-    } else if (keyword == "v") {
-      read_position();
-    } else if (keyword == "vt") {
-      read_uv();
-    } else if (keyword == "vn") {
-      read_normal();
-    } else if (keyword == "g" || keyword == "o") {
-      const std::string name = text_.name();
-      (keyword == "g" ? groups_ : objects_)
-          .start(face,
-                 name.empty() ? -1 : (keyword == "g" ? group_names_ : object_names_).number(name));
+  void apply(const ObjPiece::Statement& statement) {
+    const std::string& keyword = statement.keyword;
+    const std::string& name = statement.name;
+    const std::size_t face = polygons_.face_count + statement.faces_before;
+    if (keyword == "g") {
+      groups_.start(face, name.empty() ? -1 : group_names_.number(name));
+    } else if (keyword == "o") {
+      objects_.start(face, name.empty() ? -1 : object_names_.number(name));
     } else if (keyword == "s") {
-      smoothing_groups_.start(face, read_smoothing_group());
+      smoothing_groups_.start(face, statement.smoothing_group);
       has_smoothing_ = true;
     } else if (keyword == "usemtl") {
-      materials_.start(face, material_names_.number(text_.name()));
+      materials_.start(face, material_names_.number(name));
     } else if (keyword == "mtllib") {
-      libraries_.number(text_.name());
+      libraries_.number(name);
     } else {
-      skip_statement(start, word, keyword);
-    }
-  }
-
-  void skip_statement(const TextScanner& start, std::string_view word, const std::string& keyword) {
-    // Anything else may be a mangled "v" line, and skipping one would shift every later index.
-    const auto is_letter = [](char c) { return absl::ascii_isalpha(c) || c == '_'; };
-    if (keyword != "curv2" && !std::all_of(keyword.begin(), keyword.end(), is_letter)) {
-      start.fail_expecting("an OBJ statement");
-    }
-    const bool is_curve = keyword == "curv" || keyword == "curv2" || keyword == "surf";
-    Skipped& skipped =
-        keyword == "l" ? lines_ : (keyword == "p" ? points_ : (is_curve ? curves_ : others_));
-    if (skipped.count++ == 0) {
-      skipped.first_offset = start.offset();
-      skipped.first_keyword = word;
-    }
-    while (!text_.word().empty()) {
-    }
-  }
-
-  void read_position() {
-    polygons_.positions.push_back({text_.any_number(), text_.any_number(), text_.any_number()});
-    polygons_.check_position(polygons_.positions.size() - 1, text_.offset());
-    if (text_.more_on_line()) {
-      read_weight_or_color();
-    }
-  }
-
-  void read_weight_or_color() {
-    const float red = text_.any_float();
-    if (!text_.more_on_line()) {
-      return;  // A weight, which only curves use.
-    }
-    colors_.resize(polygons_.positions.size() - 1, kNoColor);
-    colors_.push_back({red, text_.any_float(), text_.any_float(),
-                       text_.more_on_line() ? text_.any_float() : kNoAlpha});
-    text_.end_line();
-  }
-
-  void read_uv() {
-    uvs_.push_back({text_.any_float(), text_.more_on_line() ? text_.any_float() : 0});
-    if (text_.more_on_line()) {
-      text_.any_number();
-      text_.end_line();
-    }
-  }
-
-  void read_normal() {
-    normals_.push_back(unit_normal({text_.any_number(), text_.any_number(), text_.any_number()}));
-    text_.end_line();
-  }
-
-  std::uint32_t read_smoothing_group() {
-    const TextScanner start = text_;
-    const std::string word = lower_case(text_.word());
-    if (word.empty() || word == "off" || word == "null" || word == "on") {
-      text_.end_line();
-      return word == "on" ? 1 : 0;
-    }
-    text_ = start;
-    const std::uint64_t group = text_.whole_number();
-    if (group > kNoIndex) {
-      text_.fail("a smoothing group's number must fit 32 bits");
-    }
-    text_.end_line();
-    return static_cast<std::uint32_t>(group);
-  }
-
-  void read_face() {
-    std::size_t corners = 0;
-    for (; text_.more_on_line(); ++corners) {
-      if (corners == kMaxCornersPerFace) {
-        text_.fail(too_many_corners());
-      }
-      polygons_.indices.push_back(read_index(polygons_.positions.size(), position_reach_));
-      if (text_.take('/')) {
-        if (text_.peek() != '/' && !text_.at_word_end()) {
-          set_last_corner(uv_indices_, read_index(uvs_.size(), uv_reach_));
-        }
-        if (text_.take('/') && !text_.at_word_end()) {
-          set_last_corner(normal_indices_, read_index(normals_.size(), normal_reach_));
-        }
-      }
-      if (!text_.at_word_end()) {
-        text_.fail_expecting("the end of a face's corner");
+      const bool is_curve = keyword == "curv" || keyword == "curv2" || keyword == "surf";
+      Skipped& skipped =
+          keyword == "l" ? lines_ : (keyword == "p" ? points_ : (is_curve ? curves_ : others_));
+      if (skipped.count++ == 0) {
+        skipped.first_offset = statement.offset;
+        skipped.first_keyword = statement.word;
       }
     }
-    if (text_.at_end() &&
-        (corners < 3 || stops_short(uv_indices_) || stops_short(normal_indices_))) {
-      text_.fail("the file ends in the middle of a face");
-    }
-    polygons_.end_face(corners);
-  }
-
-  /// Whether the last corner lacks an index that the one before it has.
-  [[nodiscard]] bool stops_short(const Array<std::uint32_t>& indices) const {
-    return indices.size() + 1 == polygons_.indices.size();
   }
 
   /// OBJ declares no counts, so a file that stops before its faces would pass for a point cloud.
@@ -240,48 +185,11 @@ class ObjReader {
     const auto is_partial = [&](std::size_t count) {
       return count != 0 && count != polygons_.positions.size();
     };
-    if (is_partial(uvs_.size()) || is_partial(normals_.size())) {
+    if (is_partial(lists_.uvs.size()) || is_partial(lists_.normals.size())) {
       text_.fail("the file seems cut short: it has no faces to use its UVs or normals");
     }
     if (!ends_its_last_line_) {
       text_.fail("the file seems cut short: it has no faces, and its last line has no line end");
-    }
-  }
-
-  void set_last_corner(Array<std::uint32_t>& indices, std::uint32_t index) const {
-    if (indices.size() + 1 != polygons_.indices.size() || indices.empty()) [[unlikely]] {
-      indices.reserve(polygons_.indices.capacity());
-      indices.resize(polygons_.indices.size() - 1, kNoIndex);
-    }
-    indices.push_back(index);
-  }
-
-  std::uint32_t read_index(std::size_t count, Reach& reach) {
-    std::uint32_t index = 0;
-    if (!text_.take_short_integer(index)) [[unlikely]] {
-      return resolve(text_.integer("an index"), count, reach);
-    }
-    return index - std::size_t{1} < count ? index - 1 : resolve(index, count, reach);
-  }
-
-  std::uint32_t resolve(std::int64_t index, std::size_t count, Reach& reach) const {
-    if (index == 0) {
-      text_.fail("index 0 is out of range: OBJ counts from 1");
-    }
-    if (index < -static_cast<std::int64_t>(count)) {
-      text_.fail(out_of_range(index, count, reach.noun) + " before this line");
-    }
-    if (index > reach.index) {
-      reach.index = index;
-      reach.offset = text_.offset();
-    }
-    return static_cast<std::uint32_t>(index < 0 ? static_cast<std::int64_t>(count) + index
-                                                : index - 1);
-  }
-
-  void check(const Reach& reach, std::size_t count) const {
-    if (reach.index > static_cast<std::int64_t>(count)) {
-      text_.fail_at(reach.offset, out_of_range(reach.index, count, reach.noun));
     }
   }
 
@@ -329,24 +237,25 @@ class ObjReader {
   }
 
   absl::StatusOr<Asset> build() {
-    const bool is_bare = uvs_.empty() && normals_.empty() && colors_.empty() && groups_.empty() &&
-                         objects_.empty() && materials_.empty() && smoothing_groups_.empty();
+    const bool is_bare = lists_.uvs.empty() && lists_.normals.empty() && lists_.colors.empty() &&
+                         groups_.empty() && objects_.empty() && materials_.empty() &&
+                         smoothing_groups_.empty();
     ARRIS_ASSIGN(BuiltMesh built, BuiltMesh::from(polygons_, !is_bare, source_));
-    store(built, attributes::kUv, uvs_, uv_indices_);
-    store(built, attributes::kNormal, normals_, normal_indices_);
+    store(built, attributes::kUv, lists_.uvs, lists_.uv_indices);
+    store(built, attributes::kNormal, lists_.normals, lists_.normal_indices);
 
-    if (!colors_.empty()) {
-      colors_.resize(polygons_.positions.size(), kNoColor);
-      scale_colors(colors_);
-      built.set_by_position(attributes::kColor, [&](std::size_t n) { return colors_[n]; });
+    if (!lists_.colors.empty()) {
+      lists_.colors.resize(polygons_.positions.size(), kNoColor);
+      scale_colors(lists_.colors);
+      built.set_by_position(attributes::kColor, [&](std::size_t n) { return lists_.colors[n]; });
     }
     materials_.store(built);
     groups_.store(built);
     objects_.store(built);
     smoothing_groups_.store(built);
-    if (normal_indices_.empty() && !smoothing_groups_.empty()) {
+    if (lists_.normal_indices.empty() && !smoothing_groups_.empty()) {
       mark_smoothing_borders(built.mesh());
-    } else if (normal_indices_.empty() && has_smoothing_ && polygons_.face_count != 0) {
+    } else if (lists_.normal_indices.empty() && has_smoothing_ && polygons_.face_count != 0) {
       built.mesh().add_attribute(attributes::kSmoothingGroup);  // "s off" throughout.
     }
     asset_.groups = std::move(group_names_.list);
@@ -360,16 +269,9 @@ class ObjReader {
   bool has_smoothing_ = false;
   Asset asset_;
 
-  Polygons polygons_;
-  Array<Vec2f> uvs_;
-  Array<Vec3f> normals_;
-  Array<Vec4f> colors_;
-  // Per corner, up to the last one that has such an index.
-  Array<std::uint32_t> uv_indices_;
-  Array<std::uint32_t> normal_indices_;
-  Reach position_reach_{"position"};
-  Reach uv_reach_{"texture coordinate"};
-  Reach normal_reach_{"normal"};
+  ObjLists lists_;
+  Polygons& polygons_ = lists_.polygons;
+  std::array<ObjPiece::Reach, 3> reaches_;
 
   Runs<std::int32_t> materials_{attributes::kMaterial};
   Runs<std::int32_t> groups_{attributes::kGroup};
