@@ -38,15 +38,10 @@ Repeats count_repeats(const Mesh& mesh) {
 std::vector<PointIndex> detail::border_points(RawMesh raw) {
   std::vector<PointIndex> points;
   std::vector<bool> is_listed(raw.point_slots());
-  // Going by edges reads memory in order, where going by vertices would not.
-  for (const EdgeIndex e : raw.edges()) {
-    if (raw.is_border(e)) [[unlikely]] {
-      const PointIndex point =
-          raw.point(half_edge_of(e, raw.is_border(half_edge_of(e, 0)) ? 0 : 1));
-      if (!is_listed[point.value]) {
-        is_listed[point.value] = true;
-        points.push_back(point);
-      }
+  for (const HalfEdgeIndex h : raw.borders()) {
+    if (const PointIndex point = raw.point(h); !is_listed[point.value]) {
+      is_listed[point.value] = true;
+      points.push_back(point);
     }
   }
   return points;

@@ -1,6 +1,9 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
+#include <arris/vec.h>
+
+#include <algorithm>
 #include <cstdint>
 
 namespace arris {
@@ -20,6 +23,16 @@ inline constexpr std::uint32_t kMortonSide = 1024;
   };
   return two_zeros_after_each_bit(x) | (two_zeros_after_each_bit(y) << 1U) |
          (two_zeros_after_each_bit(z) << 2U);
+}
+
+/// The same for an offset from the low corner of a box, whose longest side has all the cells.
+[[nodiscard]] inline std::uint32_t morton_code(Vec3 offset, Vec3 box_size) {
+  const double scale = kMortonSide / std::max({box_size.x, box_size.y, box_size.z});
+  const auto cell = [&](double part) {
+    return static_cast<std::uint32_t>(scale * part > 0 ? std::min(scale * part, kMortonSide - 1.0)
+                                                       : 0);
+  };
+  return morton_code(cell(offset.x), cell(offset.y), cell(offset.z));
 }
 
 }  // namespace arris

@@ -6,6 +6,7 @@
 
 #include <cassert>
 #include <cstdint>
+#include <vector>
 
 namespace arris {
 
@@ -67,6 +68,10 @@ class RawMesh {
   [[nodiscard]] bool is_triangle(FaceIndex f) const {
     return next(next(next(half_edge(f)))) == half_edge(f);
   }
+  /// Whether any face has more than three corners. It takes one quick pass over the edges.
+  [[nodiscard]] ARRIS_API bool has_polygons() const;
+  /// Every border half-edge in order, found by such a pass.
+  [[nodiscard]] ARRIS_API std::vector<HalfEdgeIndex> borders() const;
   /// Starts to load what `next` and `origin` will read. Any index will do, even a null one.
   ARRIS_ALWAYS_INLINE void prefetch(HalfEdgeIndex h) const {
     // Unless this is inlined first, g++ finds that it has no effect, and drops the call.

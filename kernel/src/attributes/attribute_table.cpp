@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "attributes/differing_bits.h"
 #include "attributes/table_access.h"
 #include "storage/fill.h"
 
@@ -37,8 +38,8 @@ std::uint32_t new_serial() { return detail::GenerationClock().now(); }
 bool AttributeColumn::equal(std::uint32_t a, std::uint32_t b) const {
   return visit(type_, [&]<class T>(T /*zero*/) {
     // Comparing the bytes too makes a NaN equal to itself.
-    return std::memcmp(bytes(a).data(), bytes(b).data(), sizeof(T)) == 0 ||
-           values<T>()[a] == values<T>()[b];
+    const T* const rows = reinterpret_cast<const T*>(data_.data());
+    return rows[a] == rows[b] || detail::differing_bits(rows[a], rows[b]) == 0;
   });
 }
 
@@ -59,7 +60,7 @@ bool AttributeTable::remove(std::string_view name) {
   return column != nullptr;
 }
 
-bool AttributeTable::equal(std::uint32_t a, std::uint32_t b) const {
+ARRIS_FLATTEN bool AttributeTable::equal(std::uint32_t a, std::uint32_t b) const {
   return std::ranges::all_of(columns_,
                              [&](const AttributeColumn& column) { return column.equal(a, b); });
 }
@@ -181,6 +182,13 @@ void TableAccess::resize(AttributeColumn& column, std::size_t rows, const Contex
 void TableAccess::resize(AttributeTable& table, std::size_t rows, const Context& context) {
   for (AttributeColumn& column : table.columns_) {
     resize(column, rows, context);
+  }
+  table.rows_ = rows;
+}
+
+void TableAccess::resize_unset(AttributeTable& table, std::size_t rows) {
+  for (AttributeColumn& column : table.columns_) {
+    column.data_.resize(rows * column.stride_);
   }
   table.rows_ = rows;
 }

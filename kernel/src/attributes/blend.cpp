@@ -1,4 +1,4 @@
-// How each Interpolation makes a value out of several.
+// Blends the rows of a table.
 
 #include <absl/container/inlined_vector.h>
 #include <arris/attribute_table.h>
@@ -7,63 +7,18 @@
 #include <array>
 #include <bit>
 #include <cstring>
-#include <tuple>
 
+#include "attributes/blend.h"
+#include "attributes/differing_bits.h"
+#include "attributes/row_script.h"
 #include "attributes/table_access.h"
 
 namespace arris {
 namespace {
 
+using detail::Parts;
+using detail::Sources;
 using detail::TableAccess;
-using Sources = std::span<const WeightedRow>;
-
-template <class T>
-constexpr bool kIsContinuous = !std::is_integral_v<T> && !std::is_same_v<T, Joints>;
-
-template <class T>
-using Scalar =
-    std::conditional_t<std::is_same_v<T, double> || std::is_same_v<T, Vec3>, double, float>;
-
-template <class T>
-using Parts = std::array<Scalar<T>, sizeof(T) / sizeof(Scalar<T>)>;
-
-std::uint32_t heaviest(Sources sources) {
-  return std::ranges::max_element(sources, {}, &WeightedRow::weight)->row;
-}
-
-/// The loops over parts are unrolled so that the sums stay in registers.
-template <class T>
-T mean(std::span<const T> values, Sources sources, bool is_unit) {
-  constexpr std::size_t kSize = std::tuple_size_v<Parts<T>>;
-  const T& first = values[sources.front().row];
-  bool all_equal = true;
-  std::array<double, kSize> sum{};
-  for (const WeightedRow source : sources) {
-    const auto parts = std::bit_cast<Parts<T>>(values[source.row]);
-    all_equal &= values[source.row] == first;
-    ARRIS_UNROLL(4)
-    for (std::size_t i = 0; i < kSize; ++i) {
-      sum[i] += source.weight * parts[i];
-    }
-  }
-  if (all_equal) {
-    return first;
-  }
-  if constexpr (kSize >= 3) {
-    if (is_unit) {
-      const auto strongest = std::bit_cast<Parts<T>>(values[heaviest(sources)]);
-      const Vec3 unit = normalized(Vec3::from(sum), Vec3::from(strongest));
-      sum.back() = strongest.back();
-      std::tie(sum[0], sum[1], sum[2]) = std::tuple(unit.x, unit.y, unit.z);
-    }
-  }
-  Parts<T> result;
-  ARRIS_UNROLL(4)
-  for (std::size_t i = 0; i < kSize; ++i) {
-    result[i] = static_cast<Scalar<T>>(sum[i]);
-  }
-  return std::bit_cast<T>(result);
-}
 
 /// Gathers a table's joint and weight columns, to blend all its sets as one.
 class SkinBlend {
@@ -78,7 +33,7 @@ class SkinBlend {
     return false;
   }
 
-  void write(std::uint32_t to, Sources sources) const {
+  ARRIS_NEVER_INLINE void write(std::uint32_t to, Sources sources) const {
     const std::size_t sets = std::min(joints_.size(), weights_.size());
     if (sets > 0) {
       write_sets(to, strongest(sources, sets), sets);
@@ -89,6 +44,17 @@ class SkinBlend {
                             TableAccess::row(*(*pairs)[unpaired].to, to));
       }
     }
+  }
+
+  /// Whether two rows follow one joint alone, so that their blend is the same again.
+  [[nodiscard]] bool is_settled(std::uint32_t a, std::uint32_t b) const {
+    if (joints_.size() != 1 || weights_.size() != 1) {
+      return false;
+    }
+    const auto joints = joints_[0].from->values<Joints>();
+    const auto weights = weights_[0].from->values<Vec4f>();
+    return detail::differing_bits(weights[a], Vec4f{1, 0, 0, 0}) == 0 && weights[b] == weights[a] &&
+           joints[a] == Joints{joints[b][0]};
   }
 
  private:
@@ -152,18 +118,72 @@ class SkinBlend {
 
 void detail::blend_value(const AttributeColumn& column, Sources sources, std::byte* to) {
   assert(!sources.empty());
-  const Interpolation rule = column.rules().interpolation;
-  visit(column.type(), [&]<class T>(T value) {
-    const std::span<const T> values = column.values<T>();
-    if constexpr (kIsContinuous<T>) {
-      const bool mixes = rule == Interpolation::linear || rule == Interpolation::unit_vector;
-      value = mixes ? mean(values, sources, rule == Interpolation::unit_vector)
-                    : values[heaviest(sources)];
-    } else {
-      value = values[heaviest(sources)];
-    }
+  visit(column.type(), [&]<class T>(T /*zero*/) {
+    const T value = blended(column.values<T>(), sources, column.rules().interpolation);
     std::memcpy(to, &value, sizeof(T));
   });
+}
+
+template <class Copy, class Halve, class Blend>
+ARRIS_FLATTEN void detail::RowScript::replay(Copy copy_row, Halve halve_rows,
+                                             Blend blend_rows) const {
+  const std::uint32_t* several = sources_.data();
+  std::vector<WeightedRow> weighted;
+  for (const auto [to, a, b] : std::span(steps_).first(size_)) {
+    if (a == b) {
+      copy_row(to, a);
+    } else if (b != kSeveral) {
+      halve_rows(to, a, b);
+    } else {
+      weighted.resize(a);
+      for (WeightedRow& source : weighted) {
+        source = {*several++, 1.0 / a};
+      }
+      blend_rows(to, weighted);
+    }
+  }
+}
+
+void detail::RowScript::run() {
+  if (size_ == 0) {
+    return;
+  }
+  SkinBlend skin;
+  std::vector<std::size_t> of_skin;
+  for (std::size_t n = 0; n < to_.columns().size(); ++n) {
+    AttributeColumn& target = to_.columns()[n];
+    const AttributeColumn& source = from_.columns()[n];
+    if (skin.take(target, source)) {
+      of_skin.push_back(n);
+      continue;
+    }
+    visit(source.type(), [&]<class T>(T /*zero*/) {
+      const std::span<T> out = target.values<T>();
+      const std::span<const T> in = source.values<T>();
+      const Interpolation rule = source.rules().interpolation;
+      replay([=](auto to, auto from) { out[to] = in[from]; },
+             [=](auto to, auto a, auto b) { out[to] = halfway(in, a, b, rule); },
+             [=](auto to, Sources rows) { out[to] = blended(in, rows, rule); });
+    });
+  }
+  const auto copy_skin = [&](std::uint32_t to, std::uint32_t from) {
+    for (const std::size_t n : of_skin) {
+      const AttributeColumn& source = from_.columns()[n];
+      copy_value(source.type(), TableAccess::row(to_.columns()[n], to), source.bytes(from).data());
+    }
+  };
+  const auto halve_skin = [&](std::uint32_t to, std::uint32_t a, std::uint32_t b) {
+    if (skin.is_settled(a, b)) {
+      copy_skin(to, a);
+    } else {
+      skin.write(to, std::array<WeightedRow, 2>{{{a, 0.5}, {b, 0.5}}});
+    }
+  };
+  if (!of_skin.empty()) {
+    replay(copy_skin, halve_skin, [&](auto to, Sources rows) { skin.write(to, rows); });
+  }
+  size_ = 0;
+  sources_.clear();
 }
 
 void AttributeTable::blend_columns(std::uint32_t to, Sources sources) {

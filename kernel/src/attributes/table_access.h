@@ -17,6 +17,8 @@ struct TableAccess {
   }
 
   static void resize(AttributeTable& table, std::size_t rows, const Context& context);
+  /// The caller must set every new row, and none may stay spare.
+  static void resize_unset(AttributeTable& table, std::size_t rows);
   static void reserve(AttributeTable& table, std::size_t rows);
   static std::size_t bytes(const AttributeTable& table);
   /// Adds the columns that only `from` has, under the same ids.

@@ -316,10 +316,7 @@ bool is_plainly_clean(Indices indices, Indices sizes) {
 void link_borders(Surgeon& surgeon) {
   MeshData& data = surgeon.data;
   std::vector<bool> claimed(data.vertices.slots());
-  for (const HalfEdgeIndex start : surgeon.raw.half_edges()) {
-    if (data.face[start]) {
-      continue;
-    }
+  for (const HalfEdgeIndex start : surgeon.raw.borders()) {
     VertexIndex v = data.origin[start];
     if (claimed[v.value]) {
       v = surgeon.copy_vertex(v);
@@ -333,6 +330,36 @@ void link_borders(Surgeon& surgeon) {
     data.next[twin(h)] = start;
     data.vertex_half_edge[v] = start;
   }
+}
+
+BufferMap connect_soup(Surgeon& surgeon, Indices face_sizes, const Context& context) {
+  MeshData& data = surgeon.data;
+  const std::uint32_t corners = data.points.slots();
+  if (std::ranges::any_of(face_sizes, [](std::uint32_t size) { return size < 3; })) {
+    Array<std::uint32_t> in_order(corners);
+    std::iota(in_order.begin(), in_order.end(), 0);
+    return connect(surgeon, in_order, face_sizes, context);
+  }
+  BufferMap map{Array<FaceIndex>(face_sizes.empty() ? corners / 3 : face_sizes.size()),
+                Array<CornerIndex>(corners)};
+  surgeon.fill(Element::vertex, corners);
+  surgeon.fill(Element::edge, corners);
+  surgeon.fill(Element::face, static_cast<std::uint32_t>(map.faces.size()));
+  for (std::uint32_t face = 0, first = 0; face < map.faces.size(); ++face) {
+    const std::uint32_t end = first + (face_sizes.empty() ? 3 : face_sizes[face]);
+    data.face_half_edge[map.faces[face] = {face}] = half_edge_of({first});
+    for (std::uint32_t before = end - 1, c = std::exchange(first, end); c < end; before = c++) {
+      const HalfEdgeIndex in = half_edge_of({before});
+      const HalfEdgeIndex out = map.corners[c] = half_edge_of({c});
+      data.origin[out] = data.origin[twin(in)] = data.point_vertex[{c}] = data.sibling[{c}] = {c};
+      data.vertex_point[{c}] = {c};
+      data.next[in] = out;
+      data.next[twin(out)] = data.vertex_half_edge[{c}] = twin(in);
+      data.face[out] = {face};
+      data.face[twin(out)] = {};
+    }
+  }
+  return map;
 }
 
 BufferMap connect(Surgeon& surgeon, Indices indices, Indices face_sizes, const Context& context) {

@@ -14,6 +14,10 @@ namespace arris::detail {
 BufferMap connect(Surgeon& surgeon, std::span<const std::uint32_t> indices,
                   std::span<const std::uint32_t> face_sizes, const Context& context);
 
+/// The same where each point is one corner, in order.
+BufferMap connect_soup(Surgeon& surgeon, std::span<const std::uint32_t> face_sizes,
+                       const Context& context);
+
 /// Given the faces' links, links the border half-edges, and gives each open fan a vertex of its
 /// own.
 void link_borders(Surgeon& surgeon);

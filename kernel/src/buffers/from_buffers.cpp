@@ -29,14 +29,17 @@ absl::Status check_finite(std::span<const Vector3<T>> positions) {
 }
 
 template <class T>
-void spread_to_corners(Mesh& mesh, const AttributeKey<Corner, T>& key, std::span<const T> values) {
+void spread_to_corners(Mesh& mesh, const AttributeKey<Corner, T>& key, std::span<const T> values,
+                       const BufferMap& map) {
   if (values.empty()) {
     return;
   }
   const RawMesh raw = mesh.raw();
   const auto column = mesh.raw_values(mesh.add_attribute(key));
-  for (const CornerIndex corner : raw.corners()) {
-    column[corner] = values[raw.point(corner).value];
+  for (const CornerIndex corner : map.corners) {
+    if (corner) [[likely]] {
+      column[corner] = values[raw.point(corner).value];
+    }
   }
 }
 
@@ -91,18 +94,16 @@ absl::StatusOr<Mesh> from_buffers(const BufferView& buffers, BufferMap* map,
   std::ranges::transform(buffers.float_positions, surgeon.data.position.begin(),
                          [](Vec3f p) { return p.as<Vec3>(); });
 
-  Array<std::uint32_t> in_order(
-      buffers.indices.empty() && !buffers.points_only ? buffers.position_count() : 0);
-  std::iota(in_order.begin(), in_order.end(), 0);
-  BufferMap placed = detail::connect(surgeon, in_order.empty() ? buffers.indices : in_order,
-                                     buffers.face_sizes, context);
+  BufferMap placed = buffers.indices.empty() && !buffers.points_only
+                         ? detail::connect_soup(surgeon, buffers.face_sizes, context)
+                         : detail::connect(surgeon, buffers.indices, buffers.face_sizes, context);
+  spread_to_corners(mesh, attributes::kUv, buffers.uvs, placed);
+  spread_to_corners(mesh, attributes::kNormal, buffers.normals, placed);
+  spread_to_corners(mesh, attributes::kTangent, buffers.tangents, placed);
+  spread_to_corners(mesh, attributes::kColor, buffers.colors, placed);
   if (map != nullptr) {
     *map = std::move(placed);
   }
-  spread_to_corners(mesh, attributes::kUv, buffers.uvs);
-  spread_to_corners(mesh, attributes::kNormal, buffers.normals);
-  spread_to_corners(mesh, attributes::kTangent, buffers.tangents);
-  spread_to_corners(mesh, attributes::kColor, buffers.colors);
   return mesh;
 }
 

@@ -25,13 +25,9 @@ class Rebuild {
   Rebuild(const Mesh& mesh, std::span<const PointIndex> into, const std::vector<bool>& reversed,
           const Context& context)
       : raw_(mesh.raw()), from_(Surgeon::read(mesh)), surgeon_(result_) {
-    for (const Element kind : kAllElements) {
-      remap_.moves_of(kind).assign(
-          detail::rows_per_slot(kind) * detail::arena_of(from_, kind).slots(), kGone);
-    }
     keep_points(into);
     connect_faces(reversed, context);
-    trace_edges_and_vertices();
+    trace_moves();
     carry_values();
   }
 
@@ -40,64 +36,91 @@ class Rebuild {
   }
 
  private:
+  Rows& start_moves(Element kind) {
+    Rows& moves = remap_.moves_of(kind);
+    moves.assign(detail::rows_per_slot(kind) * detail::arena_of(from_, kind).slots(), kGone);
+    return moves;
+  }
+
   void keep_points(std::span<const PointIndex> into) {
     Rows& moves = remap_.moves_of(Element::point);
-    for (const PointIndex p : raw_.points()) {
-      if (into.empty() || into[p.value] == p) {
-        moves[p.value] = static_cast<std::uint32_t>(kept_points_.size());
-        kept_points_.push_back(p.value);
-      }
+    moves.resize(raw_.point_slots());
+    kept_points_.resize(raw_.point_slots());
+    std::uint32_t count = 0;
+    std::uint32_t* const numbers = moves.data();
+    std::uint32_t* const kept = kept_points_.data();
+    for (std::uint32_t p = 0, end = raw_.point_slots(); p < end; ++p) {
+      const bool stays = into.empty() || into[p].value == p;
+      numbers[p] = count;
+      kept[count] = p;
+      count += from_.points.generation(p) != 0 ? static_cast<std::uint32_t>(stays) : 0;
     }
-    for (const PointIndex p : raw_.points()) {
-      moves[p.value] = moves[into.empty() ? p.value : into[p.value].value];
+    for (std::uint32_t p = 0; p < into.size(); ++p) {
+      numbers[p] = from_.points.generation(p) != 0 ? numbers[into[p].value] : kGone;
     }
-    surgeon_.fill(Element::point, static_cast<std::uint32_t>(kept_points_.size()));
+    kept_points_.resize(count);
+    surgeon_.fill(Element::point, count);
     std::ranges::transform(kept_points_, surgeon_.data.position.begin(),
                            [&](std::uint32_t p) { return raw_.position(PointIndex{p}); });
   }
 
   void connect_faces(const std::vector<bool>& reversed, const Context& context) {
-    Array<CornerIndex> corners;
+    const bool has_polygons = raw_.has_polygons();
     Rows sizes;
-    corners.reserve(raw_.half_edge_slots());
+    corners_.resize(raw_.half_edge_slots());
+    CornerIndex* end = corners_.data();
     for (const FaceIndex face : raw_.faces()) {
-      const std::size_t start = corners.size();
-      std::ranges::copy(raw_.corners(face), std::back_inserter(corners));
-      sizes.push_back(static_cast<std::uint32_t>(corners.size() - start));
-      if (!reversed.empty() && reversed[face.value]) {
-        std::ranges::reverse(std::span(corners).subspan(start + 1));
+      CornerIndex* const start = end;
+      if (has_polygons) {
+        end = std::ranges::copy(raw_.corners(face), end).out;
+        sizes.push_back(static_cast<std::uint32_t>(end - start));
+      } else {
+        const CornerIndex first = *end++ = raw_.half_edge(face);
+        const CornerIndex second = *end++ = raw_.next(first);
+        *end++ = raw_.next(second);
+      }
+      if (!reversed.empty()) {
+        const auto place = static_cast<std::size_t>(start - corners_.data());
+        sides_.insert(sides_.end(), start, end);
+        if (reversed[face.value]) {
+          std::reverse(start + 1, end);
+          std::reverse(&sides_[place], sides_.data() + sides_.size());
+        }
       }
     }
-    Rows indices(corners.size());
-    std::ranges::transform(corners, indices.begin(), [&](CornerIndex c) {
-      return remap_.moves_of(Element::point)[raw_.point(c).value];
-    });
-    const BufferMap map = detail::connect(surgeon_, indices, sizes, context);
-    remap_.dropped_faces = map.dropped_faces;
+    corners_.resize(end - corners_.data());
+    Rows indices(corners_.size());
+    std::ranges::transform(corners_, indices.begin(),
+                           [&, moves = remap_.moves_of(Element::point).data()](CornerIndex c) {
+                             return moves[raw_.point(c).value];
+                           });
+    map_ = detail::connect(surgeon_, indices, sizes, context);
+    remap_.dropped_faces = map_.dropped_faces;
+  }
 
-    for (std::size_t i = 0; i < corners.size(); ++i) {
-      remap_.moves_of(Element::corner)[corners[i].value] = map.corners[i].value;
-    }
-    for (std::size_t i = 0; const FaceIndex face : raw_.faces()) {
-      remap_.moves_of(Element::face)[face.value] = map.faces[i++].value;
-      const bool is_reversed = !reversed.empty() && reversed[face.value];
-      for (const HalfEdgeIndex h : raw_.corners(face)) {
-        remap_.moves_of(Element::half_edge)[h.value] =
-            remap_.moves_of(Element::corner)[(is_reversed ? raw_.next(h) : h).value];
+  /// Calls `visitor(corner, old_corner, old_side)` for each corner of the result.
+  template <class Visitor>
+  void for_each_corner(const Visitor& visitor) const {
+    const Array<HalfEdgeIndex>& sides = sides_.empty() ? corners_ : sides_;
+    for (std::size_t n = 0; n < corners_.size(); ++n) {
+      if (map_.corners[n]) [[likely]] {
+        visitor(map_.corners[n], corners_[n], sides[n]);
       }
     }
   }
 
-  void trace_edges_and_vertices() {
-    Rows& sides = remap_.moves_of(Element::half_edge);
-    for (const CornerIndex c : raw_.corners()) {
-      if (const CornerIndex moved{remap_.moves_of(Element::corner)[c.value]}) {
-        remap_.moves_of(Element::vertex)[raw_.origin(c).value] = surgeon_.raw.origin(moved).value;
-      }
-      if (const HalfEdgeIndex moved{sides[c.value]}) {
-        remap_.moves_of(Element::edge)[edge_of(c).value] = edge_of(moved).value;
-      }
+  void trace_moves() {
+    Rows& faces = start_moves(Element::face);
+    for (std::size_t n = 0; const FaceIndex face : raw_.faces()) {
+      faces[face.value] = map_.faces[n++].value;
     }
+    Rows& sides = start_moves(Element::half_edge);
+    Rows& corners = sides_.empty() ? sides : start_moves(Element::corner);
+    Rows& vertices = start_moves(Element::vertex);
+    for_each_corner([&](CornerIndex made, CornerIndex corner, HalfEdgeIndex side) {
+      sides[side.value] = corners[corner.value] = made.value;
+      vertices[from_.origin[corner].value] = surgeon_.data.origin[made].value;
+    });
     // Vertices may have been born after the clock moved on; a remap knows one generation.
     MeshData& to = surgeon_.data;
     for (const Element kind : detail::kArenaKinds) {
@@ -106,37 +129,42 @@ class Rebuild {
     remap_.generation = to.clock.now();
   }
 
+  /// Each new row gets the first old row that `rows_at(corner, old_corner, old_side)` pairs it
+  /// with.
+  template <class RowsAt>
+  void carry(Element kind, std::size_t rows, const RowsAt& rows_at) {
+    if (!from_.table(kind).empty()) {
+      Rows sources(rows, kGone);
+      for_each_corner([&](CornerIndex made, CornerIndex corner, HalfEdgeIndex side) {
+        const auto [to, from] = rows_at(made, corner, side);
+        sources[to.value] = std::min(sources[to.value], from.value);
+      });
+      surgeon_.table(kind) = TableAccess::gather(from_.table(kind), sources);
+    }
+  }
+
   void carry_values() {
     MeshData& to = surgeon_.data;
-    const auto carry = [&](Element kind, const Rows& sources) {
-      to.table(kind) = TableAccess::gather(from_.table(kind), sources);
-    };
-    const Rows corners = detail::invert(remap_.moves_of(Element::corner), to.face.size());
-    const Rows sides = detail::invert(remap_.moves_of(Element::half_edge), to.face.size());
-    // One old edge or vertex may have become several, so these go by way of their corners.
-    Rows edges(to.edges.slots(), kGone);
-    Rows vertices(to.vertex_point.size(), kGone);
-    for (const CornerIndex c : surgeon_.raw.corners()) {
-      std::uint32_t& edge = edges[edge_of(c).value];
-      std::uint32_t& vertex = vertices[to.origin[c].value];
-      edge = std::min(edge, edge_of({sides[c.value]}).value);
-      vertex = std::min(vertex, raw_.origin({corners[c.value]}).value);
-    }
-    carry(Element::point, kept_points_);
-    carry(Element::vertex, vertices);
-    carry(Element::edge, edges);
-    carry(Element::half_edge, sides);
-    carry(Element::corner, corners);
-    carry(Element::face, detail::invert(remap_.moves_of(Element::face), to.faces.slots()));
-
-    Rows& moves = remap_.moves_of(Element::half_edge);
-    for (const CornerIndex c : surgeon_.raw.corners()) {
-      const HalfEdgeIndex old{sides[c.value]};
-      TableAccess::merge_flags(to.table(Element::edge), edge_of(c).value,
-                               from_.table(Element::edge), edge_of(old).value);
-      if (raw_.is_border(twin(old))) {
-        moves[twin(old).value] = twin(c).value;
-      }
+    to.table(Element::point) = TableAccess::gather(from_.table(Element::point), kept_points_);
+    // One old edge or vertex may have become several, so all these go by way of their corners.
+    carry(Element::vertex, to.vertex_point.size(), [&](auto made, auto corner, auto /*side*/) {
+      return std::pair(to.origin[made], raw_.origin(corner));
+    });
+    carry(Element::edge, to.edges.slots(), [](auto made, auto /*corner*/, auto side) {
+      return std::pair(edge_of(made), edge_of(side));
+    });
+    carry(Element::half_edge, to.face.size(),
+          [](auto made, auto /*corner*/, auto side) { return std::pair(made, side); });
+    carry(Element::corner, to.face.size(),
+          [](auto made, auto corner, auto /*side*/) { return std::pair(made, corner); });
+    carry(Element::face, to.faces.slots(), [&](auto made, auto corner, auto /*side*/) {
+      return std::pair(to.face[made], raw_.face(corner));
+    });
+    if (!to.table(Element::edge).empty()) {
+      for_each_corner([&](CornerIndex made, CornerIndex /*corner*/, HalfEdgeIndex side) {
+        TableAccess::merge_flags(to.table(Element::edge), edge_of(made).value,
+                                 from_.table(Element::edge), edge_of(side).value);
+      });
     }
   }
 
@@ -146,6 +174,11 @@ class Rebuild {
   Surgeon surgeon_;
   RemapData remap_;
   Rows kept_points_;
+  /// The old corners in the order of the polygons, and the old side that now leaves each. The sides
+  /// are the corners themselves, and left out, unless faces are reversed.
+  Array<CornerIndex> corners_;
+  Array<HalfEdgeIndex> sides_;
+  BufferMap map_;
 };
 
 }  // namespace
@@ -157,9 +190,9 @@ absl::StatusOr<Remap> merge_points(Mesh& mesh, std::span<const PointIndex> into,
     return absl::InvalidArgumentError(absl::StrCat("there are ", into.size(), " targets for ",
                                                    raw.point_slots(), " point slots"));
   }
-  for (const PointIndex p : raw.points()) {
+  for (PointIndex p{0}; p.value < into.size(); ++p.value) {
     if (const PointIndex target = into[p.value];
-        !raw.is_live(target) || into[target.value] != target) {
+        (!raw.is_live(target) || into[target.value] != target) && raw.is_live(p)) {
       return absl::InvalidArgumentError(
           absl::StrCat("the target of point ", p.value, " is not a point that stays"));
     }

@@ -7,9 +7,11 @@
 namespace arris {
 namespace {
 
-/// Gives `to` the vertices and edges of `from`, whose points and faces stand for the listed ones.
-void adopt_links(detail::MeshData& to, detail::MeshData& from, std::span<const PointIndex> points,
-                 std::span<const RawTriangle> triangles) {
+/// Gives the mesh the vertices and edges of `from`, whose points and faces stand for the listed
+/// ones.
+void adopt_links(detail::Surgeon& surgeon, detail::MeshData& from,
+                 std::span<const PointIndex> points, std::span<const RawTriangle> triangles) {
+  detail::MeshData& to = surgeon.data;
   for (std::uint32_t n = 0; n < points.size(); ++n) {
     to.point_vertex[points[n]] = from.point_vertex[{n}];
   }
@@ -26,19 +28,15 @@ void adopt_links(detail::MeshData& to, detail::MeshData& from, std::span<const P
   to.vertex_point = std::move(from.vertex_point);
   to.sibling = std::move(from.sibling);
   to.vertex_half_edge = std::move(from.vertex_half_edge);
-  to.vertices_match_points = false;
-  to.edges = std::move(from.edges);
-  to.next = std::move(from.next);
-  to.origin = std::move(from.origin);
-  to.face = std::move(from.face);
-  to.arrival.clear();
+  to.matching_vertices = 0;
+  surgeon.take_edges_of(from);
   to.clock.advance();
   to.vertices.restamp(to.clock);
   to.edges.restamp(to.clock);
 }
 
-void adopt_values(detail::MeshData& to, const detail::MeshData& linked,
-                  std::span<const CornerIndex> made, std::span<const RawTriangle> triangles) {
+void adopt_values(detail::MeshData& to, detail::MeshData& linked, std::span<const CornerIndex> made,
+                  std::span<const RawTriangle> triangles) {
   using detail::TableAccess;
   Array<std::uint32_t> corners(linked.face.size(), detail::kGone);
   Array<std::uint32_t> sides = corners;
@@ -57,9 +55,9 @@ void adopt_values(detail::MeshData& to, const detail::MeshData& linked,
     TableAccess::merge_flags(on_edges, edge_of(made[n]).value, to.table(Element::edge),
                              sides[made[n].value] / 2);
   }
-  to.table(Element::edge) = std::move(on_edges);
-  to.table(Element::corner) = TableAccess::gather(to.table(Element::corner), corners);
-  to.table(Element::half_edge) = TableAccess::gather(to.table(Element::half_edge), sides);
+  linked.table(Element::edge) = std::move(on_edges);
+  linked.table(Element::corner) = TableAccess::gather(to.table(Element::corner), corners);
+  linked.table(Element::half_edge) = TableAccess::gather(to.table(Element::half_edge), sides);
   to.table(Element::vertex) = TableAccess::gather(to.table(Element::vertex), vertices);
 }
 
@@ -89,7 +87,7 @@ Array<CornerIndex> raw_relink_triangles(Mesh& mesh, std::span<const RawTriangle>
   linker.fill(Element::point, static_cast<std::uint32_t>(points.size()));
   BufferMap map = detail::connect(linker, indices, {}, context);
   adopt_values(data, linker.data, map.corners, triangles);
-  adopt_links(data, linker.data, points, triangles);
+  adopt_links(surgeon, linker.data, points, triangles);
   for (std::uint32_t slot = data.points.slots(); slot-- > 0;) {
     if (data.points.is_live(slot) && data.point_vertex[{slot}] &&
         numbers[{slot}] == detail::kGone) {

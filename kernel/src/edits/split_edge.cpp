@@ -2,21 +2,13 @@
 #include <arris/mates.h>
 #include <arris/raw_edit.h>
 
+#include "edits/ring_search.h"
 #include "edits/surgeon.h"
 
 namespace arris {
 
 using detail::between;
 using detail::Surgeon;
-
-namespace {
-
-/// Whether the link is to `from` is anyone's guess, so this takes no branch.
-void replace(HalfEdgeIndex& link, HalfEdgeIndex from, HalfEdgeIndex to) {
-  link.value += (to.value - from.value) * static_cast<std::uint32_t>(link == from);
-}
-
-}  // namespace
 
 ARRIS_FLATTEN PointIndex raw_add_point_between(Mesh& mesh, PointIndex from, PointIndex to,
                                                double t) {
@@ -57,7 +49,7 @@ ARRIS_FLATTEN HalfEdgeIndex raw_split_edge(Mesh& mesh, HalfEdgeIndex h, PointInd
   data.face[second] = left;
   data.face[second_back] = right;
   data.vertex_half_edge[middle] = left ? back : second;
-  replace(data.vertex_half_edge[b], back, second_back);
+  detail::replace_link(data.vertex_half_edge[b], back, second_back);
 
   surgeon.table(Element::vertex).blend(middle.value, between(a.value, b.value, t));
   surgeon.table(Element::edge).copy(edge_of(second).value, edge_of(h).value);
@@ -70,7 +62,7 @@ ARRIS_FLATTEN HalfEdgeIndex raw_split_edge(Mesh& mesh, HalfEdgeIndex h, PointInd
   if (right) {
     corners.copy(second_back.value, back.value);
     corners.blend(back.value, between(after_back.value, second_back.value, t));
-    replace(data.face_half_edge[right], back, second_back);
+    detail::replace_link(data.face_half_edge[right], back, second_back);
   }
 
   if (bisect_left) {
@@ -84,10 +76,23 @@ ARRIS_FLATTEN HalfEdgeIndex raw_split_edge(Mesh& mesh, HalfEdgeIndex h, PointInd
 
 Point split_edge(Mesh& mesh, HalfEdge h, double t, Triangles triangles) {
   const RawMesh raw = mesh.raw();
-  const PointIndex from = raw.point(mesh.index(h));
-  const PointIndex to = raw.point(twin(h.index()));
-  std::vector<HalfEdgeIndex> group;
-  find_half_edges(raw, from, to, group);
+  const detail::MeshData& data = Surgeon::read(mesh);
+  const HalfEdgeIndex own = mesh.index(h);
+  const PointIndex from = raw.point(own);
+  const PointIndex to = raw.point(twin(own));
+  for (const HalfEdgeIndex side : {own, twin(own)}) {
+    ARRIS_PREFETCH(&raw.position(side));
+    ARRIS_PREFETCH(&data.sibling[raw.origin(side)]);
+    ARRIS_PREFETCH(&data.vertex_half_edge[raw.origin(side)]);
+    ARRIS_PREFETCH(data.face_half_edge.data() + (raw.face(side) ? raw.face(side).value : 0));
+    detail::fetch_links(data, raw.next(side));
+    detail::fetch_links(data, raw.next(raw.next(side)));
+  }
+  std::vector<HalfEdgeIndex> all;
+  if (!detail::surely_leads_nowhere(data, own, raw.target(own))) {
+    find_half_edges(raw, from, to, all);
+  }
+  const std::span<const HalfEdgeIndex> group = all.empty() ? std::span(&own, 1) : all;
   const PointIndex point = raw_add_point_between(mesh, from, to, t);
   for (const HalfEdgeIndex member : group) {
     raw_split_edge(mesh, member, point, t, triangles);
@@ -96,6 +101,7 @@ Point split_edge(Mesh& mesh, HalfEdge h, double t, Triangles triangles) {
 }
 
 Point split_edge(Mesh& mesh, Edge edge, Triangles triangles) {
+  detail::fetch_links(Surgeon::read(mesh), half_edge_of(edge.index()));
   return split_edge(mesh, mesh.half_edge(edge), 0.5, triangles);
 }
 

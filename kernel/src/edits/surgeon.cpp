@@ -32,12 +32,62 @@ void Surgeon::make_room(Element kind, std::size_t slots, const Context& context)
   arena_of(data, kind).make_room(slots);
 }
 
+void Surgeon::make_room_for_all(const std::array<std::uint32_t, 4>& slots, Surgeon& edges,
+                                const Context& context) {
+  const auto [points, vertices, edge_slots, faces] = slots;
+  make_room(Element::point, points, context);
+  make_room(Element::vertex, vertices, context);
+  make_room(Element::face, faces, context);
+  // Filling the corners first would send the mesh's largest columns through memory twice.
+  AttributeTable& corners = edges.table(Element::corner);
+  const std::size_t in_use = edges.raw.half_edge_slots();
+  try {
+    TableAccess::resize_unset(corners,
+                              std::size_t{2} * std::min<std::size_t>(edge_slots, kMaxElements));
+    edges.make_room(Element::edge, edge_slots, context);
+  } catch (...) {
+    edges.make_room(Element::edge, in_use / 2);
+    throw;
+  }
+}
+
+void Surgeon::extend_all(const std::array<std::uint32_t, 4>& slots, Surgeon& edges,
+                         const Context& context) {
+  data.matching_vertices = std::min(data.matching_vertices, raw.vertex_slots());
+  for (std::size_t n = 0; n < slots.size(); ++n) {
+    Arena& arena = arena_of(kArenaKinds[n] == Element::edge ? edges.data : data, kArenaKinds[n]);
+    arena.extend(slots[n] - arena.slots(), data.clock, context);
+  }
+}
+
 void Surgeon::grow(Element kind, std::size_t slots) {
   // The arrays' capacity doubles, but rows are readied in short runs, so that spare ones cost no
   // memory.
   const std::size_t ready =
       std::min(kMaxElements, slots + std::clamp<std::size_t>(slots, 16, 1024));
   make_room(kind, std::max(ready, slots + 1));
+}
+
+void Surgeon::extend_matching_vertices(std::uint32_t from) {
+  if (data.matching_vertices == from) {
+    VertexIndex v{from};
+    while (v.value < raw.vertex_slots() &&
+           (!raw.is_live(v) || data.vertex_point[v].value == v.value)) {
+      ++v.value;
+    }
+    data.matching_vertices = v.value < raw.vertex_slots() ? v.value : VertexIndex::kNull;
+  }
+}
+
+void Surgeon::take_edges_of(MeshData& other) {
+  data.edges = std::move(other.edges);
+  data.next = std::move(other.next);
+  data.origin = std::move(other.origin);
+  data.face = std::move(other.face);
+  data.arrival.clear();
+  for (const Element kind : {Element::edge, Element::half_edge, Element::corner}) {
+    table(kind) = std::move(other.table(kind));
+  }
 }
 
 VertexIndex Surgeon::copy_vertex(VertexIndex v) {

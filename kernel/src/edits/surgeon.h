@@ -3,6 +3,7 @@
 #include <arris/context.h>
 #include <arris/mesh.h>
 
+#include <algorithm>
 #include <array>
 #include <span>
 
@@ -22,6 +23,13 @@ class Surgeon {
   void resize(Element kind, std::size_t slots, const Context& context = {.threads = 1});
   /// The same, and lets its arena use them. Throws `std::length_error` past `kMaxElements`.
   void make_room(Element kind, std::size_t slots, const Context& context = {.threads = 1});
+  /// The same for all of `kArenaKinds` at once, for an edit that sets every new corner's values,
+  /// those of borders too. `edges` may be the surgeon of another mesh.
+  void make_room_for_all(const std::array<std::uint32_t, 4>& slots, Surgeon& edges,
+                         const Context& context);
+  /// Then makes all the new slots live. The caller ends with `extend_matching_vertices`.
+  void extend_all(const std::array<std::uint32_t, 4>& slots, Surgeon& edges,
+                  const Context& context);
   /// Makes this many live elements of a kind that has none. Their links are unset.
   void fill(Element kind, std::uint32_t count);
 
@@ -59,7 +67,9 @@ class Surgeon {
   /// Puts a vertex in its point's ring.
   void attach(VertexIndex v, PointIndex point) {
     data.vertex_point[v] = point;
-    data.vertices_match_points &= v.value == point.value;
+    if (v.value != point.value) {
+      data.matching_vertices = std::min(data.matching_vertices, v.value);
+    }
     VertexIndex& first = data.point_vertex[point];
     if (first) {
       data.sibling[v] = std::exchange(data.sibling[first], v);
@@ -67,6 +77,11 @@ class Surgeon {
       first = data.sibling[v] = v;
     }
   }
+
+  /// Raises `matching_vertices` as far as it goes, if it stands at `from`.
+  void extend_matching_vertices(std::uint32_t from);
+  /// Replaces the edges, with all their links and values, by those of other data.
+  void take_edges_of(MeshData& other);
 
   /// Takes a vertex out of its point's ring.
   void leave_point(VertexIndex v);
@@ -192,6 +207,15 @@ auto& arena_of(Data& data, Element kind) {
 
 constexpr std::uint32_t rows_per_slot(Element kind) {
   return kind == Element::half_edge || kind == Element::corner ? 2 : 1;
+}
+
+/// Whether the link is to `from` is anyone's guess, so this takes no branch.
+inline void replace_link(HalfEdgeIndex& link, HalfEdgeIndex from, HalfEdgeIndex to) {
+  link.value += (to.value - from.value) * static_cast<std::uint32_t>(link == from);
+}
+
+inline HalfEdgeIndex side_from_lower_point(RawMesh raw, EdgeIndex e) {
+  return half_edge_of(e, raw.point(half_edge_of(e, 0)) < raw.point(half_edge_of(e, 1)) ? 0 : 1);
 }
 
 /// Sources for a value a share `t` of the way from one row to another.

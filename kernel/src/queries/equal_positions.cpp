@@ -81,9 +81,10 @@ class RecentNumbers {
   std::uint32_t find_or_add(std::uint64_t hash, std::uint32_t number, const Matches& matches) {
     Entry& entry = entries_[(hash >> 48U) & (entries_.size() - 1)];
     const auto tag = static_cast<std::uint32_t>(hash >> 16U);
-    if (entry.tag != tag || !matches(entry.number)) {
-      entry = {tag, number};
-    }
+    // Whether it is a repeat is anyone's guess, but a tag seldom misleads.
+    const std::uint32_t guess =
+        number + ((entry.number - number) * static_cast<std::uint32_t>(entry.tag == tag));
+    entry = {tag, matches(guess) ? guess : number};
     return entry.number;
   }
 
@@ -101,12 +102,12 @@ class RecentNumbers {
 /// A general hash map is three times slower here, since only prefetching lets the cache misses of
 /// millions of look-ups overlap.
 template <class Position, class Key>
-Array<std::uint32_t> first_with_key(std::span<const Position> positions, const Key& key_of) {
+ARRIS_FLATTEN Array<std::uint32_t> first_with_key(std::span<const Position> positions, Key key_of) {
   constexpr std::size_t kBatch = 256;
   const std::size_t size = positions.size();
   Array<std::uint32_t> first(size);
   RecentNumbers recent(size);
-  NumberTable table((size / 3) + 2, size);
+  NumberTable table(std::max((size / 3) + 2, std::min(size, kBatch)), size);
   const auto hash_at = [&](std::uint32_t i) { return hash_of(key_of(positions[i])); };
   const auto same_as = [&](std::uint32_t i) {
     return [&, i](std::uint32_t other) { return key_of(positions[other]) == key_of(positions[i]); };
@@ -125,15 +126,18 @@ Array<std::uint32_t> first_with_key(std::span<const Position> positions, const K
     const auto end = static_cast<std::uint32_t>(std::min(begin + kBatch, size));
     std::size_t count = 0;
     for (std::uint32_t i = begin; i < end; ++i) {
-      const std::uint64_t hash = hash_at(i);
-      first[i] = recent.find_or_add(hash, i, same_as(i));
-      if (first[i] == i) {
-        table.prefetch(hash);
-        unseen[count++] = {hash, i};
-      }
+      const Vec3 key = key_of(positions[i]);
+      const std::uint64_t hash = hash_of(key);
+      const std::uint32_t found = first[i] = recent.find_or_add(
+          hash, i, [&](std::uint32_t other) { return key_of(positions[other]) == key; });
+      unseen[count] = {hash, i};
+      count += found == i ? 1 : 0;
     }
     if (!table.has_room_for(count)) {
       grow(begin);
+    }
+    for (const auto& [hash, i] : std::span(unseen).first(count)) {
+      table.prefetch(hash);
     }
     for (const auto& [hash, i] : std::span(unseen).first(count)) {
       ARRIS_PREFETCH(&positions[table.guess(hash, i)]);
@@ -184,7 +188,7 @@ Array<std::uint32_t> first_in_cell(std::span<const Vec3> positions, double cell_
   constexpr double kRound = 0x1.8p52;
   const double cells = std::clamp(1 / cell_size, 0.0, std::numeric_limits<double>::max());
   return first_with_key(positions,
-                        [&](Vec3 p) { return cells * p + Vec3{kRound, kRound, kRound}; });
+                        [cells](Vec3 p) { return cells * p + Vec3{kRound, kRound, kRound}; });
 }
 
 Array<Vec3> keep_first_positions(std::span<const Vec3> positions, std::span<std::uint32_t> first) {

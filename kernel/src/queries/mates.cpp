@@ -34,30 +34,42 @@ HalfEdgeIndex facing_side(RawMesh raw, HalfEdgeIndex h, EdgeIndex mate) {
   return raw.is_border(twin(side)) ? side : HalfEdgeIndex{};
 }
 
-/// Going by half-edges reads memory in order, where going by vertices would not.
-std::vector<bool> mark_border_points(RawMesh raw) {
-  std::vector<bool> marks(raw.point_slots());
-  for (const HalfEdgeIndex h : raw.half_edges()) {
-    if (raw.is_border(h)) [[unlikely]] {
-      marks[raw.point(h).value] = true;
+/// Whether two edges lead from it to one later point. A busy point is not searched, and may.
+ARRIS_FLATTEN bool may_start_mates(RawMesh raw, PointIndex p) {
+  // At most points, no two neighbours even share the low bits of their numbers.
+  std::uint64_t seen = 0;
+  std::uint64_t repeated = 0;
+  for (const VertexIndex v : raw.vertices(p)) {
+    for (const VertexIndex neighbor : raw.neighbors(v)) {
+      const PointIndex q = raw.point(neighbor);
+      const std::uint64_t bit = std::uint64_t{p < q} << (q.value % 64);
+      repeated |= seen & bit;
+      seen |= bit;
     }
   }
-  return marks;
-}
-
-/// Whether two edges lead from it to one later point. A busy point is not searched, and may.
-bool may_start_mates(RawMesh raw, PointIndex p) {
   std::array<PointIndex, 16> ends;
   std::size_t count = 0;
-  for (const HalfEdgeIndex h : raw.outgoing(p)) {
-    const PointIndex q = raw.point(twin(h));
-    if (count == ends.size() || std::count(ends.data(), ends.data() + count, q) > 0) {
+  return repeated != 0 && std::ranges::any_of(raw.outgoing(p), [&](HalfEdgeIndex h) {
+           const PointIndex q = raw.point(twin(h));
+           if (count == ends.size() || std::count(ends.data(), ends.data() + count, q) > 0) {
+             return true;
+           }
+           ends[count] = q;
+           count += q < p ? 0 : 1;
+           return false;
+         });
+}
+
+/// The same for one half-edge, and any other end.
+bool may_have_mate(RawMesh raw, HalfEdgeIndex h) {
+  const PointIndex end = raw.point(twin(h));
+  int steps = 0;
+  for (HalfEdgeIndex other = raw.next(twin(h)); other != h; other = raw.next(twin(other))) {
+    if (++steps > 16 || raw.point(twin(other)) == end) {
       return true;
     }
-    ends[count] = q;
-    count += q < p ? 0 : 1;
   }
-  return false;
+  return raw.sibling(raw.origin(h)) != raw.origin(h);
 }
 
 }  // namespace
@@ -123,20 +135,20 @@ HalfEdge across(const Mesh& mesh, HalfEdge h) {
 MateTable::MateTable(const Mesh& mesh, Scope scope) : MateTable(mesh, scope, {.threads = 1}) {}
 
 MateTable::MateTable(const Mesh& mesh, Scope scope, const Context& context) : raw_(mesh.raw()) {
-  std::vector<bool> on_border;
-  if (scope == Scope::borders) {
-    if (2 * mesh.edge_count() == 3 * mesh.face_count()) {
-      return;  // Triangles take every side of every edge.
-    }
-    on_border = mark_border_points(raw_);
+  IndexedArray<PointIndex, std::uint8_t> is_suspect(raw_.point_slots(), 0);
+  if (scope == Scope::all) {
+    parallel_for_each<PointIndex>(
+        context, raw_, [&](PointIndex p) { is_suspect[p] = may_start_mates(raw_, p) ? 1 : 0; });
   }
-  IndexedArray<PointIndex, std::uint8_t> is_suspect(raw_.point_slots());
-  parallel_for_each<PointIndex>(context, raw_, [&](PointIndex p) {
-    is_suspect[p] = (scope == Scope::all || on_border[p.value]) && may_start_mates(raw_, p) ? 1 : 0;
-  });
+  for (const HalfEdgeIndex h :
+       scope == Scope::all ? std::vector<HalfEdgeIndex>{} : raw_.borders()) {
+    if (may_have_mate(raw_, h)) {
+      is_suspect[std::min(raw_.point(h), raw_.point(twin(h)))] = 1;
+    }
+  }
   IndexedArray<PointIndex, HalfEdgeIndex> last_into;
-  for (const PointIndex p : raw_.points()) {
-    if (is_suspect[p] == 0) {
+  for (PointIndex p{0}; p.value < is_suspect.size(); ++p.value) {
+    if (is_suspect[p] == 0) [[likely]] {
       continue;
     }
     if (last_into.empty()) {
@@ -151,9 +163,11 @@ MateTable::MateTable(const Mesh& mesh, Scope scope, const Context& context) : ra
       if (!earlier || raw_.point(earlier) != p) {
         continue;
       }
-      next_.reserve(raw_.edge_slots());
-      while (next_.size() < raw_.edge_slots()) {
-        next_.push_back({static_cast<std::uint32_t>(next_.size())});
+      if (next_.empty()) {
+        next_.resize(raw_.edge_slots());
+        for (std::uint32_t e = 0; EdgeIndex & next : next_) {
+          next = {e++};
+        }
       }
       std::swap(next_[edge_of(earlier)], next_[edge_of(h)]);
     }

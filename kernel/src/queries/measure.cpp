@@ -8,25 +8,24 @@ double Length::resolve(const Mesh& mesh) const {
   return is_percent_ ? resolve(surface_bounds(mesh).diagonal()) : value_;
 }
 
-Bounds bounds(const Mesh& mesh) {
-  const RawMesh raw = mesh.raw();
-  Bounds box;
-  for (const PointIndex p : raw.points()) {
-    box.add(raw.position(p));
-  }
-  return box;
-}
+namespace {
 
-Bounds surface_bounds(const Mesh& mesh) {
+Bounds bounds_of(const Mesh& mesh, bool takes_unused) {
   const RawMesh raw = mesh.raw();
   Bounds box;
-  for (const PointIndex p : raw.points()) {
-    if (raw.vertex(p) || mesh.face_count() == 0) {
+  for (PointIndex p{0}; p.value < raw.point_slots(); ++p.value) {
+    if (raw.is_live(p) && (raw.vertex(p) || takes_unused)) [[likely]] {
       box.add(raw.position(p));
     }
   }
-  return box;
+  return {box.min, box.max};  // Returning the box itself would keep it out of the registers.
 }
+
+}  // namespace
+
+Bounds bounds(const Mesh& mesh) { return bounds_of(mesh, true); }
+
+Bounds surface_bounds(const Mesh& mesh) { return bounds_of(mesh, mesh.face_count() == 0); }
 
 Vec3 vector_area(RawMesh raw, FaceIndex face) {
   // Offsets from a corner keep their digits far from the origin.

@@ -54,6 +54,43 @@ void Mesh::reserve(std::size_t triangles) {
   }
 }
 
+namespace {
+
+/// It takes no branch, so it vectorises. Only the null index has the top bit.
+std::uint32_t count_borders(const detail::MeshData& data, std::size_t begin, std::size_t end) {
+  const FaceIndex* const faces = data.face.data();
+  std::uint32_t count = 0;
+  for (std::size_t e = begin; e < end; ++e) {
+    const std::uint32_t sides = (faces[2 * e].value | faces[(2 * e) + 1].value) >> 31U;
+    count += data.edges.generation(static_cast<std::uint32_t>(e)) != 0 ? sides : 0;
+  }
+  return count;
+}
+
+}  // namespace
+
+bool RawMesh::has_polygons() const {
+  return (std::size_t{2} * data_->edges.size()) - count_borders(*data_, 0, edge_slots()) !=
+         std::size_t{3} * data_->faces.size();
+}
+
+std::vector<HalfEdgeIndex> RawMesh::borders() const {
+  constexpr std::uint32_t kRun = 256;
+  std::vector<HalfEdgeIndex> found;
+  for (std::uint32_t begin = 0; begin < edge_slots(); begin += kRun) {
+    std::size_t size = found.size();
+    const std::size_t end =
+        size + count_borders(*data_, begin, std::min(edge_slots(), begin + kRun));
+    found.resize(end);
+    for (EdgeIndex e{begin}; size < end; ++e.value) {
+      const std::uint32_t side = data_->face[half_edge_of(e, 1)].value >> 31U;
+      found[size] = half_edge_of(e, side);
+      size += data_->edges.generation(e.value) != 0 ? data_->face[found[size]].value >> 31U : 0;
+    }
+  }
+  return found;
+}
+
 std::size_t Mesh::degree(Face f) const { return std::ranges::distance(raw().corners(index(f))); }
 
 std::size_t Mesh::degree(Vertex v) const { return std::ranges::distance(raw().outgoing(index(v))); }

@@ -28,13 +28,12 @@ Handle<Kind> Remap::operator()(Handle<Kind> before) const {
   if (!data_ || !data_->before.is_live<Kind>(slot) || data_->before.handle<Kind>(slot) != before) {
     detail::throw_stale(Kind, slot);
   }
-  const std::uint32_t moved = data_->moves[static_cast<std::size_t>(Kind)][slot];
+  const std::uint32_t moved = data_->move_of(Kind, slot);
   if (moved == kGone) {
     return {};
   }
   if constexpr (Kind == Element::corner) {
-    const FaceIndex face{
-        data_->moves[static_cast<std::size_t>(Element::face)][data_->before.face[{slot}].value]};
+    const FaceIndex face{data_->move_of(Element::face, data_->before.face[{slot}].value)};
     return {{moved}, detail::corner_generation(data_->generation, data_->generation, face)};
   }
   return {{moved}, data_->generation};
@@ -46,6 +45,20 @@ template ARRIS_API Edge Remap::operator()(Edge) const;
 template ARRIS_API HalfEdge Remap::operator()(HalfEdge) const;
 template ARRIS_API Face Remap::operator()(Face) const;
 template ARRIS_API Corner Remap::operator()(Corner) const;
+
+std::uint32_t detail::RemapData::move_of(Element kind, std::uint32_t slot) const {
+  const Array<std::uint32_t>& own = moves[static_cast<std::size_t>(kind)];
+  const Array<std::uint32_t>& sides = moves[static_cast<std::size_t>(Element::half_edge)];
+  if (kind == Element::edge && own.empty()) {
+    const HalfEdgeIndex side{std::min(sides[2 * std::size_t{slot}], sides[(2 * slot) + 1])};
+    return side ? edge_of(side).value : kGone;
+  }
+  if (kind == Element::half_edge && !before.face[{slot}]) {
+    const HalfEdgeIndex inside{sides[twin({slot}).value]};
+    return inside ? twin(inside).value : kGone;
+  }
+  return (own.empty() ? sides : own)[slot];
+}
 
 std::size_t Remap::dropped_faces() const { return data_ ? data_->dropped_faces : 0; }
 
@@ -112,9 +125,8 @@ Remap compact(Mesh& mesh) {
   move_array(&MeshData::next);
   move_array(&MeshData::origin);
   move_array(&MeshData::face);
-  for (const VertexIndex v : surgeon.raw.vertices()) {
-    surgeon.data.vertices_match_points &= surgeon.data.vertex_point[v].value == v.value;
-  }
+  surgeon.data.matching_vertices = 0;
+  surgeon.extend_matching_vertices(0);
   return detail::install(mesh, std::move(result), std::move(remap));
 }
 

@@ -13,7 +13,8 @@ namespace arris::detail {
 inline constexpr std::uint32_t kGone = TableAccess::kNoRow;
 
 struct RemapData {
-  /// Per kind of element, each old slot's new one, or null.
+  /// Per kind of element, each old slot's new one, or null. Where those of edges or corners are
+  /// empty, they follow from the half-edges'.
   std::array<Array<std::uint32_t>, 6> moves;
   /// The old mesh, less all that checking a handle does not need.
   MeshData before;
@@ -22,6 +23,7 @@ struct RemapData {
   std::size_t dropped_faces = 0;
 
   Array<std::uint32_t>& moves_of(Element kind) { return moves[static_cast<std::size_t>(kind)]; }
+  [[nodiscard]] std::uint32_t move_of(Element kind, std::uint32_t slot) const;
 };
 
 /// Per new row, the first old one that moves to it, or null.

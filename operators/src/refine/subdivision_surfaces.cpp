@@ -1,5 +1,5 @@
-// Loop and Catmull-Clark. Both refine the mesh in place, so the kernel's edits carry the attributes
-// and keep the cuts; only the positions are worked out here.
+// Loop and Catmull-Clark. The kernel splits the faces, and so carries the attributes and keeps the
+// cuts; only the positions are worked out here.
 
 #include <arris/operators/catmull_clark.h>
 #include <arris/operators/loop.h>
@@ -35,6 +35,7 @@ struct PointValues {
 
   [[nodiscard]] Vec3 of(PointIndex p) const { return Vec3::from(values[p.value]); }
   [[nodiscard]] Vec3 at(CornerIndex c) const { return of(raw.point(c)); }
+  [[nodiscard]] Vec3 at_end(HalfEdgeIndex h) const { return at(twin(h)); }
 };
 
 struct CornerUvs {
@@ -45,6 +46,9 @@ struct CornerUvs {
     return raw.vertex(p) ? at(*raw.corners(p).begin()) : Vec3{};
   }
   [[nodiscard]] Vec3 at(CornerIndex c) const { return {uvs[c.value].x, uvs[c.value].y, 0}; }
+  [[nodiscard]] Vec3 at_end(HalfEdgeIndex h) const {
+    return at(raw.is_border(h) ? twin(h) : raw.next(h));
+  }
 
   /// Marks with NaN what lies on a seam.
   void leave_out_seams(const MateTable& mates, Refined& refined) const {
@@ -65,14 +69,16 @@ struct CornerUvs {
 /// The weights of one level.
 class Rules {
  public:
-  Rules(const Mesh& mesh, const MateTable& mates, const remodel::EdgeTraits& traits, Scheme scheme)
+  Rules(const Mesh& mesh, const MateTable& mates, const std::vector<bool>& is_pinched,
+        Scheme scheme)
       : raw_(mesh.raw()),
         mates_(mates),
-        traits_(traits),
+        traits_(remodel::find_creases(mesh, mates)),
         scheme_(scheme),
-        is_pinched_(remodel::find_pinches(mesh)) {}
+        is_pinched_(is_pinched) {}
 
-  /// `values.of(point)` is a point's value, and `values.at(corner)` that within the corner's face.
+  /// `values.of(point)` is a point's value, and `at(h)` and `at_end(h)` are those within `h`'s
+  /// face.
   template <class Values>
   [[nodiscard]] Refined apply(const Values& values, const Context& context) const {
     Refined refined;
@@ -90,6 +96,9 @@ class Rules {
     return refined;
   }
 
+  /// Whether a mate stands for the edge.
+  [[nodiscard]] bool is_echo(EdgeIndex e) const { return traits_[e] == remodel::kEcho; }
+
  private:
   // Each rule sums offsets, not values, to stay exact far from the origin.
 
@@ -102,26 +111,28 @@ class Rules {
       sum += values.at(c) - first;
       ++count;
     }
-    return first + sum / count;
+    return first + (1 / count) * sum;
   }
 
   template <class Values>
-  [[nodiscard]] Vec3 at_edge(const Values& values, const Refined& refined, EdgeIndex e) const {
-    const HalfEdgeIndex h = remodel::inner_side(raw_, e);
+  [[nodiscard]] ARRIS_FLATTEN Vec3 at_edge(const Values& values, const Refined& refined,
+                                           EdgeIndex e) const {
+    const HalfEdgeIndex h = traits_[e] == 0 ? half_edge_of(e) : remodel::inner_side(raw_, e);
     const Vec3 from = values.at(h);
-    const Vec3 middle = from + 0.5 * (values.at(raw_.next(h)) - from);
+    const Vec3 middle = from + 0.5 * (values.at_end(h) - from);
     if ((traits_[e] & (remodel::kCreases | remodel::kEcho)) != 0) {
       return middle;
     }
     const auto pull = [&](HalfEdgeIndex side) {
-      return scheme_ == Scheme::loop ? (values.at(raw_.prev(side)) - middle) / 8
+      return scheme_ == Scheme::loop ? (values.at_end(raw_.next(side)) - middle) / 8
                                      : (refined.at_face[raw_.face(side)] - middle) / 4;
     };
-    return middle + (pull(h) + pull(mates_.across(h)));
+    return middle + (pull(h) + pull(traits_[e] == 0 ? twin(h) : mates_.across(h)));
   }
 
   template <class Values>
-  [[nodiscard]] Vec3 at_point(const Values& values, const Refined& refined, PointIndex p) const {
+  [[nodiscard]] ARRIS_FLATTEN Vec3 at_point(const Values& values, const Refined& refined,
+                                            PointIndex p) const {
     const Vec3 own = values.of(p);
     Vec3 to_neighbors;
     Vec3 along_creases;
@@ -129,20 +140,23 @@ class Rules {
     double valence = 0;
     int creases = 0;
     int branches = 0;
-    for (const HalfEdgeIndex h : raw_.outgoing(p)) {
+    const auto add = [&](HalfEdgeIndex h) {
       if (scheme_ == Scheme::catmull_clark && !raw_.is_border(h)) {
         to_faces += refined.at_face[raw_.face(h)] - own;
       }
       if (const remodel::Traits traits = traits_[edge_of(h)]; traits != remodel::kEcho) {
-        const Vec3 step = values.at(raw_.is_border(h) ? twin(h) : raw_.next(h)) - own;
+        const Vec3 step = values.at_end(h) - own;
         to_neighbors += step;
         ++valence;
-        branches += (traits & remodel::kBranch) != 0 ? 1 : 0;
         if ((traits & remodel::kCreases) != 0) {
           along_creases += step;
           ++creases;
+          branches += (traits & remodel::kBranch) != 0 ? 1 : 0;
         }
       }
+    };
+    for (const VertexIndex v : raw_.vertices(p)) {
+      std::ranges::for_each(raw_.outgoing(v), add);
     }
     if (valence == 0 || creases > 2 || branches == 1 || is_pinched_[p.value]) {
       return own;
@@ -151,184 +165,89 @@ class Rules {
       return own + along_creases / 8;
     }
     if (scheme_ == Scheme::catmull_clark) {
-      return own + (to_neighbors + to_faces) / (valence * valence);
+      return own + (1 / (valence * valence)) * (to_neighbors + to_faces);
     }
-    const double root = (3 + (2 * std::cos(2 * std::numbers::pi / valence))) / 8;
+    const double cosine = valence == 6 ? 0.5 : std::cos(2 * std::numbers::pi / valence);
+    const double root = (3 + (2 * cosine)) / 8;
     return own + (0.625 - (root * root)) / valence * to_neighbors;
   }
 
   RawMesh raw_;
   const MateTable& mates_;
-  const remodel::EdgeTraits& traits_;
+  remodel::EdgeTraits traits_;
   Scheme scheme_;
-  std::vector<bool> is_pinched_;
+  const std::vector<bool>& is_pinched_;
 };
 
-/// Splits every edge and face once, and remembers which element made each new point.
-class Refiner {
- public:
-  explicit Refiner(Mesh& mesh)
-      : mesh_(mesh),
-        raw_(mesh.raw()),
-        old_points_(snapshot(raw_.points())),
-        old_faces_(snapshot(raw_.faces())) {}
-
-  void split_edges(const MateTable& mates, const remodel::EdgeTraits& traits) {
-    // The table of mates does not outlast an edit, so list each group first, running one way.
-    struct Side {
-      HalfEdgeIndex h;
-      bool leads;
-    };
-    Array<Side> sides;
-    sides.reserve(mesh_.edge_count());
-    for (const EdgeIndex e : raw_.edges()) {
-      if (traits[e] != remodel::kEcho) {
-        sides.push_back({half_edge_of(e), true});
-        for (EdgeIndex mate = mates.next(e); mate != e; mate = mates.next(mate)) {
-          const bool agrees = raw_.point(half_edge_of(mate)) == raw_.point(half_edge_of(e));
-          sides.push_back({half_edge_of(mate, agrees ? 0 : 1), false});
-        }
-      }
+/// Later levels run far quicker if the first spreads from edge to edge, and so puts neighbours
+/// together. Positions play no part, so that the poses of one mesh get the same numbers.
+Array<EdgeIndex> list_edges(RawMesh raw, bool spreads) {
+  Array<EdgeIndex> edges;
+  edges.reserve(raw.edge_slots());
+  Array<std::uint8_t> is_listed(raw.edge_slots(), 0);
+  const auto list = [&](EdgeIndex e) {
+    if (std::exchange(is_listed[e.value], 1) == 0) {
+      edges.push_back(e);
     }
-    edge_points_.reserve(sides.size());
-    is_old_.resize(raw_.point_slots() + sides.size());
-    for (const PointIndex p : old_points_) {
-      is_old_[p.value] = true;
-    }
-    for (const auto& [h, leads] : sides) {
-      if (leads) {
-        edge_points_.emplace_back(
-            edge_of(h), raw_add_point_between(mesh_, raw_.point(h), raw_.point(twin(h)), 0.5));
-      }
-      raw_split_edge(mesh_, h, edge_points_.back().second, 0.5, Triangles::make_quads);
+  };
+  for (std::size_t done = 0; const EdgeIndex seed : raw.edges()) {
+    for (list(seed); spreads && done < edges.size(); ++done) {
+      list(edge_of(raw.next(half_edge_of(edges[done], 0))));
+      list(edge_of(raw.next(half_edge_of(edges[done], 1))));
     }
   }
+  return edges;
+}
 
-  void split_faces(Scheme scheme) {
-    // Listing many faces' corners before any edit lets the cache misses overlap.
-    constexpr std::size_t kBatch = 64;
-    std::vector<CornerIndex> corners;
-    std::array<std::size_t, kBatch + 1> starts{};
-    for (std::size_t first = 0; first < old_faces_.size(); first += kBatch) {
-      const std::size_t count = std::min(kBatch, old_faces_.size() - first);
-      corners.clear();
-      for (std::size_t i = 0; i < count; ++i) {
-        list_old_corners(old_faces_[first + i], corners);
-        starts[i + 1] = corners.size();
-      }
-      for (std::size_t i = 0; i < count; ++i) {
-        corners_ = std::span(corners).subspan(starts[i], starts[i + 1] - starts[i]);
-        if (scheme == Scheme::loop) {
-          cut_off_corners();
-        } else {
-          face_points_.emplace_back(old_faces_[first + i], make_quads());
-        }
-      }
-    }
-  }
-
-  /// Calls `set(point, value)` for every point.
-  template <class Set>
-  void write(const Refined& refined, const Set& set) const {
-    for (const PointIndex p : old_points_) {
-      set(p, refined.at_point[p]);
-    }
-    for (const auto& [edge, p] : edge_points_) {
-      set(p, refined.at_edge[edge]);
-    }
-    for (const auto& [face, p] : face_points_) {
-      set(p, refined.at_face[face]);
-    }
-  }
-
- private:
-  void list_old_corners(FaceIndex face, std::vector<CornerIndex>& corners) const {
-    const CornerIndex any = raw_.half_edge(face);
-    const CornerIndex first = is_old_[raw_.point(any).value] ? any : raw_.next(any);
-    CornerIndex corner = first;
-    do {
-      corners.push_back(corner);
-      corner = raw_.next(raw_.next(corner));
-    } while (corner != first);
-  }
-
-  // Each of `corners_` leads from an old corner to the new point in the middle of its side.
-
-  void cut_off_corners() {
-    const HalfEdgeIndex first = raw_split_face(mesh_, corners_[0], corners_[1]);
-    const HalfEdgeIndex second = raw_split_face(mesh_, first, corners_[2]);
-    raw_split_face(mesh_, second, corners_[0]);
-  }
-
-  PointIndex make_quads() {
-    const HalfEdgeIndex chord = raw_split_face(mesh_, corners_[0], corners_[1]);
-    const PointIndex center =
-        raw_add_point_between(mesh_, raw_.point(chord), raw_.point(twin(chord)), 0.5);
-    const HalfEdgeIndex outward = raw_split_edge(mesh_, chord, center, 0.5, Triangles::make_quads);
-    blend_corners(Element::point, center.value, [&](CornerIndex c) { return raw_.point(c); });
-    blend_corners(Element::vertex, raw_.origin(outward).value,
-                  [&](CornerIndex c) { return raw_.origin(c); });
-    blend_corners(Element::corner, outward.value, [](CornerIndex c) { return c; });
-    mesh_.attributes<Corner>().copy(twin(chord).value, outward.value);
-    for (const HalfEdgeIndex into_middle : corners_.subspan(2)) {
-      raw_split_face(mesh_, chord, into_middle);
-    }
-    return center;
-  }
-
-  template <class RowOf>
-  void blend_corners(Element kind, std::uint32_t to, const RowOf& row_of) {
-    sources_.clear();
-    for (const CornerIndex c : corners_) {
-      sources_.push_back({row_of(c).value, 1 / static_cast<double>(corners_.size())});
-    }
-    mesh_.attributes(kind).blend(to, sources_);
-  }
-
-  Mesh& mesh_;
-  RawMesh raw_;
-  std::vector<PointIndex> old_points_;
-  std::vector<FaceIndex> old_faces_;
-  std::vector<bool> is_old_;
-  std::vector<std::pair<EdgeIndex, PointIndex>> edge_points_;
-  std::vector<std::pair<FaceIndex, PointIndex>> face_points_;
-  std::span<const CornerIndex> corners_;
-  std::vector<WeightedRow> sources_;
-};
-
-void refine_once(Mesh& mesh, Scheme scheme, bool smooth_uvs, const Context& context) {
+void refine_once(Mesh& mesh, Scheme scheme, bool smooth_uvs, const std::vector<bool>& is_pinched,
+                 std::span<const EdgeIndex> order, const Context& context) {
   const RawMesh raw = mesh.raw();
-  const MateTable mates(mesh);
-  const remodel::EdgeTraits traits = remodel::find_creases(mesh, mates);
-  const Rules rules(mesh, mates, traits, scheme);
+  const MateTable mates(mesh, MateTable::Scope::all, context);
+  const Rules rules(mesh, mates, is_pinched, scheme);
   const Refined positions = rules.apply(PointValues<Vec3>{raw, mesh.raw_positions()}, context);
-  std::vector<std::pair<AttributeColumn*, Refined>> morphs;
-  for (AttributeColumn& column : mesh.attributes<Point>().columns()) {
+  std::vector<std::pair<std::string, Refined>> morphs;
+  for (const AttributeColumn& column : mesh.attributes<Point>().columns()) {
     if (column.type() == ValueType::vec3f && column.rules().meaning == Meaning::offset) {
-      morphs.emplace_back(&column,
+      morphs.emplace_back(column.name(),
                           rules.apply(PointValues<Vec3f>{raw, column.values<Vec3f>()}, context));
     }
   }
-  std::vector<std::pair<AttributeColumn*, Refined>> uv_sets;
-  for (AttributeColumn& column : mesh.attributes<Corner>().columns()) {
+  std::vector<std::pair<std::string, Refined>> uv_sets;
+  for (const AttributeColumn& column : mesh.attributes<Corner>().columns()) {
     if (smooth_uvs && column.type() == ValueType::vec2f &&
         column.name().starts_with(attributes::kUv.name)) {
       const CornerUvs uvs{raw, column.values<Vec2f>()};
-      uvs.leave_out_seams(mates, uv_sets.emplace_back(&column, rules.apply(uvs, context)).second);
+      uvs.leave_out_seams(mates,
+                          uv_sets.emplace_back(column.name(), rules.apply(uvs, context)).second);
     }
   }
-  Refiner refiner(mesh);
-  refiner.split_edges(mates, traits);
-  refiner.split_faces(scheme);
-  refiner.write(positions,
-                [out = mesh.raw_positions()](PointIndex p, Vec3 value) { out[p] = value; });
-  for (const auto& [column, offsets] : morphs) {
-    refiner.write(offsets, [out = column->values<Vec3f>()](PointIndex p, Vec3 value) {
-      out[p.value] = value.as<Vec3f>();
+  const RawMiddles middles = raw_split_everything(
+      mesh, mates, order, scheme == Scheme::loop ? Triangles::bisect : Triangles::make_quads,
+      context);
+  const auto write = [&](const Refined& refined, const auto& set) {
+    const auto write_all = [&](const Array<Vec3>& values, const auto& point_of) {
+      parallel_for(context, values.size(), [&](std::size_t begin, std::size_t end) {
+        for (auto n = static_cast<std::uint32_t>(begin); n < end; ++n) {
+          if (const PointIndex p = point_of(n); raw.is_live(p)) {
+            set(p, values[n]);
+          }
+        }
+      });
+    };
+    write_all(refined.at_point, [](std::uint32_t n) { return PointIndex{n}; });
+    write_all(refined.at_edge, [&](std::uint32_t n) {
+      return rules.is_echo({n}) ? PointIndex{} : middles.of_edges[{n}];
     });
+    write_all(refined.at_face, [&](std::uint32_t n) { return middles.of_faces[{n}]; });
+  };
+  write(positions, [out = mesh.raw_positions()](PointIndex p, Vec3 value) { out[p] = value; });
+  for (const auto& [name, offsets] : morphs) {
+    const auto out = mesh.attributes<Point>().find(name)->values<Vec3f>();
+    write(offsets, [&](PointIndex p, Vec3 value) { out[p.value] = value.as<Vec3f>(); });
   }
-  for (const auto& [column, uvs] : uv_sets) {
-    refiner.write(uvs, [raw, out = column->values<Vec2f>()](PointIndex p, Vec3 value) {
+  for (const auto& [name, uvs] : uv_sets) {
+    const auto out = mesh.attributes<Corner>().find(name)->values<Vec2f>();
+    write(uvs, [&](PointIndex p, Vec3 value) {
       for (const CornerIndex c : raw.corners(p)) {
         out[c.value] = std::isnan(value.x)
                            ? out[c.value]
@@ -355,10 +274,13 @@ absl::StatusOr<Report> refine(Mesh& mesh, Scheme scheme, int levels, std::size_t
     if (scheme == Scheme::loop) {
       ARRIS_TRY(triangulate(mesh, {}, context.without_progress()));
     }
-    mesh.reserve(static_cast<std::size_t>(after_all) * (scheme == Scheme::loop ? 1 : 2));
+    mesh.reserve(static_cast<std::size_t>(after_all * (scheme == Scheme::loop ? 1.1 : 2.2)));
+    std::vector<bool> is_pinched = remodel::find_pinches(mesh);
     for (int level = 0; level < levels; ++level) {
       ARRIS_TRY(context.checkpoint(std::pow(4.0, level - levels)));
-      refine_once(mesh, scheme, smooth_uvs, context);
+      is_pinched.resize(mesh.raw().point_slots());
+      refine_once(mesh, scheme, smooth_uvs, is_pinched,
+                  list_edges(mesh.raw(), level == 0 && levels > 1), context);
     }
   }
   report.add("points_added", mesh.point_count() - points);

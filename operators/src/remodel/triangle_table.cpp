@@ -73,18 +73,11 @@ class TableBuilder {
 
   void place_nodes() {
     const Bounds box = surface_bounds(mesh_);
-    const Vec3 size = box.size();
-    const double cells_per_unit = kMortonSide / std::max({size.x, size.y, size.z});
-    const auto cell = [&](double offset) {
-      const double place = offset * cells_per_unit;
-      return place > 0 ? static_cast<std::uint32_t>(std::min(place, kMortonSide - 1.0)) : 0;
-    };
     Array<std::uint64_t> keys;
     keys.reserve(mesh_.point_count());
     for (const PointIndex p : raw_.points()) {
       if (const Vec3 at = raw_.position(p) - box.min; raw_.vertex(p)) {
-        keys.push_back((std::uint64_t{morton_code(cell(at.x), cell(at.y), cell(at.z))} << 32U) |
-                       p.value);
+        keys.push_back((std::uint64_t{morton_code(at, box.size())} << 32U) | p.value);
       }
     }
     sort_by_morton_code(keys);

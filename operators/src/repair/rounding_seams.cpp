@@ -1,6 +1,7 @@
 #include "repair/rounding_seams.h"
 
 #include <arris/parallel.h>
+#include <arris/seam_points.h>
 
 #include <algorithm>
 #include <bit>
@@ -46,14 +47,16 @@ void snap(std::span<T> values, std::span<const CornerIndex> corners, bool is_dir
 void close_rounding_seams(Mesh& mesh, const Context& context) {
   AttributeTable& table = mesh.attributes<Corner>();
   const RawMesh raw = mesh.raw();
+  const auto is_on_seam = find_seam_points(mesh, context);
   parallel_for(context, table.empty() ? 0 : raw.point_slots(),
                [&](std::size_t begin, std::size_t end) {
                  std::vector<CornerIndex> corners;
                  for (PointIndex p{static_cast<std::uint32_t>(begin)}; p.value < end; ++p.value) {
-                   corners.clear();
-                   if (raw.is_live(p)) {
-                     std::ranges::copy(raw.corners(p), std::back_inserter(corners));
+                   if (is_on_seam[p] == 0) {
+                     continue;
                    }
+                   corners.clear();
+                   std::ranges::copy(raw.corners(p), std::back_inserter(corners));
                    for (AttributeColumn& column : table.columns()) {
                      const AttributeRules rules = column.rules();
                      const bool is_direction = rules.meaning != Meaning::none &&

@@ -48,8 +48,11 @@ absl::StatusOr<detail::WeldTargets> find_targets(const Mesh& mesh, std::span<con
 
 /// The faces that have an area now, and would be left with fewer than three points.
 std::size_t count_doomed_faces(RawMesh raw, const IndexedArray<PointIndex, PointIndex>& into) {
-  const auto moves = [&](PointIndex p) { return raw.position(p) != raw.position(into[p]); };
-  if (std::ranges::none_of(raw.points(), moves)) {
+  double moved = 0;
+  for (PointIndex p{0}; p.value < into.size() && moved == 0; ++p.value) {
+    moved = into[p] ? squared_length(raw.position(p) - raw.position(into[p])) : 0;
+  }
+  if (moved == 0) {
     return 0;
   }
   return std::ranges::count_if(raw.faces(), [&](FaceIndex face) {
@@ -79,20 +82,32 @@ void spread_to_corners(Mesh& mesh, const AttributeKey<Corner, T>& key, std::span
 absl::StatusOr<WeldReport> weld(Mesh& mesh, const WeldOptions& options, const Context& context) {
   ARRIS_TRY(check_distance(options.distance));
   const RawMesh raw = mesh.raw();
-  const std::vector<PointIndex> points = snapshot(raw.points());
-  Array<Vec3> positions(points.size());
-  std::ranges::transform(points, positions.begin(), [&](PointIndex p) { return raw.position(p); });
+  Array<PointIndex> points(mesh.point_count());
+  for (std::uint32_t p = 0, count = 0; count < points.size(); ++p) {
+    points[count] = {p};
+    count += raw.is_live(PointIndex{p}) ? 1 : 0;
+  }
+  Array<Vec3> gathered(points.size() < raw.point_slots() ? points.size() : 0);
+  for (std::size_t i = 0; i < gathered.size(); ++i) {
+    gathered[i] = raw.position(points[i]);
+  }
+  const std::span<const Vec3> positions =
+      points.size() < raw.point_slots() ? gathered : std::span<const Vec3>(mesh.raw_positions());
   ARRIS_TRY(validate(BufferView{.positions = positions, .points_only = true}));
   const double distance = options.distance.resolve(mesh);
   ARRIS_ASSIGN(const detail::WeldTargets targets, find_targets(mesh, positions, distance, context));
   ARRIS_TRY(context.checkpoint(0.5));
 
   IndexedArray<PointIndex, PointIndex> into(raw.point_slots(), PointIndex{});
-  const std::vector<bool> is_held =
-      detail::points_of_unselected_faces(mesh, options.selection, context);
   for (std::size_t i = 0; i < points.size(); ++i) {
-    const bool stays = is_held[points[i].value] && positions[i] != positions[targets.into[i]];
-    into[points[i]] = points[stays ? i : targets.into[i]];
+    into[points[i]] = points[targets.into[i]];
+  }
+  if (options.selection != nullptr) {
+    const std::vector<bool> is_held =
+        detail::points_of_unselected_faces(mesh, options.selection, context);
+    for (const PointIndex p : points) {
+      into[p] = is_held[p.value] && raw.position(p) != raw.position(into[p]) ? p : into[p];
+    }
   }
   WeldReport report;
   if (const std::size_t doomed = count_doomed_faces(raw, into); 20 * doomed > mesh.face_count()) {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "shading/face_weights.h"
 #include "shading/morph_shading.h"
 #include "shading/smooth_fans.h"
 

@@ -1,168 +1,117 @@
 #pragma once
 
 #include <arris/mesh.h>
-#include <arris/parallel.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cstdint>
-#include <numeric>
-#include <span>
+#include <functional>
 #include <vector>
 
-#include "lanes.h"
+#include "shading/corner_lanes.h"
+
+/// @file
+/// All shading goes round each point's corners, and writes only to those. So threads share nothing,
+/// and a hole or a cut costs only where it is. After the walk, each loop runs over the corners of
+/// many points, and takes no branch on where a ring or a fan ends.
 
 namespace arris::detail {
 
-/// The corners round a batch of inner vertices. All the rings advance together, so that their cache
-/// misses overlap and no branch depends on a valence.
-class RingBatch {
+/// How rings go on from one vertex to another, across borders.
+class Crossings {
  public:
-  /// Makes a member for each corner, ring after ring, and sets only its `corner`.
-  template <class Member>
-  void gather(RawMesh raw, std::span<const VertexIndex> vertices, Array<Member>& members) {
-    ends_.fill(0);
-    steps_.resize(vertices.size());
-    for (std::uint32_t ring = 0; ring < vertices.size(); ++ring) {
-      steps_[ring] = {firsts_[ring] = raw.half_edge(vertices[ring]), ring};
-    }
-    for (std::uint32_t begin = 0, turns = 1; begin < steps_.size(); ++turns) {
-      const auto end = static_cast<std::uint32_t>(steps_.size());
-      steps_.resize((2 * end) - begin);
-      Step* const ahead = steps_.data() + end;
-      for (std::uint32_t i = 0; i < end - begin; ++i) {
-        ahead[i] = {raw.next(twin(steps_[begin + i].corner)), steps_[begin + i].ring};
-      }
-      std::size_t unfinished = 0;
-      for (const Step step : std::span(ahead, end - begin)) {
-        ends_[step.ring] = turns;
-        ahead[unfinished] = step;
-        unfinished += step.corner != firsts_[step.ring] ? 1 : 0;
-      }
-      steps_.resize(end + unfinished);
-      begin = end;
-    }
-    std::exclusive_scan(ends_.begin(), ends_.end(), ends_.begin(), 0U);
-    members.resize(steps_.size());
-    for (const Step step : steps_) {
-      members[ends_[step.ring]++].corner = step.corner;
-    }
-  }
+  /// No ring crosses a border.
+  Crossings() = default;
+  /// `across(side)` is the side, or null, that faces the inner side of a border.
+  Crossings(RawMesh raw, std::span<const HalfEdgeIndex> borders,
+            const std::function<HalfEdgeIndex(HalfEdgeIndex)>& across);
 
-  [[nodiscard]] std::size_t end_of(std::size_t ring) const { return ends_[ring]; }
+  [[nodiscard]] VertexIndex after(VertexIndex v) const {
+    return after_.empty() ? VertexIndex{} : after_[v];
+  }
+  [[nodiscard]] bool starts_ring(VertexIndex v) const {
+    return after_.empty() || !follows_[v.value];
+  }
 
  private:
-  struct Step {
-    CornerIndex corner;
-    std::uint32_t ring;
-  };
-
-  Lanes<CornerIndex> firsts_;
-  Lanes<std::uint32_t> ends_{};
-  Array<Step> steps_;
+  IndexedArray<VertexIndex, VertexIndex> after_;
+  std::vector<bool> follows_;
 };
 
-/// Calls `visitor(ring, closed)` on the ring of corners round each vertex that `is_wanted`, and
-/// returns the sum of what it returns. Several threads may do so at once. Each corner's own
-/// half-edge lies between it and the next. Where a vertex ends at a border, the ring goes on at
-/// `across(side)` if that is not null. `describe(members)` first completes many members whose
-/// `corner` is set; a short loop for each column that it reads lets the cache misses overlap.
-template <class Member, class IsWanted, class Across, class Describe, class Visitor>
-std::size_t visit_rings(RawMesh raw, const Context& context, const IsWanted& is_wanted,
-                        const Across& across, const Describe& describe, const Visitor& visitor) {
-  std::atomic<std::size_t> total = 0;
-  std::vector<std::vector<VertexIndex>> on_borders((raw.vertex_slots() / kDefaultBlockSize) + 1);
-  parallel_for(context, raw.vertex_slots(), [&](std::size_t begin, std::size_t end) {
-    RingBatch batch;
-    Array<Member> members;
-    std::size_t sum = 0;
-    for (VertexIndex v{static_cast<std::uint32_t>(begin)}; v.value < end;) {
-      Lanes<VertexIndex> inner;
-      std::size_t count = 0;
-      for (; v.value < end && count < kBatchSize; ++v.value) {
-        if (!raw.is_live(v) || !is_wanted(v)) {
-          continue;
-        }
-        if (raw.is_border(v)) [[unlikely]] {
-          on_borders[begin / kDefaultBlockSize].push_back(v);
-        } else {
-          inner[count++] = v;
-        }
-      }
-      batch.gather(raw, std::span(inner).first(count), members);
-      describe(std::span(members));
-      for (std::size_t ring = 0, first = 0; ring < count; first = batch.end_of(ring++)) {
-        sum += visitor(std::span(members).subspan(first, batch.end_of(ring) - first), true);
-      }
-    }
-    total += sum;
-  });
+/// Numbers of corners in a `RingBatch`. Each one's own half-edge lies between it and the next.
+struct Ring {
+  PointIndex point;
+  std::uint32_t first;
+  std::uint32_t end;
+  bool is_closed;
+  /// Whether a fan passes from its last corner to its first.
+  bool wraps;
 
-  // First the chains of vertices that have a start; those that are left form cycles.
-  Array<Member> ring;
-  std::vector<bool> taken(raw.vertex_slots());
-  for (const bool closed : {false, true}) {
-    for (const std::vector<VertexIndex>& block : on_borders) {
-      for (VertexIndex v : block) {
-        if (taken[v.value] || (!closed && across(twin(raw.half_edge(v))))) {
-          continue;
-        }
-        ring.clear();
-        while (v && !taken[v.value]) {
-          taken[v.value] = true;
-          for (const CornerIndex corner : raw.corners(v)) {
-            ring.emplace_back().corner = corner;
-          }
-          const HalfEdgeIndex beyond = across(ring.back().corner);
-          v = beyond ? raw.target(beyond) : VertexIndex{};
-        }
-        describe(std::span(ring));
-        total += visitor(std::span(ring), closed);
+  /// Gives each blank corner what its nearest predecessor has, by `inherit(to, from)`, so that a
+  /// degenerate face neither divides a fan nor joins two.
+  template <class IsBlank, class Inherit>
+  void fill_blanks(const IsBlank& is_blank, const Inherit& inherit) const {
+    std::uint32_t source = end;
+    for (std::uint32_t n = first; n < end; ++n) {
+      source = !is_blank(n) && (is_closed || source == end) ? n : source;
+    }
+    for (std::uint32_t n = first; n < end && source != end; source = n++) {
+      if (is_blank(n)) {
+        inherit(n, source);
       }
     }
   }
-  return total;
-}
+};
 
-/// Gives each blank member of a ring what its nearest predecessor has, by `inherit(to, from)`, so
-/// that a degenerate face neither divides a fan nor joins two.
-template <class Member, class IsBlank, class Inherit>
-void fill_blanks(std::span<Member> ring, bool closed, const IsBlank& is_blank,
-                 const Inherit& inherit) {
-  if (std::ranges::none_of(ring, is_blank)) [[likely]] {
-    return;
-  }
-  const auto first = std::ranges::find_if_not(ring, is_blank);
-  if (first == ring.end()) {
-    return;
-  }
-  const Member* source =
-      closed ? &*std::find_if_not(ring.rbegin(), ring.rend(), is_blank) : &*first;
-  for (Member& member : ring) {
-    if (is_blank(member)) {
-      inherit(member, *source);
-    }
-    source = &member;
-  }
-}
+/// The rings that start at a few points, one after another, and the fans that they fall into.
+class RingBatch {
+ public:
+  /// Is given the sides of up to `kBatchSize` corners, from number `first` up to `size()`.
+  using OnSides = std::function<void(const SideLanes& sides, std::size_t first)>;
 
-/// Calls `visitor` on each run of a ring between the places where `ends(member, next)` holds. It
-/// may rotate the ring, and asks about a member before it visits it.
-template <class Member, class Ends, class Visitor>
-void for_each_fan(std::span<Member> ring, bool closed, const Ends& ends, const Visitor& visitor) {
-  if (closed && !ends(ring.back(), ring.front())) {
-    const auto last = std::adjacent_find(ring.begin(), ring.end(), ends);
-    if (last == ring.end()) [[likely]] {
-      visitor(ring);
-      return;
+  RingBatch(RawMesh raw, const Crossings& crossings, OnSides on_sides)
+      : raw_(raw), crossings_(crossings), on_sides_(std::move(on_sides)) {}
+
+  /// Takes a few more point slots from `begin` on, or those of them that are wanted if that is
+  /// given. Says whether any were left.
+  bool gather(std::size_t& begin, std::size_t end, std::span<const std::uint8_t> is_wanted = {});
+
+  /// Ends a fan between each two corners for which `ends(corner, next)` holds.
+  template <class Ends>
+  ARRIS_FLATTEN void end_fans(Ends ends) {
+    for (Ring& ring : rings) {
+      ring.wraps &= !ends(ring.end - 1, ring.first);
     }
-    std::rotate(ring.begin(), last + 1, ring.end());
+    std::uint32_t* const starts = fans.data();
+    for (std::size_t n = 1, count = size_; n < count; ++n) {
+      starts[n] |= ends(n - 1, n) ? 1U : 0U;
+    }
   }
-  for (auto first = ring.begin(); first != ring.end();) {
-    const auto last = std::adjacent_find(first, ring.end(), ends);
-    const auto end = last == ring.end() ? last : last + 1;
-    visitor(std::span(std::exchange(first, end), end));
-  }
-}
+
+  /// Sets `fans` and `sums` from a term for each corner, and returns the number of fans.
+  std::size_t sum_fans(const Vec4f* terms);
+
+  /// The number of corners. Their arrays have spare rows.
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+  std::vector<Ring> rings;
+  Array<CornerIndex> corners;
+  /// For each, the corner before it in its face.
+  Array<CornerIndex> befores;
+  /// For each, its place in `sums`. Until that is known, 1 where a fan starts.
+  Array<std::uint32_t> fans;
+  /// First one for each ring, and then those of the fans.
+  Array<Vec4f> sums;
+
+ private:
+  void fetch_ahead(std::span<const VertexIndex> vertices) const;
+  bool add_corners(VertexIndex v);
+  void hand_over();
+
+  RawMesh raw_;
+  const Crossings& crossings_;
+  OnSides on_sides_;
+  std::size_t size_ = 0;
+  SideLanes sides_;
+};
 
 }  // namespace arris::detail

@@ -5,14 +5,19 @@
 namespace arris {
 namespace {
 
-IndexedArray<EdgeIndex, std::uint8_t> broken_edges(const Mesh& mesh, const Context& context) {
+IndexedArray<HalfEdgeIndex, std::uint8_t> broken_sides(const Mesh& mesh, const Context& context) {
   const RawMesh raw = mesh.raw();
   const auto normals = mesh.raw_values(attributes::kNormal);
-  return detail::test_edges(raw, MateTable(mesh, MateTable::Scope::borders), context,
-                            [&](HalfEdgeIndex h, HalfEdgeIndex other) {
-                              return detail::normals_break(normals[h], normals[raw.next(other)]) ||
-                                     detail::normals_break(normals[other], normals[raw.next(h)]);
-                            });
+  const MateTable mates(mesh, MateTable::Scope::borders);
+  IndexedArray<HalfEdgeIndex, std::uint8_t> is_broken(raw.half_edge_slots());
+  parallel_for_each<HalfEdgeIndex>(context, raw, [&](HalfEdgeIndex h) {
+    const HalfEdgeIndex other = mates.across(h);
+    is_broken[h] = other && (detail::normals_break(normals[h], normals[raw.next(other)]) ||
+                             detail::normals_break(normals[other], normals[raw.next(h)]))
+                       ? 1
+                       : 0;
+  });
+  return is_broken;
 }
 
 }  // namespace
@@ -25,12 +30,13 @@ absl::StatusOr<Report> mark_sharp(Mesh& mesh, const MarkSharpOptions& options,
     return Report{{{"edges_marked", 0}},
                   {"it has no normals to take sharp edges from; use from=angle"}};
   }
-  const auto found = options.from == SharpFrom::angle ? detail::bent_edges(mesh, limit, context)
-                                                      : broken_edges(mesh, context);
+  const auto found = options.from == SharpFrom::angle ? detail::bent_sides(mesh, limit, context)
+                                                      : broken_sides(mesh, context);
   const auto sharp = mesh.raw_values(mesh.add_attribute(attributes::kSharp));
   std::size_t marked = 0;
   for (const EdgeIndex e : mesh.raw().edges()) {
-    if (found[e] != 0 && !std::exchange(sharp[e], true)) {
+    if (found[half_edge_of(e, 0)] + found[half_edge_of(e, 1)] != 0 &&
+        !std::exchange(sharp[e], true)) {
       ++marked;
     }
   }

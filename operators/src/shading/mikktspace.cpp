@@ -1,4 +1,5 @@
-#include <absl/container/flat_hash_set.h>
+#include <absl/container/flat_hash_map.h>
+#include <arris/parallel.h>
 #include <arris/polygon.h>
 
 #include <algorithm>
@@ -8,13 +9,13 @@
 
 #include "shading/corner_rings.h"
 #include "shading/mikktspace.h"
-#include "shading/tangent_lanes.h"
-#include "shading/triangle_batch.h"
 
 namespace arris {
 namespace {
 
 using detail::kBatchSize;
+using detail::Ring;
+using detail::RingBatch;
 
 /// Each corner's UV in the set that its face's tangents follow. Empty if all follow the first.
 Array<Vec2f> mix_uv_sets(const Mesh& mesh) {
@@ -57,81 +58,22 @@ struct Columns {
   Column<CornerIndex, Vec4f> tangents;
 };
 
-/// Writes each corner's term in the place of its tangent, with the sign of its face in w.
-class TermWriter {
+void set_texture(const Columns& in, CornerIndex corner, CornerIndex ahead, CornerIndex behind,
+                 std::size_t lane, detail::TextureLanes& texture) {
+  texture.normals.set(lane, in.normals[corner]);
+  texture.uvs[0][lane] = in.uvs[corner];
+  texture.uvs[1][lane] = in.uvs[ahead];
+  texture.uvs[2][lane] = in.uvs[behind];
+}
+
+/// A polygon's corner sums the terms of its triangles. They wait in the place of its tangent.
+class PolygonTerms {
  public:
-  explicit TermWriter(const Columns& columns) : in_(columns) {}
-
-  void write(std::size_t begin, std::size_t end) {
-    std::vector<FaceIndex> polygons;
-    for (; begin < end; begin += kBatchSize) {
-      batch_.gather(in_.raw, begin, std::min(end, begin + kBatchSize), polygons);
-      find_terms();
-      for (std::size_t i = 0; i < batch_.size; ++i) {
-        for (std::size_t k = 0; k < 3; ++k) {
-          const Vec3f term = lanes_.corners[k][i];
-          in_.tangents[batch_.corners[k][i]] = {term.x, term.y, term.z, lanes_.signs[i]};
-        }
-      }
-    }
-    batch_.size = 0;
-    for (const FaceIndex face : polygons) {
-      queue_polygon(face);
-    }
-    add_queued_terms();
-  }
-
- private:
-  void find_terms() {
-    for (std::size_t i = 0; i < batch_.size; ++i) {
-      const Vec3& base = in_.raw.position(batch_.points[0][i]);
-      lanes_.sides[0].set(i, (in_.raw.position(batch_.points[1][i]) - base).as<Vec3f>());
-      lanes_.sides[1].set(i, (in_.raw.position(batch_.points[2][i]) - base).as<Vec3f>());
-    }
-    for (std::size_t k = 0; k < 3; ++k) {
-      for (std::size_t i = 0; i < batch_.size; ++i) {
-        lanes_.corners[k].set(i, in_.normals[batch_.corners[k][i]]);
-      }
-    }
-    for (std::size_t k = 0; k < 2; ++k) {
-      for (std::size_t i = 0; i < batch_.size; ++i) {
-        const Vec2f side = in_.uvs[batch_.corners[k + 1][i]] - in_.uvs[batch_.corners[0][i]];
-        lanes_.u[k][i] = side.x;
-        lanes_.v[k][i] = side.y;
-      }
-    }
-    if (batch_.size > 0) {
-      find_tangent_terms(lanes_);
-    }
-  }
-
-  void divide_polygon() {
-    triangles_.clear();
-    if (corners_.size() != 4) {
-      triangulate_polygon(outline_, triangles_);
-      return;
-    }
-    const auto diagonal = [&](std::size_t from) {
-      const Vec2f uv = in_.uvs[corners_[from + 2]] - in_.uvs[corners_[from]];
-      return std::pair((uv.x * uv.x) + (uv.y * uv.y),
-                       squared_length((outline_[from + 2] - outline_[from]).as<Vec3f>()));
-    };
-    if (diagonal(0) <= diagonal(1)) {
-      triangles_ = {{0, 1, 2}, {0, 2, 3}};
-    } else {
-      triangles_ = {{0, 1, 3}, {1, 2, 3}};
-    }
-  }
+  explicit PolygonTerms(const Columns& columns) : in_(columns) {}
 
   /// The whole face takes the sign of its largest triangle in UV space.
-  void queue_polygon(FaceIndex face) {
-    corners_.clear();
-    outline_.clear();
-    for (const CornerIndex corner : in_.raw.corners(face)) {
-      corners_.push_back(corner);
-      outline_.push_back(in_.raw.position(corner));
-    }
-    divide_polygon();
+  void add(FaceIndex face) {
+    divide(face);
     float largest = 0;
     for (const auto& [first, second, third] : triangles_) {
       const Vec2f a = in_.uvs[corners_[second]] - in_.uvs[corners_[first]];
@@ -142,166 +84,227 @@ class TermWriter {
     for (const CornerIndex corner : corners_) {
       in_.tangents[corner] = {0, 0, 0, largest == 0 ? 0 : std::copysign(1.0F, largest)};
     }
-    for (const CornerTriple& triangle : triangles_) {
-      for (std::size_t k = 0; k < 3; ++k) {
-        batch_.corners[k][batch_.size] = corners_[triangle[k]];
-        batch_.points[k][batch_.size] = in_.raw.point(corners_[triangle[k]]);
-      }
-      if (++batch_.size == kBatchSize) {
-        add_queued_terms();
+    for (const auto& [a, b, c] : triangles_) {
+      for (const auto& [own, ahead, behind] : {CornerTriple{a, b, c}, {b, c, a}, {c, a, b}}) {
+        sides_.ahead.set(queued_.size(), outline_[ahead] - outline_[own]);
+        sides_.behind.set(queued_.size(), outline_[behind] - outline_[own]);
+        set_texture(in_, corners_[own], corners_[ahead], corners_[behind], queued_.size(),
+                    texture_);
+        queued_.push_back(corners_[own]);
+        if (queued_.size() == kBatchSize) {
+          finish();
+        }
       }
     }
   }
 
-  void add_queued_terms() {
-    find_terms();
-    for (std::size_t i = 0; i < batch_.size; ++i) {
-      for (std::size_t k = 0; k < 3; ++k) {
-        Vec4f& total = in_.tangents[batch_.corners[k][i]];
-        const Vec3f sum = total.xyz() + lanes_.corners[k][i];
-        total = {sum.x, sum.y, sum.z, total.w};
-      }
+  void finish() {
+    detail::find_tangent_terms(sides_, texture_, terms_.data());
+    for (std::size_t i = 0; i < queued_.size(); ++i) {
+      Vec4f& total = in_.tangents[queued_[i]];
+      total = {total.x + terms_[i].x, total.y + terms_[i].y, total.z + terms_[i].z, total.w};
     }
-    batch_.size = 0;
+    queued_.clear();
   }
 
-  detail::TangentLanes lanes_;
+ private:
+  void divide(FaceIndex face) {
+    corners_.clear();
+    outline_.clear();
+    triangles_.clear();
+    for (const CornerIndex corner : in_.raw.corners(face)) {
+      corners_.push_back(corner);
+      outline_.push_back(in_.raw.position(corner));
+    }
+    const auto diagonal = [&](std::size_t from) {
+      const Vec2f uv = in_.uvs[corners_[from + 2]] - in_.uvs[corners_[from]];
+      return std::pair((uv.x * uv.x) + (uv.y * uv.y),
+                       squared_length((outline_[from + 2] - outline_[from]).as<Vec3f>()));
+    };
+    if (corners_.size() != 4) {
+      triangulate_polygon(outline_, triangles_);
+    } else if (diagonal(0) <= diagonal(1)) {
+      triangles_ = {{0, 1, 2}, {0, 2, 3}};
+    } else {
+      triangles_ = {{0, 1, 3}, {1, 2, 3}};
+    }
+  }
+
+  detail::SideLanes sides_;
+  detail::TextureLanes texture_;
+  detail::Lanes<Vec4f> terms_;
   const Columns& in_;
-  detail::TriangleBatch batch_;
+  std::vector<CornerIndex> queued_;
   std::vector<CornerIndex> corners_;
   std::vector<Vec3> outline_;
   std::vector<CornerTriple> triangles_;
 };
 
-struct Term {
-  CornerIndex corner;
-  Vec4f value;
-};
-
-/// Sets a group's tangent, and says whether its faces gave it a direction.
-bool set_group(const Columns& columns, std::span<const Term> group) {
-  Vec3f sum;
-  for (const Term& term : group) {
-    sum += term.value.xyz();
-  }
-  const Vec3f normal = columns.normals[group.front().corner];
-  const Vec3f along = cross(normal, cross(sum, normal));
-  const float size = length(along);
-  const bool has_direction = size > 1e-15F && std::isfinite(size);
-  const Vec3f unit = has_direction ? (1 / size) * along : perpendicular(normal);
-  const Vec4f tangent = {unit.x, unit.y, unit.z, group.front().value.w < 0 ? -1.0F : 1.0F};
-  for (const Term& term : group) {
-    columns.tangents[term.corner] = tangent;
-  }
-  return has_direction;
-}
-
-/// Lets the corners of degenerate faces take the tangent of a like corner beside them.
-void inherit_round(const Columns& columns, std::span<Term> ring) {
-  const auto pass_on = [&](const Term& from, Term& to) {
-    if (to.value.xyz() == Vec3f{} && from.value.xyz() != Vec3f{} &&
-        columns.alike(from.corner, to.corner)) {
-      to.value = columns.tangents[to.corner] = columns.tangents[from.corner];
-    }
-  };
-  const std::size_t size = ring.size();
-  for (std::size_t i = 0; i < size; ++i) {
-    pass_on(ring[(i + size - 1) % size], ring[i]);
-  }
-  for (std::size_t i = size; i-- > 0;) {
-    pass_on(ring[(i + 1) % size], ring[i]);
-  }
-}
-
 /// MikkTSpace joins faces by value, so two borders meet wherever the corners at both their ends are
 /// equal, whether or not they share points.
-class Joins {
- public:
-  Joins(const Columns& columns, const Context& context) : joined_(columns.raw.edge_slots()) {
-    const RawMesh raw = columns.raw;
-    std::atomic<bool> has_border = false;
-    parallel_for_each<EdgeIndex>(context, raw, [&](EdgeIndex e) {
-      const HalfEdgeIndex h = half_edge_of(e);
-      const bool is_border = raw.is_border(e);
-      const bool joins =
-          is_border || (columns.alike(h, raw.next(twin(h))) && columns.alike(twin(h), raw.next(h)));
-      joined_[e] = joins ? 1 : 0;
-      if (is_border) [[unlikely]] {
-        has_border.store(true, std::memory_order_relaxed);
-      }
-    });
-    if (has_border) {
-      pair_borders(columns);
+detail::Crossings pair_borders(const Columns& in, const Context& context) {
+  const RawMesh raw = in.raw;
+  const std::vector<HalfEdgeIndex> borders = raw.borders();
+  const auto value = [&](CornerIndex c) {
+    const Vec3 p = raw.position(c);
+    const Vec3f n = in.normals[c];
+    return std::tuple(p.x, p.y, p.z, n.x, n.y, n.z, in.uvs[c].x, in.uvs[c].y);
+  };
+  using Hashes = std::pair<std::size_t, std::size_t>;
+  std::vector<Hashes> hashes(borders.size());
+  const auto hash_ends = [&](std::size_t begin, std::size_t end) {
+    for (std::size_t n = begin; n < end; ++n) {
+      const HalfEdgeIndex h = twin(borders[n]);
+      hashes[n] = {absl::HashOf(value(h)), absl::HashOf(value(raw.next(h)))};
+    }
+  };
+  parallel_for(context, borders.size(), hash_ends, 1024);
+  absl::flat_hash_map<Hashes, HalfEdgeIndex> waiting(borders.size());
+  absl::flat_hash_map<std::uint32_t, HalfEdgeIndex> across;
+  for (std::size_t n = 0; n < borders.size(); ++n) {
+    const HalfEdgeIndex h = twin(borders[n]);
+    const auto mate = waiting.extract(Hashes{hashes[n].second, hashes[n].first});
+    if (mate && value(mate.mapped()) == value(raw.next(h)) &&
+        value(raw.next(mate.mapped())) == value(h)) {
+      across[h.value] = mate.mapped();
+      across[mate.mapped().value] = h;
+    } else {
+      waiting.emplace(hashes[n], h);
     }
   }
+  return {raw, borders, [&](HalfEdgeIndex h) {
+            const auto found = across.find(h.value);
+            return found != across.end() ? found->second : HalfEdgeIndex{};
+          }};
+}
 
-  /// For an edge that a ring crosses: whether the corners at both its ends are equal.
-  [[nodiscard]] bool is_joined(EdgeIndex e) const { return joined_[e] != 0; }
-  [[nodiscard]] HalfEdgeIndex across(HalfEdgeIndex side) const { return across_[edge_of(side)]; }
+/// Sets the tangents of one batch of rings after another.
+class RingTangents {
+ public:
+  RingTangents(const Columns& columns, const detail::Crossings& crossings, bool has_polygons)
+      : batch_(columns.raw, crossings,
+               [this](const auto& sides, std::size_t first) { find_terms(sides, first); }),
+        in_(columns),
+        has_polygons_(has_polygons) {}
+
+  void set(std::size_t begin, std::size_t end) {
+    while (batch_.gather(begin, end)) {
+      find_groups();
+      const std::span<const CornerIndex> corners(batch_.corners.data(), batch_.size());
+      const std::span<Vec4f> sums = std::span(batch_.sums).subspan(batch_.rings.size());
+      // Some sums belong to no corner, and must not count as failures.
+      normals_.assign(batch_.sums.size(), {0.6F, 0.48F, 0.64F, 0});
+      for (std::size_t n = 0; n < corners.size(); ++n) {
+        const Vec3f normal = in_.normals[corners[n]];
+        normals_[batch_.fans[n]] = {normal.x, normal.y, normal.z, 0};
+      }
+      const bool all_hold =
+          detail::square_to_normals(normals_.data() + batch_.rings.size(), sums, 1e-15F);
+      for (std::size_t n = 0; n < corners.size(); ++n) {
+        in_.tangents[corners[n]] = batch_.sums[batch_.fans[n]];
+      }
+      for (const Ring& ring : std::span(batch_.rings).first(all_hold ? 0 : batch_.rings.size())) {
+        mend(ring);
+      }
+    }
+  }
 
  private:
-  using Side = std::pair<CornerIndex, CornerIndex>;
-
-  void pair_borders(const Columns& columns) {
-    const RawMesh raw = columns.raw;
-    const auto value = [&](CornerIndex c) {
-      const Vec3 p = raw.position(c);
-      const Vec3f n = columns.normals[c];
-      return std::tuple(p.x, p.y, p.z, n.x, n.y, n.z, columns.uvs[c].x, columns.uvs[c].y);
-    };
-    const auto ends = [&](Side side) { return std::pair(value(side.first), value(side.second)); };
-    const auto hash = [&](Side side) { return absl::HashOf(ends(side)); };
-    const auto equal = [&](Side a, Side b) { return a == b || ends(a) == ends(b); };
-    absl::flat_hash_set<Side, decltype(hash), decltype(equal)> waiting(0, hash, equal);
-    across_.assign(raw.edge_slots(), {});
-    for (const CornerIndex h : raw.corners()) {
-      if (!raw.is_border(twin(h))) {
-        continue;
-      }
-      if (const auto mate = waiting.extract(Side{raw.next(h), h})) {
-        across_[edge_of(h)] = mate.value().first;
-        across_[edge_of(mate.value().first)] = h;
-      } else {
-        waiting.emplace(h, raw.next(h));
+  ARRIS_FLATTEN void find_terms(const detail::SideLanes& sides, std::size_t first) {
+    const Columns& in = in_;
+    const std::size_t count = batch_.size() - first;
+    terms_.resize(batch_.corners.size());
+    afters_.resize(batch_.corners.size());
+    for (std::size_t n = first; n < first + count; ++n) {
+      const CornerIndex own = batch_.corners[n];
+      const CornerIndex after = afters_[n] = in.raw.next(own);
+      ARRIS_PREFETCH(&in.tangents[own]);
+      ARRIS_PREFETCH(&in.normals[after]);
+      set_texture(in, own, after, batch_.befores[n], n - first, texture_);
+    }
+    detail::find_tangent_terms(sides, texture_, &terms_[first]);
+    for (std::size_t n = first; n < first + count && has_polygons_; ++n) {
+      if (in.raw.next(afters_[n]) != batch_.befores[n]) {
+        terms_[n] = in.tangents[batch_.corners[n]];
       }
     }
   }
 
-  IndexedArray<EdgeIndex, std::uint8_t> joined_;
-  IndexedArray<EdgeIndex, HalfEdgeIndex> across_;
+  /// Two faces join if they have one sign, and equal corners at both ends of their edge.
+  void find_groups() {
+    const auto is_blank = [&](std::size_t n) { return terms_[n].w == 0; };
+    if (std::ranges::count(std::span(terms_).first(batch_.size()), 0.0F, &Vec4f::w) > 0) {
+      for (const Ring& ring : batch_.rings) {
+        ring.fill_blanks(is_blank, [&](auto to, auto from) { terms_[to].w = terms_[from].w; });
+      }
+    }
+    batch_.end_fans([&in = in_, uvs = in_.uvs, normals = in_.normals, terms = terms_.data(),
+                     corners = batch_.corners.data(), afters = afters_.data(),
+                     befores = batch_.befores.data()](auto a, auto b) {
+      const auto apart = [&](CornerIndex c, CornerIndex d) {
+        return detail::bits_apart(uvs[c], uvs[d]) | detail::bits_apart(normals[c], normals[d]);
+      };
+      return terms[a].w != terms[b].w ||
+             ((apart(corners[a], corners[b]) | apart(afters[a], befores[b])) != 0 &&
+              (!in.alike(corners[a], corners[b]) || !in.alike(afters[a], befores[b])));
+    });
+    batch_.sum_fans(terms_.data());
+  }
+
+  /// Where a group has no direction, the corners of degenerate faces take the tangent of a like
+  /// corner beside them.
+  void mend(const Ring& ring) {
+    const auto tangent = [&](std::size_t n) -> Vec4f& { return in_.tangents[batch_.corners[n]]; };
+    bool all_hold = true;
+    for (std::uint32_t n = ring.first; n < ring.end; ++n) {
+      if (tangent(n).xyz() == Vec3f{}) {
+        all_hold = false;
+        tangent(n) = detail::or_perpendicular(tangent(n), in_.normals[batch_.corners[n]]);
+      }
+    }
+    const auto pass_on = [&](std::uint32_t from, std::uint32_t to) {
+      if (terms_[to].xyz() == Vec3f{} && terms_[from].xyz() != Vec3f{} &&
+          in_.alike(batch_.corners[from], batch_.corners[to])) {
+        terms_[to] = tangent(to) = tangent(from);
+      }
+    };
+    for (std::uint32_t n = ring.first, last = ring.end - 1; n < ring.end && !all_hold; last = n++) {
+      pass_on(last, n);
+    }
+    for (std::uint32_t n = ring.end, last = ring.first; n-- > ring.first && !all_hold; last = n) {
+      pass_on(last, n);
+    }
+  }
+
+  detail::TextureLanes texture_;
+  RingBatch batch_;
+  const Columns& in_;
+  bool has_polygons_;
+  Array<CornerIndex> afters_;
+  Array<Vec4f> terms_;
+  Array<Vec4f> normals_;
 };
 
 }  // namespace
 
 void detail::set_tangents(Mesh& mesh, const Context& context) {
   const Columns columns(mesh, context);
-  const Joins joins(columns, context);
-  parallel_for(context, columns.raw.face_slots(),
-               [&](std::size_t begin, std::size_t end) { TermWriter(columns).write(begin, end); });
-
-  const auto everywhere = [](VertexIndex /*v*/) { return true; };
-  const auto across = [&](HalfEdgeIndex side) { return joins.across(side); };
-  const auto describe = [&](std::span<Term> terms) {
-    for (Term& term : terms) {
-      term.value = columns.tangents[term.corner];
-    }
-  };
-  const auto ends = [&](const Term& a, const Term& b) {
-    return !joins.is_joined(edge_of(a.corner)) || a.value.w != b.value.w;
-  };
-  detail::visit_rings<Term>(
-      columns.raw, context, everywhere, across, describe, [&](std::span<Term> ring, bool closed) {
-        detail::fill_blanks(
-            ring, closed, [](const Term& term) { return term.value.w == 0; },
-            [](Term& to, const Term& from) { to.value.w = from.value.w; });
-        bool all_set = true;
-        detail::for_each_fan(ring, closed, ends,
-                             [&](std::span<Term> group) { all_set &= set_group(columns, group); });
-        if (!all_set) [[unlikely]] {
-          inherit_round(columns, ring);
+  const RawMesh raw = mesh.raw();
+  const bool has_polygons = raw.has_polygons();
+  parallel_for(
+      context, has_polygons ? raw.face_slots() : 0, [&](std::size_t begin, std::size_t end) {
+        PolygonTerms terms(columns);
+        for (FaceIndex face{static_cast<std::uint32_t>(begin)}; face.value < end; ++face.value) {
+          if (raw.is_live(face) && !raw.is_triangle(face)) {
+            terms.add(face);
+          }
         }
-        return 0;
+        terms.finish();
       });
+  const Crossings crossings = pair_borders(columns, context);
+  parallel_for(context, raw.point_slots(), [&](std::size_t begin, std::size_t end) {
+    RingTangents(columns, crossings, has_polygons).set(begin, end);
+  });
 }
 
 }  // namespace arris

@@ -8,7 +8,7 @@
 #include <optional>
 #include <span>
 
-#include "shading/face_weights.h"
+#include "shading/smooth_fans.h"
 #include "stage/outlines.h"
 #include "stage/parting.h"
 #include "stage/saved_rows.h"

@@ -1,11 +1,12 @@
 #include <arris/operators/normals.h>
-#include <arris/operators/subdivide.h>
 #include <arris/raw_edit.h>
 
 #include <array>
 #include <atomic>
 #include <map>
+#include <numeric>
 #include <random>
+#include <set>
 
 #include "support/inspect.h"
 
@@ -81,22 +82,99 @@ void expect_same_values(const Mesh& a, HalfEdge in_a, const Mesh& b, HalfEdge in
   }
 }
 
-TEST(BisectLongEdges, GivesTheTrianglesAndValuesThatPropagationGives) {
-  const auto never = [](const Mesh& /*mesh*/, Face /*face*/) { return false; };
+/// The definition: single edits, each of the longest edge of all.
+void halve_one_by_one(Mesh& mesh, double max_edge) {
+  const auto span = [&](Edge e) { return edge_length(mesh, e); };
+  std::multimap<double, Edge> queue;
+  std::ranges::for_each(mesh.edges(), [&](Edge e) { queue.emplace(-span(e), e); });
+  while (-queue.begin()->first > max_edge) {
+    if (const Edge longest = queue.extract(queue.begin()).mapped(); mesh.contains(longest)) {
+      for (const HalfEdge h : mesh.outgoing(split_edge(mesh, longest))) {
+        queue.emplace(-span(mesh.edge(h)), mesh.edge(h));
+      }
+    }
+  }
+}
+
+TEST(BisectLongEdges, GivesTheTrianglesAndValuesThatSingleEditsGive) {
   for (std::uint32_t seed = 0; seed < 6; ++seed) {
     SCOPED_TRACE(seed);
     const double max_edge = 0.12 * (1 + seed);
     Mesh at_once = decorated_ball(seed);
-    Mesh propagated = at_once;
+    Mesh singly = at_once;
     ASSERT_TRUE(try_bisect_long_edges(at_once, max_edge, kNoLimit));
-    ASSERT_OK(subdivide(propagated, {.max_edge = max_edge, .should_split = never}));
+    halve_one_by_one(singly, max_edge);
     ASSERT_THAT(at_once, IsValid());
-    ASSERT_EQ(at_once.edge_count(), propagated.edge_count());
-    const auto expected = by_place(propagated);
+    ASSERT_EQ(at_once.edge_count(), singly.edge_count());
+    const auto expected = by_place(singly);
     for (const auto& [place, h] : by_place(at_once)) {
       ASSERT_TRUE(expected.contains(place));
-      expect_same_values(at_once, h, propagated, expected.at(place));
+      expect_same_values(at_once, h, singly, expected.at(place));
     }
+  }
+}
+
+/// Triangles at random among a few points, so that many share an edge or all three.
+Mesh tangle(std::uint32_t seed) {
+  std::mt19937 random(seed);
+  std::uniform_real_distribution<double> share(0, 1);
+  std::vector<Vec3> positions(5 + (seed % 4));
+  std::ranges::generate(positions,
+                        [&] { return Vec3{share(random), share(random), share(random)}; });
+  std::vector<std::vector<std::uint32_t>> faces(2 + seed);
+  std::vector<std::uint32_t> points(positions.size());
+  std::iota(points.begin(), points.end(), 0);
+  for (std::vector<std::uint32_t>& face : faces) {
+    std::ranges::shuffle(points, random);
+    face.assign(points.begin(), points.begin() + 3);
+  }
+  return mesh_of(positions, faces);
+}
+
+TEST(BisectLongEdges, SharesPointsAmongMatesAndAmongFacesOnTheSamePointsOnAnyThreads) {
+  for (std::uint32_t seed = 0; seed < 16; ++seed) {
+    SCOPED_TRACE(seed);
+    Mesh at_once = tangle(seed);
+    Mesh singly = at_once;
+    Mesh shared = at_once;
+    const double max_edge = seed % 8 == 7 ? 0.03 : 0.15;
+    ASSERT_TRUE(try_bisect_long_edges(at_once, max_edge, kNoLimit, {.threads = 1}));
+    ASSERT_TRUE(try_bisect_long_edges(shared, max_edge, kNoLimit, {.threads = 4}));
+    halve_one_by_one(singly, max_edge);
+    ASSERT_THAT(at_once, IsValid());
+    EXPECT_THAT(shared, IsIdenticalTo(at_once));
+    EXPECT_EQ(at_once.point_count(), singly.point_count());
+    EXPECT_EQ(at_once.vertex_count(), singly.vertex_count());
+    EXPECT_EQ(topology(at_once).edges, topology(singly).edges);
+    EXPECT_NEAR(area(at_once), area(singly), 1e-9);
+  }
+}
+
+TEST(RawBisect, HalvesAnyChosenEdgesWithTheirMates) {
+  for (std::uint32_t seed = 0; seed < 16; ++seed) {
+    SCOPED_TRACE(seed);
+    Mesh mesh = tangle(seed);
+    const Mesh before = mesh;
+    std::size_t points = mesh.point_count();
+    int rounds = 0;
+    const auto choose = [&](std::span<const FaceIndex> changed) {
+      EXPECT_EQ(mesh.point_count(), points);
+      std::vector<EdgeIndex> edges;
+      std::set<std::pair<PointIndex, PointIndex>> ends;
+      for (std::size_t n = 0; n < changed.size() && rounds < 4; n += 2) {
+        const HalfEdgeIndex h = mesh.raw().half_edge(changed[n]);
+        edges.push_back(edge_of(h));
+        ends.emplace(std::minmax({mesh.raw().point(h), mesh.raw().point(twin(h))}));
+      }
+      points += ends.size();
+      ++rounds;
+      return edges;
+    };
+    ASSERT_OK(raw_bisect(mesh, std::numeric_limits<double>::infinity(), kNoLimit, choose));
+    ASSERT_THAT(mesh, IsValid());
+    EXPECT_EQ(rounds, 5);
+    EXPECT_NEAR(area(mesh), area(before), 1e-9);
+    EXPECT_NEAR(topology(mesh).open_length, topology(before).open_length, 1e-9);
   }
 }
 
@@ -137,8 +215,6 @@ TEST(BisectLongEdges, LeavesAloneWhatItCannotFinish) {
   const Mesh square = triangle_grid(1);
   const std::atomic<bool> cancelled = true;
   expect_declined(bare_cube(), 1, kNoLimit);
-  expect_declined(three_fins(), 0.3, kNoLimit);
-  expect_declined(mesh_of({{0, 0}, {2, 0}, {0, 1}}, {{0, 1, 2}, {2, 1, 0}}), 1, kNoLimit);
   expect_declined(square, 1, 3);
   expect_declined(square, 1e-100, 1000);
   expect_declined(square, 0, kNoLimit);

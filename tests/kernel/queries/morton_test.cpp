@@ -10,6 +10,8 @@ TEST(MortonCode, InterleavesEveryBitOfEachCoordinate) {
     EXPECT_EQ(morton_code(0, 1U << bit, 1U << bit), 6U << (3 * bit));
   }
   EXPECT_EQ(morton_code(1023, 1023, 1023), (1U << 30U) - 1);
+  EXPECT_EQ(morton_code({1, 9, -1}, {2, 4, 1}), morton_code(256, 1023, 0));
+  EXPECT_EQ(morton_code({}, {}), 0U);
 }
 
 }  // namespace

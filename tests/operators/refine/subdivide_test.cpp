@@ -4,7 +4,6 @@
 #include <arris/operators/normals.h>
 #include <arris/operators/subdivide.h>
 #include <arris/operators/weld.h>
-#include <arris/raw_edit.h>
 
 #include <random>
 
@@ -15,8 +14,6 @@ namespace arris::testing {
 namespace {
 
 using attributes::kUv;
-
-constexpr std::size_t kNoLimit = kMaxElements;
 
 double smallest_angle(const Mesh& mesh) {
   double smallest = 4;
@@ -39,11 +36,11 @@ TEST(Subdivide, FinishesEdgesThatRoundingLeftTooLong) {
     const double right = left + place(random);
     const double max_edge = (right - left) / 4;
     Mesh mesh = mesh_of({{left, 0}, {right, 0}, {left + 0.4, 0.1}}, {{0, 1, 2}});
-    Mesh copy = mesh;
-    unfinished += try_bisect_long_edges(copy, max_edge, kNoLimit) ? 0 : 1;
     ASSERT_OK(subdivide(mesh, {.max_edge = max_edge}));
     EXPECT_THAT(mesh, IsValid());
     EXPECT_LE(longest_edge(mesh), max_edge);
+    const auto is_on_base = [&](Point p) { return mesh.position(p).y == 0; };
+    unfinished += std::ranges::count_if(mesh.points(), is_on_base) > 5 ? 1 : 0;
   }
   EXPECT_GT(unfinished, 0);
 }
@@ -60,6 +57,48 @@ TEST(Subdivide, MatchesHalvingTheLongestEdgeOfTheWholeMesh) {
   EXPECT_NEAR(area(mesh), 13.64028582, 1e-5);
   EXPECT_NEAR(volume(mesh), 1.5555, 1e-6);
   EXPECT_GE(smallest_angle(mesh), angle / 2);
+}
+
+TEST(Subdivide, GivesTheSameTrianglesForALengthAsForAPredicateOnIt) {
+  Mesh lumpy = ball(1);
+  std::mt19937 random(5);
+  for (Vec3& position : lumpy.raw_positions()) {
+    position *= std::uniform_real_distribution<double>(1, 2)(random);
+  }
+  for (const bool is_two_sided : {false, true}) {
+    Mesh by_length = lumpy;
+    ASSERT_TRUE(!is_two_sided || double_side(by_length).ok());
+    Mesh by_predicate = by_length;
+    const auto has_long_edge = [](const Mesh& mesh, Face face) {
+      return std::ranges::any_of(mesh.edges(face),
+                                 [&](Edge e) { return edge_length(mesh, e) > 0.2; });
+    };
+    ASSERT_OK(subdivide(by_length, {.max_edge = 0.2}));
+    ASSERT_OK(subdivide(by_predicate, {.should_split = has_long_edge}));
+    EXPECT_THAT(by_predicate, IsValid());
+    EXPECT_EQ(by_predicate.point_count(), by_length.point_count());
+    EXPECT_EQ(by_predicate.face_count(), by_length.face_count());
+    EXPECT_NEAR(smallest_angle(by_predicate), smallest_angle(by_length), 1e-9);
+  }
+}
+
+TEST(Subdivide, PropagatesAlongASpiralOfEverLongerSpokes) {
+  constexpr std::uint32_t kSpokes = 500;
+  std::vector<Vec3> positions = {{}};
+  std::vector<std::vector<std::uint32_t>> faces;
+  for (std::uint32_t n = 1; n <= kSpokes; ++n) {
+    positions.push_back((1 + (0.0001 * n)) * Vec3{std::cos(0.01 * n), std::sin(0.01 * n), 0});
+    faces.push_back({0, n, n + 1});
+  }
+  faces.pop_back();
+  Mesh spiral = mesh_of(positions, faces);
+  const double first = face_area(spiral, *spiral.faces().begin());
+  const auto is_first = [&](const Mesh& mesh, Face face) { return face_area(mesh, face) == first; };
+  ASSERT_OK(subdivide(spiral, {.should_split = is_first}));
+  EXPECT_THAT(spiral, IsValid());
+  // Every spoke but the shortest has been halved.
+  EXPECT_EQ(
+      std::ranges::count_if(spiral.edges(), [&](Edge e) { return edge_length(spiral, e) > 1; }), 1);
 }
 
 TEST(Subdivide, KeepsEveryFixturesShapeAndOpensNoCrack) {

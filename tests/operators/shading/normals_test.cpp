@@ -116,6 +116,24 @@ TEST(Normals, WeighByAngleAllOverALargeTerrainOnAnyThreads) {
   }
 }
 
+TEST(Normals, AreTheSameAtPointsWithOrWithoutShading) {
+  std::vector<Fixture> fixtures = all_fixtures();
+  fixtures.push_back({"a ball with some quads", ball(2)});
+  Mesh& mixed = fixtures.back().mesh;
+  split_edge(mixed, *mixed.edges().begin(), Triangles::make_quads);
+  add_point(mixed, {5, 5, 5});
+  for (Fixture& fixture : fixtures) {
+    SCOPED_TRACE(fixture.name);
+    Mesh both = fixture.mesh;
+    ASSERT_OK(normals(both));
+    ASSERT_OK(normals(fixture.mesh, {.purpose = NormalsFor::displacement}));
+    for (const Point p : both.points()) {
+      EXPECT_THAT(value_of(fixture.mesh, kDisplacementNormal, p),
+                  IsWithin(1e-6, value_of(both, kDisplacementNormal, p)));
+    }
+  }
+}
+
 TEST(Normals, WeighByAreaOrAlike) {
   // A triangle of area 1 facing z, and a quad of area 3 facing y.
   Mesh mesh =

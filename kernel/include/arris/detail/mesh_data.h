@@ -47,8 +47,9 @@ struct MeshData {
 
   // When each half-edge last moved into a face that it may have left before. Most meshes have none.
   IndexedArray<HalfEdgeIndex, std::uint32_t> arrival;
-  // While each vertex has its point's number, as in a clean mesh, reads skip `vertex_point`.
-  bool vertices_match_points = true;
+  // Each vertex below this has its point's number, so reads skip `vertex_point`. A point's further
+  // vertices come last, so a flaw costs only where it is.
+  std::uint32_t matching_vertices = VertexIndex::kNull;
 
   std::array<AttributeTable, 6> tables;
   GenerationClock clock;
@@ -103,7 +104,7 @@ struct MeshData {
   }
 
   [[nodiscard]] PointIndex point(VertexIndex v) const {
-    if (vertices_match_points) [[likely]] {
+    if (v.value < matching_vertices) [[likely]] {
       return {v.value};
     }
     return vertex_point[v];

@@ -56,7 +56,8 @@ T narrow(float value, bool normalized) {
   } else {
     const double most = std::numeric_limits<T>::max();
     const double least = std::numeric_limits<T>::min();
-    return static_cast<T>(std::clamp(std::round(normalized ? value * most : value), least, most));
+    const double within = std::clamp(normalized ? value * most : value, least, most);
+    return static_cast<T>(within + std::copysign(0.5, within));
   }
 }
 

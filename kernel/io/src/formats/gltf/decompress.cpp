@@ -153,9 +153,10 @@ class ViewReader {
     });
     fill(primitive["indices"], encode_indices(mesh.indices, mesh.vertex_count), view);
     for (std::size_t n = 0; n < names.size(); ++n) {
-      fill(primitive["attributes"][names[n]],
-           {wanted[n].second, mesh.vertex_count, Usage::vertices, std::move(mesh.attributes[n])},
-           view);
+      fill(
+          primitive["attributes"][names[n]],
+          {wanted[n].second, mesh.vertex_count, Usage::vertices, as_char_array(mesh.attributes[n])},
+          view);
     }
   }
 
@@ -173,7 +174,7 @@ class ViewReader {
         document_.views[packed_view].bytes.data() == packed_[packed_view].bytes.data();
     const std::size_t view = is_unspent ? packed_view : document_.views.size();
     document_.views.resize(std::max(document_.views.size(), view + 1));
-    document_.views[view] = {hold(elements.bytes), elements.padded_stride()};
+    document_.views[view] = {hold(std::string(elements.view())), elements.padded_stride()};
     const Slot slot = root_["bufferViews"].at(view);
     slot["buffer"].set_count(root_["bufferViews"].at(packed_view)["buffer"].field().count());
     slot["target"].set_count(static_cast<std::size_t>(elements.usage));

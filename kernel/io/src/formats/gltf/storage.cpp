@@ -146,7 +146,7 @@ void Storage::describe(const Elements& elements, const Accessor* old, const Slot
   }
   if (elements.sparse_indices.empty()) {
     accessor["bufferView"].set_count(
-        add_view(elements.bytes, elements.usage, elements.padded_stride(),
+        add_view(elements.view(), elements.usage, elements.padded_stride(),
                  old != nullptr && old->dense ? std::optional(old->dense->view) : std::nullopt));
   } else {
     const auto add = [&](std::string_view bytes, Run Accessor::Sparse::* run) {
@@ -161,7 +161,7 @@ void Storage::describe(const Elements& elements, const Accessor* old, const Slot
         add({reinterpret_cast<const char*>(indices.data()), indices.size_bytes()},
             &Accessor::Sparse::indices));
     sparse["indices"]["componentType"].set_count(static_cast<std::size_t>(Component::uint32));
-    sparse["values"]["bufferView"].set_count(add(elements.bytes, &Accessor::Sparse::values));
+    sparse["values"]["bufferView"].set_count(add(elements.view(), &Accessor::Sparse::values));
   }
   describe_elements(elements, accessor);
 }

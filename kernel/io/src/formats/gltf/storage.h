@@ -1,5 +1,8 @@
 #pragma once
 
+#include <arris/array.h>
+
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -15,16 +18,26 @@ namespace arris::io::gltf {
 
 enum class Usage : std::uint16_t { other = 0, vertices = 34962, indices = 34963 };
 
+template <class Range>
+Array<char> as_char_array(const Range& numbers) {
+  const auto given = std::as_bytes(std::span(numbers));
+  Array<char> bytes(given.size());
+  std::ranges::copy(given, reinterpret_cast<std::byte*>(bytes.data()));
+  return bytes;
+}
+
 /// The elements of a new accessor.
 struct Elements {
   Format format = {};
   std::size_t count = 0;
   Usage usage = Usage::vertices;
-  std::string bytes = {};
+  Array<char> bytes = {};
   /// If there are any, `bytes` has the values of these elements only, and the rest are zero.
   std::vector<std::uint32_t> sparse_indices = {};
   std::vector<double> min = {};
   std::vector<double> max = {};
+
+  [[nodiscard]] std::string_view view() const { return {bytes.data(), bytes.size()}; }
 
   /// 0 where elements are tightly packed.
   [[nodiscard]] std::size_t padded_stride() const {

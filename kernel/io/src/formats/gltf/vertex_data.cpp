@@ -1,5 +1,7 @@
 #include "formats/gltf/vertex_data.h"
 
+#include <arris/parallel.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -26,16 +28,15 @@ auto as_numbers(const T& value) {
 }
 
 // One that is near enough keeps its bits.
-void make_unit(float* xyz, Vec3 fallback) {
-  const Vec3 given = Vec3::from(xyz);
-  if (std::abs(squared_length(given) - 1) > 1e-4) {
-    const Vec3f unit = Vec3f::from(normalized(given, fallback));
+ARRIS_ALWAYS_INLINE inline void make_unit(float* xyz, Vec3 fallback) {
+  if (std::abs(squared_length(Vec3f::from(xyz)) - 1) > 1e-4F) [[unlikely]] {
+    const Vec3f unit = Vec3f::from(normalized(Vec3::from(xyz), fallback));
     std::memcpy(xyz, &unit, sizeof(unit));
   }
 }
 
 void drop_opaque_alpha(Values& values, float opaque) {
-  std::vector<float> rgb;
+  Array<float> rgb;
   rgb.reserve(values.numbers.size() / 4 * 3);
   for (auto color = values.numbers.begin(); color != values.numbers.end(); color += 4) {
     if (color[3] != opaque) {
@@ -70,7 +71,7 @@ Format choose_format(const Semantic& semantic, const Values& values, const Acces
 
 // Leaves out the elements that are zero, if that takes less room.
 void make_sparse(Values& values, Elements& elements) {
-  std::vector<float> kept;
+  Array<float> kept;
   const auto width = static_cast<std::ptrdiff_t>(values.components);
   auto first = values.numbers.begin();
   for (std::uint32_t element = 0; element < elements.count; ++element, first += width) {
@@ -112,43 +113,48 @@ VertexColumns find_vertex_columns(const Mesh& mesh) {
 }
 
 Values gather(const Semantic& semantic, const VertexColumn& source,
-              std::span<const FileVertex> vertices, Losses& losses) {
+              std::span<const FileVertex> vertices) {
   if (source.column == nullptr) {
     const float neutral = semantic.role == Role::color && !semantic.target ? 1 : 0;
-    return {semantic.components(),
-            std::vector<float>(vertices.size() * semantic.components(), neutral)};
+    return {semantic.components(), Array<float>(vertices.size() * semantic.components(), neutral)};
   }
   Values values{components_of(source.column->type())};
   values.numbers.resize(vertices.size() * values.components);
-  bool all_fit = true;
-  bool all_exact = true;
   visit(source.column->type(), [&]<class T>(T /*zero*/) {
     const std::span<const T> rows = source.column->values<T>();
     float* out = values.numbers.data();
-    for (const FileVertex& vertex : vertices) {
-      for (const auto number :
-           as_numbers(rows[source.is_on_points ? vertex.point.value : vertex.corner.value])) {
+    const auto row_of = [&](std::size_t n) {
+      return &rows[source.is_on_points ? vertices[n].point.value : vertices[n].corner.value];
+    };
+    for (std::size_t n = 0; n < vertices.size(); ++n) {
+      ARRIS_PREFETCH(row_of(std::min(n + 32, vertices.size() - 1)));
+      const auto numbers = as_numbers(*row_of(n));
+      ARRIS_UNROLL(4)
+      for (const auto number : numbers) {
         const auto wide = static_cast<double>(number);
         const bool fits = std::abs(wide) <= std::numeric_limits<float>::max();
         *out = fits ? static_cast<float>(wide) : 0;
-        all_fit = all_fit && fits;
-        all_exact = all_exact && (!fits || *out == wide);
-        ++out;
+        if (*out++ != wide) [[unlikely]] {
+          (fits ? values.all_exact : values.all_fit) = false;
+        }
       }
     }
   });
-  if (!all_fit) {
+  return values;
+}
+
+void note_losses(const Values& values, const VertexColumn& source, Losses& losses) {
+  if (!values.all_fit) {
     losses.add("attribute values that are not finite floats");
   }
-  if (!all_exact) {
+  if (!values.all_exact) {
     losses.add("every digit of the attribute " + excerpt(source.column->name()));
   }
-  return values;
 }
 
 void conform(const Semantic& semantic, Values& values) {
   const Role role = semantic.role;
-  if (semantic.target && role != Role::uv) {
+  if (role != Role::uv && (semantic.target || role == Role::position)) {
     return;
   }
   for (std::size_t first = 0; first < values.numbers.size(); first += values.components) {
@@ -179,38 +185,44 @@ void undo_decoding(const Semantic& semantic, const UvTransform& decoder, const A
   }
 }
 
-void conform_skin(std::span<Values> joints, std::span<Values> weights) {
-  for (std::size_t first = 0; !weights.empty() && first < weights[0].numbers.size(); first += 4) {
+void conform_skin(std::span<Values* const> joints, std::span<Values* const> weights,
+                  const Context& context) {
+  const auto conform_vertex = [&](std::size_t first) {
     double sum = 0;
-    for (Values& set : weights) {
-      for (float& weight : std::span(set.numbers).subspan(first, 4)) {
+    for (Values* set : weights) {
+      for (float& weight : std::span(set->numbers).subspan(first, 4)) {
         weight = std::max(weight, 0.0F);
         sum += weight;
       }
     }
     if (sum == 0) {
-      weights[0].numbers[first] = 1;
+      weights[0]->numbers[first] = 1;
       sum = 1;
     }
     const double scale = std::abs(sum - 1) > std::numeric_limits<float>::epsilon() ? 1 / sum : 1;
     for (std::size_t set = 0; set < weights.size(); ++set) {
       for (std::size_t i = first; i < first + 4; ++i) {
-        float& weight = weights[set].numbers[i];
+        float& weight = weights[set]->numbers[i];
         weight = static_cast<float>(weight * scale);
-        joints[set].numbers[i] = weight > 0 ? joints[set].numbers[i] : 0;
+        joints[set]->numbers[i] = weight > 0 ? joints[set]->numbers[i] : 0;
       }
     }
-  }
+  };
+  const std::size_t vertices = weights.empty() ? 0 : weights[0]->numbers.size() / 4;
+  parallel_for(context, vertices, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t n = begin; n < end; ++n) {
+      conform_vertex(4 * n);
+    }
+  });
 }
 
-void add_bounds(const Values& values, Elements& elements) {
-  Vec3f low = Vec3f::from(values.numbers);
+void add_bounds(std::span<const float> positions, Elements& elements) {
+  Vec3f low = Vec3f::from(positions);
   Vec3f high = low;
-  for (std::size_t first = 0; first < values.numbers.size(); first += 3) {
-    for (int axis = 0; axis < 3; ++axis) {
-      low[axis] = std::min(low[axis], values.numbers[first + axis]);
-      high[axis] = std::max(high[axis], values.numbers[first + axis]);
-    }
+  for (std::size_t first = 0; first < positions.size(); first += 3) {
+    const Vec3f p = Vec3f::from(&positions[first]);
+    low = {std::min(low.x, p.x), std::min(low.y, p.y), std::min(low.z, p.z)};
+    high = {std::max(high.x, p.x), std::max(high.y, p.y), std::max(high.z, p.z)};
   }
   for (int axis = 0; axis < 3; ++axis) {
     elements.min.push_back(elements.format.stored(low[axis]));
@@ -225,13 +237,15 @@ Elements encode(const Semantic& semantic, Values values, const Accessor* old) {
   Elements elements{.format = choose_format(semantic, values, old),
                     .count = values.numbers.size() / values.components};
   if (semantic.role == Role::position) {
-    add_bounds(values, elements);
+    add_bounds(values.numbers, elements);
   }
   if (semantic.target && old != nullptr && !old->dense &&
       elements.format.component == Component::float32) {
     make_sparse(values, elements);
   }
-  elements.bytes = elements.format.pack(values.numbers);
+  elements.bytes = elements.format.component == Component::float32
+                       ? as_char_array(values.numbers)
+                       : as_char_array(elements.format.pack(values.numbers));
   return elements;
 }
 
@@ -241,11 +255,9 @@ Elements encode_indices(std::span<const std::uint32_t> indices, std::size_t vert
   Elements elements{.format = {is_short ? Component::uint16 : Component::uint32},
                     .count = indices.size(),
                     .usage = Usage::indices};
-  const auto hold = [&](const auto& numbers) {
-    elements.bytes.assign(reinterpret_cast<const char*>(numbers.data()),
-                          std::span(numbers).size_bytes());
-  };
-  is_short ? hold(std::vector<std::uint16_t>(indices.begin(), indices.end())) : hold(indices);
+  elements.bytes = is_short
+                       ? as_char_array(std::vector<std::uint16_t>(indices.begin(), indices.end()))
+                       : as_char_array(indices);
   return elements;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <arris/context.h>
 #include <arris/mesh.h>
 
 #include <map>
@@ -37,12 +38,16 @@ VertexColumns find_vertex_columns(const Mesh& mesh);
 /// An attribute's values, vertex after vertex.
 struct Values {
   std::size_t components = 0;
-  std::vector<float> numbers = {};
+  Array<float> numbers = {};
+  /// Whether the mesh's own were all finite as floats, and all had no more digits.
+  bool all_fit = true;
+  bool all_exact = true;
 };
 
 /// The values as the mesh has them. One that is not finite becomes 0.
 Values gather(const Semantic& semantic, const VertexColumn& source,
-              std::span<const FileVertex> vertices, Losses& losses);
+              std::span<const FileVertex> vertices);
+void note_losses(const Values& values, const VertexColumn& source, Losses& losses);
 
 /// Turns v over, and brings normals, tangents and colours into their ranges.
 void conform(const Semantic& semantic, Values& values);
@@ -53,10 +58,11 @@ void undo_decoding(const Semantic& semantic, const UvTransform& decoder, const A
                    Values& values);
 
 /// Makes each vertex's weights, over all the sets, sum to 1, and its unused joints 0.
-void conform_skin(std::span<Values> joints, std::span<Values> weights);
+void conform_skin(std::span<Values* const> joints, std::span<Values* const> weights,
+                  const Context& context);
 
 /// Sets the least and greatest of some positions, as the elements' format stores them.
-void add_bounds(const Values& values, Elements& elements);
+void add_bounds(std::span<const float> positions, Elements& elements);
 
 /// Packs the values as `old`, the accessor that they replace, did, if that loses nothing.
 Elements encode(const Semantic& semantic, Values values, const Accessor* old);

@@ -27,18 +27,20 @@ namespace gltf {
 namespace {
 
 // Zero, or a round point near positions that `float` would visibly move.
-absl::StatusOr<Vec3> choose_origin(std::span<const Vec3> positions) {
+template <class Points, class PositionOf = std::identity>
+absl::StatusOr<Vec3> choose_origin(const Points& points, const PositionOf& position_of = {}) {
   constexpr double kTolerableShare = 1e-5;
   constexpr double kLargest = std::numeric_limits<float>::max();
   Bounds box;
   double moved = 0;
-  for (const Vec3 position : positions) {
-    for (int axis = 0; axis < 3; ++axis) {
-      if (!(std::abs(position[axis]) <= kLargest)) {
-        return absl::OutOfRangeError("a coordinate does not fit the format's 32-bit floats");
-      }
-      moved = std::max(moved, std::abs(position[axis] - static_cast<float>(position[axis])));
+  for (const auto& point : points) {
+    const Vec3 position = position_of(point);
+    if (!(std::abs(position.x) <= kLargest && std::abs(position.y) <= kLargest &&
+          std::abs(position.z) <= kLargest)) {
+      return absl::OutOfRangeError("a coordinate does not fit the format's 32-bit floats");
     }
+    const Vec3 error = position - position.rounded_to_floats();
+    moved = std::max({moved, std::abs(error.x), std::abs(error.y), std::abs(error.z)});
     box.add(position);
   }
   if (box.diagonal() == 0 || moved <= kTolerableShare * box.diagonal()) {
@@ -47,15 +49,6 @@ absl::StatusOr<Vec3> choose_origin(std::span<const Vec3> positions) {
   const double grid = std::ldexp(1.0, std::ilogb(box.diagonal()));
   const Vec3 cell = box.center() / grid;
   return grid * Vec3{std::round(cell.x), std::round(cell.y), std::round(cell.z)};
-}
-
-std::vector<Vec3> positions_of(const Mesh& mesh) {
-  std::vector<Vec3> positions;
-  positions.reserve(mesh.point_count());
-  for (const PointIndex point : mesh.raw().points()) {
-    positions.push_back(mesh.raw().position(point));
-  }
-  return positions;
 }
 
 // glTF has colours on vertices only.
@@ -118,7 +111,9 @@ absl::StatusOr<WrittenMesh> write_faces(std::size_t position, bool can_shift,
   WrittenMesh written{is_new ? draft.root["meshes"].size()
                              : draft.pairing.meshes.number_of[position]};
   if (can_shift) {
-    ARRIS_ASSIGN(written.origin, choose_origin(positions_of(mesh)));
+    const RawMesh raw = mesh.raw();
+    ARRIS_ASSIGN(written.origin,
+                 choose_origin(raw.points(), [&](PointIndex p) { return raw.position(p); }));
   } else {
     ARRIS_TRY(check_float_positions(mesh, draft.target.report));
   }
@@ -296,7 +291,7 @@ absl::Status write_document(const Asset& asset, const Target& target, bool is_gl
     while (view_alignment(document.root()) == 8 && text.size() % 8 != 4) {
       text += ' ';
     }
-    return write_chunks(text, pieces, document.extension_chunks, *file);
+    return write_chunks(text, pieces, document.extension_chunks, *file, target.context);
   }
   if (!document.extension_chunks.empty()) {
     target.losses.add("the extension chunks of a GLB file");

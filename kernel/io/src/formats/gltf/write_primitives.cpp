@@ -1,6 +1,8 @@
-#include <arris/buffers.h>
+#include <arris/detail/indexed_triangles.h>
+#include <arris/parallel.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <limits>
 #include <set>
@@ -26,8 +28,9 @@ class PrimitiveWriter {
         draft_(draft),
         layout_(number < draft.document.meshes.size() ? draft.document.meshes[number] : kNoLayout),
         columns_(find_vertex_columns(mesh)),
-        buffers_(to_buffers(mesh, {origin}, draft.target.context)),
-        numbers_(buffers_.source_corners.size(), kUnnumbered),
+        buffers_(mesh, draft.target.context),
+        numbers_(buffers_.points.size()),
+        is_used_(numbers_.size() + kWord, 0),
         targets_(layout_.targets) {
     for (const auto& [semantic, column] : columns_) {
       targets_ = std::max(targets_, semantic.target ? *semantic.target + 1 : 0);
@@ -60,15 +63,15 @@ class PrimitiveWriter {
   }
 
  private:
-  static constexpr std::uint32_t kUnnumbered = std::numeric_limits<std::uint32_t>::max();
+  static constexpr std::size_t kWord = sizeof(std::uint64_t);
   static inline const MeshLayout kNoLayout;
   static inline const VertexLayout kNoVertices;
 
   struct Primitive {
     std::size_t source = kNone;
     std::size_t material = kNone;
-    // Positions in `buffers_`.
-    std::vector<std::uint32_t> triangles = {};
+    // Runs of the triangles in `buffers_`, from the first to past the last.
+    std::vector<std::pair<std::size_t, std::size_t>> runs = {};
     std::shared_ptr<const VertexLayout> accessors = {};
     std::optional<std::size_t> indices = {};
     bool has_old_indices = false;
@@ -116,8 +119,15 @@ class PrimitiveWriter {
       const auto value = column.empty() ? kNone : static_cast<std::size_t>(column[face]);
       return value < count ? value : kNone;
     };
-    for (std::uint32_t triangle = 0; triangle < buffers_.source_faces.size(); ++triangle) {
-      const FaceIndex face = buffers_.source_faces[triangle];
+    const auto differ = [&](FaceIndex a, FaceIndex b) {
+      return (!materials.empty() && materials[a] != materials[b]) ||
+             (!sources.empty() && sources[a] != sources[b]);
+    };
+    const Array<FaceIndex>& faces = buffers_.faces;
+    for (std::size_t first = 0, end = 0; first < faces.size(); first = end) {
+      const FaceIndex face = faces[first];
+      for (++end; end < faces.size() && !differ(face, faces[end]); ++end) {
+      }
       const std::size_t position = label(materials, face, material_numbers.size());
       const std::size_t material = position != kNone ? material_numbers[position] : kNone;
       std::size_t source = label(sources, face, layout_.primitives.size());
@@ -127,7 +137,7 @@ class PrimitiveWriter {
         source = match != first_with.end() ? match->second : source;
       }
       primitives_.try_emplace({source, material}, source, material)
-          .first->second.triangles.push_back(triangle);
+          .first->second.runs.emplace_back(first, end);
     }
     // Points alone, or else a triangle with no area where nodes need a mesh to refer to.
     if (primitives_.empty() &&
@@ -151,17 +161,18 @@ class PrimitiveWriter {
       }
       const auto is_stand_in = is_normal ? has_stand_in_normals : has_stand_in_tangents;
       return std::ranges::all_of(block, [&](const Primitive* primitive) {
-        return std::ranges::all_of(primitive->triangles, [&](std::uint32_t triangle) {
-          return is_stand_in(mesh_, buffers_.source_faces[triangle]);
+        return std::ranges::all_of(primitive->runs, [&](const auto& run) {
+          return std::all_of(&buffers_.faces[run.first], buffers_.faces.data() + run.second,
+                             [&](FaceIndex face) { return is_stand_in(mesh_, face); });
         });
       });
     }
     const Semantic judged =
         semantic.role == Role::joints ? semantic_for(Role::weights, semantic.set) : semantic;
     const float neutral = semantic.role == Role::color && !semantic.target ? 1 : 0;
-    return std::ranges::all_of(
-        gather(judged, columns_.at(judged), vertices, draft_.target.losses).numbers,
-        [&](float number) { return number == neutral; });
+    const Values values = gather(judged, columns_.at(judged), vertices);
+    note_losses(values, columns_.at(judged), draft_.target.losses);
+    return std::ranges::all_of(values.numbers, [&](float number) { return number == neutral; });
   }
 
   [[nodiscard]] VertexColumns choose_columns(std::span<Primitive* const> block,
@@ -210,144 +221,211 @@ class PrimitiveWriter {
     return chosen;
   }
 
-  // Puts the buffer vertices in the order of their points, which keeps a file's own indexing, and
-  // joins those that differ only in what is not written. Sets their `numbers_`.
-  std::vector<FileVertex> number_vertices(std::span<const std::uint32_t> used,
-                                          const VertexColumns& chosen) {
+  [[nodiscard]] std::span<const std::uint32_t> indices_of(
+      std::pair<std::size_t, std::size_t> run) const {
+    return std::span(buffers_.indices).subspan(3 * run.first, 3 * (run.second - run.first));
+  }
+
+  /// In the order of their points, which keeps a file's own indexing.
+  Array<std::uint32_t> find_used_vertices(std::span<Primitive* const> block) {
+    std::size_t corners = 0;
+    for (const Primitive* primitive : block) {
+      for (const auto& run : primitive->runs) {
+        corners += indices_of(run).size();
+        std::ranges::for_each(indices_of(run), [marks = is_used_.data()](auto n) { marks[n] = 1; });
+      }
+    }
+    Array<std::uint32_t> used(std::min(corners, numbers_.size()) + 1);
+    std::size_t count = 0;
+    for (std::uint32_t first = 0; first < numbers_.size(); first += kWord) {
+      std::uint64_t any = 0;
+      std::memcpy(&any, &is_used_[first], kWord);
+      for (std::uint32_t n = first; any != 0 && n < first + kWord; ++n) {
+        used[count] = n;
+        count += std::exchange(is_used_[n], 0);
+      }
+    }
+    used.resize(count);
+    return used;
+  }
+
+  // Sets the `numbers_` of the used vertices, and joins those that differ only in what is not
+  // written.
+  void join_vertices(std::span<std::uint32_t> used, const VertexColumns& chosen,
+                     Array<FileVertex>& vertices) {
     std::vector<const AttributeColumn*> on_corners;
     for (const auto& [semantic, source] : chosen) {
       if (source.column != nullptr && !source.is_on_points) {
         on_corners.push_back(source.column);
       }
     }
-    using Entry = std::pair<std::uint32_t, std::uint32_t>;
-    const auto is_before = [&](Entry a, Entry b) {
-      int order = a.first < b.first ? -1 : int{a.first > b.first};
+    const auto is_before = [&](std::uint32_t a, std::uint32_t b) {
+      int order = 0;
       for (std::size_t i = 0; order == 0 && i < on_corners.size(); ++i) {
-        const auto first = on_corners[i]->bytes(buffers_.source_corners[a.second].value);
-        const auto second = on_corners[i]->bytes(buffers_.source_corners[b.second].value);
+        const auto first = on_corners[i]->bytes(buffers_.corners[a].value);
+        const auto second = on_corners[i]->bytes(buffers_.corners[b].value);
         order = std::memcmp(first.data(), second.data(), first.size());
       }
       return order < 0;
     };
-    std::vector<Entry> entries;
-    entries.reserve(used.size());
-    for (const std::uint32_t vertex : used) {
-      entries.emplace_back(buffers_.source_points[vertex].value, vertex);
-    }
-    std::sort(entries.begin(), entries.end(), is_before);
-    std::vector<FileVertex> vertices;
-    for (std::size_t i = 0; i < entries.size(); ++i) {
-      const auto [point, vertex] = entries[i];
-      if (i == 0 || is_before(entries[i - 1], entries[i])) {
-        vertices.push_back({PointIndex{point}, buffers_.source_corners[vertex]});
+    const bool are_distinct = on_corners.size() == mesh_.attributes<Corner>().columns().size();
+    std::uint32_t count = 0;
+    for (std::size_t first = 0, end = 0; first < used.size(); first = end) {
+      const PointIndex point = vertices[first].point;
+      for (++end; end < used.size() && !are_distinct && vertices[end].point == point; ++end) {
       }
-      numbers_[vertex] = static_cast<std::uint32_t>(vertices.size() - 1);
+      if (end - first > 1) {
+        std::sort(&used[first], used.data() + end, is_before);
+      }
+      for (std::size_t n = first; n < end; ++n) {
+        if (n == first || is_before(used[n - 1], used[n])) {
+          vertices[count++] = {point, buffers_.corners[used[n]]};
+        }
+        numbers_[used[n]] = count - 1;
+      }
     }
-    return vertices;
+    vertices.resize(count);
   }
 
   [[nodiscard]] Values positions_of(std::span<const FileVertex> vertices) const {
-    Values values{3};
-    values.numbers.reserve(3 * vertices.size());
-    for (const FileVertex& vertex : vertices) {
-      const Vec3f p =
-          vertex.point ? Vec3f::from(mesh_.raw().position(vertex.point) - origin_) : Vec3f{};
-      values.numbers.insert(values.numbers.end(), {p.x, p.y, p.z});
+    Values values{3, Array<float>(3 * vertices.size())};
+    for (std::size_t n = 0; n < vertices.size(); ++n) {
+      const PointIndex point = vertices[n].point;
+      const Vec3f p = point ? Vec3f::from(mesh_.raw().position(point) - origin_) : Vec3f{};
+      std::memcpy(&values.numbers[3 * n], &p, sizeof(p));
     }
     return values;
   }
 
-  VertexLayout write_vertices(std::span<const FileVertex> vertices, const VertexColumns& chosen,
-                              const VertexLayout& old, const UvDecoders& decoders) {
-    VertexLayout written;
-    const auto add = [&](const Semantic& semantic, Values values) {
-      const auto found = old.find(semantic);
-      const auto replaced = found != old.end() ? std::optional(found->second) : std::nullopt;
-      const Accessor* accessor = replaced ? &draft_.document.accessors[*replaced] : nullptr;
-      if (const auto decoder = decoders.find(semantic.set);
-          semantic.role == Role::uv && decoder != decoders.end()) {
-        undo_decoding(semantic, decoder->second, accessor, values);
-      }
-      written[semantic] =
-          draft_.storage.add_accessor(encode(semantic, std::move(values), accessor), replaced);
-    };
-    std::vector<Values> joints;
-    std::vector<Values> weights;
-    for (const auto& [semantic, source] : chosen) {
-      if (semantic == semantic_for(Role::position)) {
-        add(semantic, positions_of(vertices));
-        continue;
-      }
-      Values values = gather(semantic, vertices[0].point ? source : VertexColumn{}, vertices,
-                             draft_.target.losses);
-      if (semantic.role == Role::joints || semantic.role == Role::weights) {
-        (semantic.role == Role::joints ? joints : weights).push_back(std::move(values));
-      } else if (values.components > 0) {
-        conform(semantic, values);
-        add(semantic, std::move(values));
-      }
+  [[nodiscard]] Elements encode_triangles(Primitive& primitive, std::size_t vertex_count) const {
+    std::size_t count = 0;
+    std::ranges::for_each(primitive.runs,
+                          [&](const auto& run) { count += indices_of(run).size(); });
+    Array<std::uint32_t> indices(count);
+    std::uint32_t* out = indices.data();
+    for (const auto& run : primitive.runs) {
+      out = std::ranges::transform(indices_of(run), out, [&](auto n) { return numbers_[n]; }).out;
     }
-    conform_skin(joints, weights);
-    for (std::size_t set = 0; set < joints.size(); ++set) {
-      add(semantic_for(Role::joints, set), std::move(joints[set]));
-      add(semantic_for(Role::weights, set), std::move(weights[set]));
+    indices.resize(mesh_.point_count() == 0 ? 3 : count, 0);
+    if (const auto old = old_indices(primitive);
+        old && draft_.document.accessors[*old].count == indices.size()) {
+      const Accessor& accessor = draft_.document.accessors[*old];
+      primitive.has_old_indices = std::ranges::all_of(indices, [&](const std::uint32_t& n) {
+        return accessor.index(&n - indices.data()) == n;
+      });
     }
-    return written;
+    return encode_indices(indices, vertex_count);
   }
 
-  void write_indices(Primitive& primitive, std::size_t vertex_count) {
-    std::vector<std::uint32_t> indices(mesh_.point_count() == 0 ? 3 : 0);
-    indices.reserve(3 * primitive.triangles.size());
-    for (const std::size_t triangle : primitive.triangles) {
-      for (std::size_t corner = 3 * triangle; corner < 3 * (triangle + 1); ++corner) {
-        indices.push_back(numbers_[buffers_.indices[corner]]);
+  [[nodiscard]] std::optional<std::size_t> old_indices(const Primitive& primitive) const {
+    return primitive.source != kNone ? layout_.primitives[primitive.source].indices : std::nullopt;
+  }
+
+  /// One attribute on its way into the file.
+  struct Stream {
+    Semantic semantic;
+    VertexColumn source;
+    std::optional<std::size_t> replaced;
+    Values values = {};
+    Elements elements = {};
+  };
+
+  /// Each set's joints and weights come last, side by side.
+  static std::vector<Stream> list_streams(const VertexColumns& chosen, const VertexLayout& old) {
+    std::vector<Stream> streams;
+    const auto add = [&](const Semantic& semantic) {
+      const auto found = old.find(semantic);
+      streams.push_back({semantic, chosen.at(semantic),
+                         found != old.end() ? std::optional(found->second) : std::nullopt});
+    };
+    for (const auto& [semantic, source] : chosen) {
+      if (semantic.role != Role::joints && semantic.role != Role::weights) {
+        add(semantic);
       }
     }
-    if (indices.empty()) {
-      return;
+    for (std::size_t set = 0; chosen.contains(semantic_for(Role::joints, set)); ++set) {
+      add(semantic_for(Role::joints, set));
+      add(semantic_for(Role::weights, set));
     }
-    const auto replaced =
-        primitive.source != kNone ? layout_.primitives[primitive.source].indices : std::nullopt;
-    if (replaced && draft_.document.accessors[*replaced].count == indices.size()) {
-      const Accessor& old = draft_.document.accessors[*replaced];
-      primitive.has_old_indices = std::ranges::all_of(
-          indices, [&](const std::uint32_t& n) { return old.index(&n - indices.data()) == n; });
+    return streams;
+  }
+
+  void encode_stream(Stream& stream, const UvDecoders& decoders) const {
+    const Accessor* old = stream.replaced ? &draft_.document.accessors[*stream.replaced] : nullptr;
+    if (const auto decoder = decoders.find(stream.semantic.set);
+        stream.semantic.role == Role::uv && decoder != decoders.end()) {
+      undo_decoding(stream.semantic, decoder->second, old, stream.values);
     }
-    primitive.indices =
-        draft_.storage.add_accessor(encode_indices(indices, vertex_count), replaced);
+    stream.elements = encode(stream.semantic, std::move(stream.values), old);
+  }
+
+  /// Each accessor is one thread's work.
+  void write_accessors(std::span<Primitive* const> block, std::span<const FileVertex> vertices,
+                       std::vector<Stream> streams) {
+    const auto in_parallel = [&](std::size_t count, const auto& work) {
+      parallel_for(
+          draft_.target.context, count,
+          [&](std::size_t begin, std::size_t end) {
+            for (std::size_t n = begin; n < end; ++n) {
+              work(n);
+            }
+          },
+          vertices.size() < kDefaultBlockSize ? count : 1);
+    };
+    in_parallel(streams.size(), [&](std::size_t n) {
+      auto& [semantic, source, replaced, values, elements] = streams[n];
+      values = semantic == semantic_for(Role::position)
+                   ? positions_of(vertices)
+                   : gather(semantic, vertices[0].point ? source : VertexColumn{}, vertices);
+      conform(semantic, values);
+    });
+    std::vector<Values*> joints;
+    std::vector<Values*> weights;
+    std::erase_if(streams, [](const Stream& stream) { return stream.values.components == 0; });
+    for (Stream& stream : streams) {
+      note_losses(stream.values, stream.source, draft_.target.losses);
+      if (const Role role = stream.semantic.role; role == Role::joints || role == Role::weights) {
+        (role == Role::joints ? joints : weights).push_back(&stream.values);
+      }
+    }
+    conform_skin(joints, weights, draft_.target.context);
+    std::vector<Elements> indices(block.size());
+    in_parallel(block.size() + streams.size(), [&](std::size_t n) {
+      if (n < block.size()) {
+        indices[n] = encode_triangles(*block[n], vertices.size());
+      } else {
+        encode_stream(streams[n - block.size()], decoders_of(*block.front()));
+      }
+    });
+    const auto accessors = std::make_shared<VertexLayout>();
+    for (Stream& stream : streams) {
+      (*accessors)[stream.semantic] =
+          draft_.storage.add_accessor(std::move(stream.elements), stream.replaced);
+    }
+    for (std::size_t n = 0; n < block.size(); ++n) {
+      block[n]->accessors = accessors;
+      if (indices[n].count > 0) {
+        block[n]->indices =
+            draft_.storage.add_accessor(std::move(indices[n]), old_indices(*block[n]));
+      }
+    }
   }
 
   void write_block(std::span<Primitive* const> block, const VertexLayout& old) {
-    std::vector<std::uint32_t> used;
-    std::vector<FileVertex> vertices;
-    for (const Primitive* primitive : block) {
-      for (const std::size_t triangle : primitive->triangles) {
-        for (const std::uint32_t vertex : std::span(buffers_.indices).subspan(3 * triangle, 3)) {
-          if (std::exchange(numbers_[vertex], 0) == kUnnumbered) {
-            used.push_back(vertex);
-            vertices.push_back({buffers_.source_points[vertex], buffers_.source_corners[vertex]});
-          }
-        }
-      }
-    }
+    Array<std::uint32_t> used = find_used_vertices(block);
+    Array<FileVertex> vertices(used.size());
+    std::ranges::transform(used, vertices.begin(), [&](std::uint32_t n) {
+      return FileVertex{buffers_.points[n], buffers_.corners[n]};
+    });
     const VertexColumns chosen = choose_columns(block, old, vertices);
-    vertices = number_vertices(used, chosen);
+    join_vertices(used, chosen, vertices);
     if (used.empty()) {
       for (const PointIndex point : mesh_.raw().points()) {
         vertices.push_back({point, {}});
       }
       vertices.resize(std::max<std::size_t>(vertices.size(), 1), {PointIndex{}, CornerIndex{}});
     }
-    const auto accessors = std::make_shared<VertexLayout>(
-        write_vertices(vertices, chosen, old, decoders_of(*block.front())));
-    for (Primitive* primitive : block) {
-      primitive->accessors = accessors;
-      write_indices(*primitive, vertices.size());
-    }
-    for (const std::uint32_t vertex : used) {
-      numbers_[vertex] = kUnnumbered;
-    }
+    write_accessors(block, vertices, list_streams(chosen, old));
   }
 
   void describe(const Primitive& primitive, const Field& source, const Slot& out) const {
@@ -397,9 +475,10 @@ class PrimitiveWriter {
   Draft& draft_;
   const MeshLayout& layout_;
   VertexColumns columns_;
-  Buffers buffers_;
+  detail::IndexedTriangles buffers_;
   // Each buffer vertex's number in the block being written.
-  std::vector<std::uint32_t> numbers_;
+  Array<std::uint32_t> numbers_;
+  Array<std::uint8_t> is_used_;
   std::size_t targets_;
   std::set<Semantic> in_source_;
   // By source and material.

@@ -39,7 +39,7 @@ void write_binds(std::size_t skin, const Transform& decoder, Compaction& job) {
   }
   job.repack.replace(
       job.root["skins"].at(skin)["inverseBindMatrices"],
-      {{.rows = 4, .columns = 4}, numbers.size() / 16, Usage::other, Format{}.pack(numbers)},
+      {{.rows = 4, .columns = 4}, numbers.size() / 16, Usage::other, as_char_array(numbers)},
       "binds");
 }
 

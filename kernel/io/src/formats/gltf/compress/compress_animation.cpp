@@ -36,7 +36,7 @@ void write_keys(const Track& track, const Slot& sampler, Repack& repack) {
   }
   repack.replace(
       sampler["input"],
-      {{}, times.size(), Usage::other, Format{}.pack(times), {}, {times.front()}, {times.back()}},
+      {{}, times.size(), Usage::other, as_char_array(times), {}, {times.front()}, {times.back()}},
       "times");
   const bool may_round =
       track.blend != Track::Blend::cubic && track.path != Track::Path::weights &&
@@ -46,11 +46,11 @@ void write_keys(const Track& track, const Slot& sampler, Repack& repack) {
                       track.values->format.rows};
   const std::string_view filter =
       may_round && repack.uses_meshopt() ? (is_rotation ? "QUATERNION" : "EXPONENTIAL") : "NONE";
-  repack.replace(
-      sampler["output"],
-      {format, values.size() / format.rows, Usage::other,
-       filter != "NONE" ? apply_filter(filter, values, format.rows) : format.pack(values)},
-      "keys " + std::to_string(static_cast<int>(track.path)), filter);
+  repack.replace(sampler["output"],
+                 {format, values.size() / format.rows, Usage::other,
+                  as_char_array(filter != "NONE" ? apply_filter(filter, values, format.rows)
+                                                 : format.pack(values))},
+                 "keys " + std::to_string(static_cast<int>(track.path)), filter);
   if (track.blend == Track::Blend::linear) {
     sampler["interpolation"].erase();
   }

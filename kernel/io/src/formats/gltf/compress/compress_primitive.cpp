@@ -188,7 +188,7 @@ class PrimitiveCompressor {
     Elements elements{stream.format, count};
     const Role role = stream.semantic.role;
     if (role == Role::position) {
-      add_bounds({3, stream.numbers}, elements);
+      add_bounds(stream.numbers, elements);
     }
     if (role <= Role::uv && stream.format.component != Component::float32 &&
         (role != Role::uv || stream.grid || stream.semantic.target || !stream.format.normalized)) {
@@ -203,8 +203,9 @@ class PrimitiveCompressor {
                              (semantic.role == Role::normal || semantic.role == Role::tangent);
     const std::string_view filter = is_filtered ? "OCTAHEDRAL" : "NONE";
     Elements elements = describe(stream, count_);
-    elements.bytes = is_filtered ? apply_filter(filter, stream.numbers, stream.format.rows)
-                                 : stream.format.pack(stream.numbers);
+    elements.bytes =
+        as_char_array(is_filtered ? apply_filter(filter, stream.numbers, stream.format.rows)
+                                  : stream.format.pack(stream.numbers));
     job_.repack.replace(reference_of(semantic), std::move(elements), semantic.attribute_name(),
                         filter);
   }

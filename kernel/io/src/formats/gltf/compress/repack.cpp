@@ -54,7 +54,8 @@ void Repack::replace(const Slot& reference, Elements elements, std::string_view 
                      std::string_view filter) {
   release(reference.field());
   const auto replaced = reference.field().optional_index(plain_.accessors.size());
-  const std::string bytes = std::exchange(elements.bytes, {});
+  const std::string bytes(elements.view());
+  elements.bytes = Array<char>();
   if (bytes.empty()) {
     accessors_.push_back({std::move(elements), kNone, 0, replaced, {reference}});
     return;

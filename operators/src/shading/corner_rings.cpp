@@ -1,0 +1,151 @@
+#include "shading/corner_rings.h"
+
+namespace arris::detail {
+namespace {
+
+constexpr std::uint32_t kPointsPerBatch = 64;
+
+}  // namespace
+
+Crossings::Crossings(RawMesh raw, std::span<const HalfEdgeIndex> borders,
+                     const std::function<HalfEdgeIndex(HalfEdgeIndex)>& across) {
+  std::vector<VertexIndex> crossing;
+  for (const HalfEdgeIndex border : borders) {
+    if (const HalfEdgeIndex beyond = across(twin(border))) {
+      after_.resize(raw.vertex_slots(), {});
+      follows_.resize(raw.vertex_slots());
+      after_[crossing.emplace_back(raw.target(border))] = raw.target(beyond);
+      follows_[raw.target(beyond).value] = true;
+    }
+  }
+  // A ring that closes has no start of its own.
+  std::vector<bool> is_passed(follows_.size());
+  for (const VertexIndex start : crossing) {
+    for (VertexIndex v = start; v && !is_passed[v.value]; v = after_[v]) {
+      is_passed[v.value] = true;
+      follows_[start.value] = follows_[start.value] && after_[v] != start;
+    }
+  }
+}
+
+/// A walk waits for each link in turn. Steps round all the points at once let the waits overlap.
+void RingBatch::fetch_ahead(std::span<const VertexIndex> vertices) const {
+  const RawMesh raw = raw_;
+  std::array<HalfEdgeIndex, kPointsPerBatch> at;
+  std::ranges::transform(vertices, at.begin(), [&](VertexIndex v) { return raw.half_edge(v); });
+  for (int step = 0; step < 5; ++step) {
+    for (HalfEdgeIndex& h : std::span(at).first(vertices.size())) {
+      ARRIS_PREFETCH(&raw.position(twin(h)));
+      h = raw.next(twin(h));
+      raw.prefetch(h);
+    }
+  }
+}
+
+ARRIS_NEVER_INLINE void RingBatch::hand_over() {
+  if (size_ > 0) {
+    on_sides_(sides_, (size_ - 1) / kBatchSize * kBatchSize);
+  }
+  if (size_ + kBatchSize > corners.size()) {
+    corners.resize(2 * (size_ + (2 * kBatchSize)));
+    befores.resize(corners.size());
+  }
+}
+
+/// Says whether the vertex is an inner one.
+bool RingBatch::add_corners(VertexIndex v) {
+  const RawMesh raw = raw_;
+  const HalfEdgeIndex start = raw.half_edge(v);
+  const HalfEdgeIndex border = raw.is_border(start) ? start : HalfEdgeIndex{};
+  const Vec3 center = raw.position(v);
+  Vec3 behind = raw.position(twin(start)) - center;
+  std::size_t n = size_;
+  for (HalfEdgeIndex in = twin(start), out; (out = raw.next(in)) != border; in = twin(out)) {
+    const Vec3 ahead = raw.position(twin(out)) - center;
+    befores[n] = in;
+    corners[n] = out;
+    sides_.ahead.set(n % kBatchSize, ahead);
+    sides_.behind.set(n % kBatchSize, std::exchange(behind, ahead));
+    if (++n % kBatchSize == 0) [[unlikely]] {
+      size_ = n;
+      hand_over();
+    }
+    if (out == start) {
+      break;
+    }
+  }
+  size_ = n;
+  return !border;
+}
+
+ARRIS_FLATTEN bool RingBatch::gather(std::size_t& begin, std::size_t end,
+                                     std::span<const std::uint8_t> is_wanted) {
+  std::array<VertexIndex, kPointsPerBatch> firsts;
+  std::size_t count = 0;
+  for (; begin < end && count < kPointsPerBatch; ++begin) {
+    const PointIndex p{static_cast<std::uint32_t>(begin)};
+    if ((is_wanted.empty() || is_wanted[begin] != 0) && raw_.is_live(p) && raw_.vertex(p)) {
+      firsts[count++] = raw_.vertex(p);
+    }
+  }
+  if (count == 0) {
+    return false;
+  }
+  fetch_ahead(std::span(firsts).first(count));
+  rings.clear();
+  rings.reserve(kPointsPerBatch);
+  size_ = 0;
+  hand_over();
+  for (const VertexIndex first : std::span(firsts).first(count)) {
+    VertexIndex start = first;
+    do {
+      if (crossings_.starts_ring(start)) [[likely]] {
+        const auto ring = static_cast<std::uint32_t>(size_);
+        VertexIndex v = start;
+        while (!add_corners(v) && (v = crossings_.after(v)) && v != start) {
+        }
+        Ring& added = rings.emplace_back();
+        added.point = raw_.point(start);
+        added.first = ring;
+        added.end = static_cast<std::uint32_t>(size_);
+        added.is_closed = added.wraps = v == start;
+      }
+    } while ((start = raw_.sibling(start)) != first);
+  }
+  if (size_ % kBatchSize != 0) {
+    hand_over();
+  }
+  fans.assign(size_, 0);
+  return true;
+}
+
+std::size_t RingBatch::sum_fans(const Vec4f* terms) {
+  for (const Ring& ring : rings) {
+    fans[ring.first] = 1;
+  }
+  auto last = static_cast<std::uint32_t>(rings.size() - 1);
+  for (std::uint32_t& fan : fans) {
+    fan = last += fan;
+  }
+  sums.assign(last + 1, {});
+  for (std::size_t n = 0; n < fans.size(); ++n) {
+    add_to(sums[fans[n]], terms[n]);
+  }
+  std::size_t count = last + 1 - rings.size();
+  for (std::size_t n = 0; n < rings.size(); ++n) {
+    const std::uint32_t head = fans[rings[n].first];
+    const std::uint32_t tail = fans[rings[n].end - 1];
+    sums[n] = sums[tail];
+    for (std::uint32_t fan = head; fan < tail; ++fan) {
+      add_to(sums[n], sums[fan]);
+    }
+    if (head != tail && rings[n].wraps) {
+      add_to(sums[tail], sums[head]);
+      std::replace(&fans[rings[n].first], fans.data() + rings[n].end, head, tail);
+      --count;
+    }
+  }
+  return count;
+}
+
+}  // namespace arris::detail
