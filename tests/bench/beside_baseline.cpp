@@ -161,7 +161,8 @@ void bench_main_job_glb() {
     const Mesh ours = take(read_mesh(output(false)));
     const Mesh theirs = take(read_mesh(output(true)));
     const auto faces = static_cast<double>(ours.face_count());
-    require(faces > 1e6 && std::abs((static_cast<double>(theirs.face_count()) / faces) - 1) < 0.01 &&
+    require(faces > 1e6 &&
+                std::abs((static_cast<double>(theirs.face_count()) / faces) - 1) < 0.01 &&
                 std::abs((area(theirs) / area(ours)) - 1) < 0.02,
             "both make as many triangles, with as much area");
     note("it makes", faces / 1e6, "million triangles");

@@ -17,6 +17,8 @@ Mesh with_uvs_only(Mesh mesh) {
   mesh.attributes<Corner>().remove(attributes::kNormal.name);
   mesh.attributes<Corner>().remove(attributes::kTangent.name);
   mesh.attributes<Edge>().remove(attributes::kSharp.name);
+  mesh.attributes<Face>().remove(attributes::kObject.name);
+  mesh.attributes<Face>().remove(attributes::kSmoothingGroup.name);
   return mesh;
 }
 

@@ -12,6 +12,8 @@ namespace arris::bench {
 
 std::vector<Edge> random_edges(const Mesh& mesh, std::size_t count) {
   std::vector<Edge> edges = snapshot(mesh.edges());
+  // Splitting one would make its mates stale.
+  std::erase_if(edges, [&](Edge edge) { return mesh.is_border(edge); });
   std::ranges::shuffle(edges, std::mt19937(3));
   edges.resize(count);
   return edges;
@@ -54,7 +56,8 @@ void compare_edits(const char* job, EdgeEdit edit) {
       });
 }
 
-const std::array kEditJobs = {Job("flip", [] { compare_edits("flip", EdgeEdit::flip); }, 5),
+const std::array kEditJobs = {Job(
+                                  "flip", [] { compare_edits("flip", EdgeEdit::flip); }, 5),
                               Job("split", [] { compare_edits("split", EdgeEdit::split); }, 5)};
 
 }  // namespace

@@ -122,10 +122,10 @@ Figures call_on_tiny_meshes(const Call& call) {
   return call.time([&] {
     Figures figures;
     for (std::size_t first = 0; const std::size_t size : sizes) {
-      Mesh mesh = value_or_throw(
-          from_buffers({.float_positions = std::span(positions).subspan(first, size),
-                        .uvs = std::span(uvs).subspan(first, size)},
-                       nullptr, call.context));
+      Mesh mesh =
+          value_or_throw(from_buffers({.float_positions = std::span(positions).subspan(first, size),
+                                       .uvs = std::span(uvs).subspan(first, size)},
+                                      nullptr, call.context));
       value_or_throw(weld(mesh, {}, call.context));
       value_or_throw(split_fans(mesh, {}, call.context));
       const Buffers buffers = to_buffers(mesh, {}, call.context);
