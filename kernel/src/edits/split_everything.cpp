@@ -192,7 +192,9 @@ class UniformSplit {
       if (!MakesQuads && is_start) {
         data_.face_half_edge[face] = back;
       }
-      faces.copy(child.value, face.value);
+      if (is_new != 0) {
+        faces.copy(child.value, face.value);
+      }
     };
     for (const EdgeIndex e : block) {
       const HalfEdgeIndex h = half_edge_of(e);
