@@ -45,8 +45,6 @@ class MateTable {
   };
 
   ARRIS_API explicit MateTable(const Mesh& mesh, Scope scope = Scope::all);
-  /// The same table, found on the context's threads.
-  ARRIS_API MateTable(const Mesh& mesh, Scope scope, const Context& context);
 
   /// Whether no edge in scope has a mate.
   [[nodiscard]] bool empty() const { return next_.empty(); }

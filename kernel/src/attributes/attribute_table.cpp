@@ -1,10 +1,10 @@
 #include <arris/attribute_table.h>
 #include <arris/detail/arena.h>
+#include <arris/detail/differing_bits.h>
 
 #include <algorithm>
 #include <cstring>
 
-#include "attributes/differing_bits.h"
 #include "attributes/table_access.h"
 #include "storage/fill.h"
 

@@ -2,6 +2,7 @@
 
 #include <absl/container/inlined_vector.h>
 #include <arris/attribute_table.h>
+#include <arris/detail/differing_bits.h>
 
 #include <algorithm>
 #include <array>
@@ -9,7 +10,6 @@
 #include <cstring>
 
 #include "attributes/blend.h"
-#include "attributes/differing_bits.h"
 #include "attributes/row_script.h"
 #include "attributes/table_access.h"
 
@@ -127,19 +127,14 @@ void detail::blend_value(const AttributeColumn& column, Sources sources, std::by
 template <class Copy, class Halve, class Blend>
 ARRIS_FLATTEN void detail::RowScript::replay(Copy copy_row, Halve halve_rows,
                                              Blend blend_rows) const {
-  const std::uint32_t* several = sources_.data();
-  std::vector<WeightedRow> weighted;
+  const WeightedRow* several = sources_.data();
   for (const auto [to, a, b] : std::span(steps_).first(size_)) {
     if (a == b) {
       copy_row(to, a);
     } else if (b != kSeveral) {
       halve_rows(to, a, b);
     } else {
-      weighted.resize(a);
-      for (WeightedRow& source : weighted) {
-        source = {*several++, 1.0 / a};
-      }
-      blend_rows(to, weighted);
+      blend_rows(to, Sources(std::exchange(several, several + a), a));
     }
   }
 }

@@ -33,9 +33,13 @@ class RowScript {
     if (!is_idle_) {
       const std::size_t first = sources_.size();
       for (const auto element : elements) {
-        sources_.push_back(element.value);
+        sources_.emplace_back().row = element.value;
       }
-      halve(to, static_cast<std::uint32_t>(sources_.size() - first), kSeveral);
+      const auto count = static_cast<std::uint32_t>(sources_.size() - first);
+      for (WeightedRow& source : std::span(sources_).subspan(first)) {
+        source.weight = 1.0 / count;
+      }
+      halve(to, count, kSeveral);
     }
   }
 
@@ -61,7 +65,7 @@ class RowScript {
   bool is_idle_;
   Array<Step> steps_;
   std::size_t size_ = 0;
-  std::vector<std::uint32_t> sources_;
+  Array<WeightedRow> sources_;
 };
 
 template <class... Scripts>

@@ -1,3 +1,4 @@
+#include <arris/detail/differing_bits.h>
 #include <arris/detail/indexed_triangles.h>
 #include <arris/face_triangles.h>
 #include <arris/parallel.h>
@@ -7,8 +8,6 @@
 #include <cstring>
 #include <numeric>
 #include <vector>
-
-#include "attributes/differing_bits.h"
 
 namespace arris::detail {
 namespace {
@@ -63,11 +62,27 @@ class CornerGroups {
     }
   }
 
-  /// Starts to load what `add` will read.
-  ARRIS_ALWAYS_INLINE void fetch_ahead(PointIndex point) const {
-    for (const HalfEdgeIndex h : raw_.outgoing(raw_.vertex(point))) {
+  /// Starts to load what `add` will read at some points. Steps round them all at once let the
+  /// waits overlap.
+  void fetch_ahead(std::span<const std::uint8_t> is_on_seam, std::size_t begin, std::size_t end) {
+    corners_.clear();
+    for (PointIndex p{static_cast<std::uint32_t>(begin)}; p.value < end; ++p.value) {
+      if (raw_.is_live(p) && raw_.vertex(p)) {
+        const HalfEdgeIndex h = raw_.half_edge(raw_.vertex(p));
+        raw_.prefetch(h);
+        if (is_on_seam[p.value] != 0) {
+          corners_.push_back(h);
+        }
+      }
+    }
+    for (int step = 0; step < 6; ++step) {
       for (const AttributeColumn& column : table_.columns()) {
-        ARRIS_PREFETCH(column.bytes(h.value).data());
+        for (const CornerIndex c : corners_) {
+          ARRIS_PREFETCH(column.bytes(c.value).data());
+        }
+      }
+      for (CornerIndex& c : corners_) {
+        raw_.prefetch(c = raw_.next(twin(c)));
       }
     }
   }
@@ -127,8 +142,8 @@ class VertexNumbers {
       firsts.reserve(2 * (end - begin));
       CornerGroups groups(mesh, ranks_);
       for (PointIndex p{static_cast<std::uint32_t>(begin)}; p.value < end; ++p.value) {
-        if (const PointIndex soon{p.value + 8}; soon.value < end && is_on_seam[soon] != 0) {
-          groups.fetch_ahead(soon);
+        if (constexpr std::size_t kPoints = 128; p.value % kPoints == 0) {
+          groups.fetch_ahead(is_on_seam, p.value, std::min(p.value + kPoints, end));
         }
         codes_[p] = (2 * static_cast<std::uint32_t>(firsts.size())) + is_on_seam[p];
         if (is_on_seam[p] != 0) {
@@ -157,8 +172,8 @@ class VertexNumbers {
     });
   }
 
-  [[nodiscard]] std::uint32_t of(CornerIndex corner) const {
-    const std::uint32_t code = codes_[raw_.point(corner)];
+  [[nodiscard]] std::uint32_t of(CornerIndex corner, PointIndex point) const {
+    const std::uint32_t code = codes_[point];
     return (code / 2) + (code % 2 != 0 ? ranks_[corner] : 0);
   }
 
@@ -189,24 +204,16 @@ IndexedTriangles::IndexedTriangles(const Mesh& mesh, const Context& context) {
   indices.resize(3 * starts.back());
   faces.resize(starts.back());
   parallel_for(context, raw.face_slots(), [&](std::size_t begin, std::size_t end) {
-    FaceTriangles polygons(raw);
-    const std::size_t first = starts[begin / kDefaultBlockSize];
-    std::size_t n = first;
-    const auto add = [&](FaceIndex face, const FaceTriangles::Corners& triangle) {
-      std::ranges::transform(triangle, &indices[3 * n], &CornerIndex::value);
-      faces[n++] = face;
-    };
-    for (FaceIndex face{static_cast<std::uint32_t>(begin)}; face.value < end; ++face.value) {
-      if (raw.is_live(face) && has_polygons) {
-        std::ranges::for_each(polygons.of(face), [&](const auto& each) { add(face, each); });
-      } else if (raw.is_live(face)) {
-        const CornerIndex c = raw.half_edge(face);
-        add(face, {c, raw.next(c), raw.next(raw.next(c))});
+    FaceTriangles triangles(raw);
+    for (std::size_t n = starts[begin / kDefaultBlockSize]; begin < end;) {
+      for (const FaceTriangles::Triangle& triangle : triangles.take(begin, end)) {
+        faces[n] = triangle.face;
+        ARRIS_UNROLL(3)
+        for (std::size_t k = 0; k < 3; ++k) {
+          indices[(3 * n) + k] = numbers.of(triangle.corners[k], triangle.points[k]);
+        }
+        ++n;
       }
-    }
-    // A loop of its own lets the cache misses overlap.
-    for (std::uint32_t& index : std::span(indices).subspan(3 * first, 3 * (n - first))) {
-      index = numbers.of({index});
     }
   });
 }

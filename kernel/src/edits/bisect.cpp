@@ -303,7 +303,7 @@ absl::Status raw_bisect(Mesh& mesh, double max_edge, std::size_t max_faces,
       ARRIS_ASSIGN(const std::vector<EdgeIndex> chosen, choose(changed));
       std::ranges::for_each(chosen, [&](EdgeIndex e) { plan.add(e); });
     } else if (std::isfinite(max_edge)) {
-      plan.add_long_edges(context);
+      plan.add_long_edges();
     }
     ARRIS_TRY(plan.finish(max_faces, context));
     const FaceIndex first_new{raw.face_slots()};

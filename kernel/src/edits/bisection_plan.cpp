@@ -23,8 +23,8 @@ void BisectionPlan::list(EdgeIndex edge, EdgeIndex mate) {
                    {}});
 }
 
-void BisectionPlan::add_long_edges(const Context& context) {
-  const MateTable mates(mesh_, MateTable::Scope::all, context);
+void BisectionPlan::add_long_edges() {
+  const MateTable mates(mesh_, MateTable::Scope::all);
   edges.reserve(raw_.edge_slots());
   for (const EdgeIndex e : raw_.edges()) {
     if (is_too_long(squared_span(raw_, half_edge_of(e)))) {

@@ -80,7 +80,7 @@ class BisectionPlan {
   }
 
   /// These add to the coming round, each edge with its mates.
-  void add_long_edges(const Context& context);
+  void add_long_edges();
   void add(EdgeIndex edge);
   /// Null for an edge that is not in the round.
   [[nodiscard]] const OldEdge* find(EdgeIndex e) const {

@@ -17,6 +17,40 @@ namespace {
 
 using detail::RowScript;
 
+/// The corners' values in one column.
+template <class T>
+struct ColumnRows {
+  ARRIS_ALWAYS_INLINE void prefetch(std::uint32_t from, std::uint32_t to) const {
+    ARRIS_PREFETCH(&coarse[from]);
+    ARRIS_PREFETCH(&fine[to]);
+  }
+  void copy(std::uint32_t to, std::uint32_t from) const { fine[to] = coarse[from]; }
+  void halve(std::uint32_t to, std::uint32_t a, std::uint32_t b) const {
+    fine[to] = detail::halfway(coarse, a, b, rule);
+  }
+  void repeat(std::uint32_t to, std::uint32_t from) const { fine[to] = fine[from]; }
+  void center(std::uint32_t to, std::uint32_t face) const { fine[to] = centers[face]; }
+
+  std::span<T> fine;
+  std::span<const T> coarse;
+  std::span<const T> centers;
+  Interpolation rule;
+};
+
+/// The sets of a skin blend as one, so their middles are made again, a whole row at a time.
+struct SkinRows {
+  void prefetch(std::uint32_t /*from*/, std::uint32_t /*to*/) const {}
+  void copy(std::uint32_t /*to*/, std::uint32_t /*from*/) const {}
+  void halve(std::uint32_t to, std::uint32_t a, std::uint32_t b) const {
+    transfer.blend(to, detail::between(a, b, 0.5));
+  }
+  void repeat(std::uint32_t to, std::uint32_t from) const { fine.copy(to, from); }
+  void center(std::uint32_t /*to*/, std::uint32_t /*face*/) const {}
+
+  AttributeTable& fine;
+  const AttributeTransfer& transfer;
+};
+
 class UniformSplit {
  public:
   UniformSplit(Mesh& mesh, const MateTable& mates, std::span<const EdgeIndex> order,
@@ -37,6 +71,8 @@ class UniformSplit {
     for (const Element kind : {Element::edge, Element::half_edge, Element::corner}) {
       fine_.table(kind).add_columns_of(data_.table(kind), context);
     }
+    center_values_.add_columns_of(data_.table(Element::corner), context);
+    detail::TableAccess::resize_unset(center_values_, centers_.size());
     surgeon_.make_room_for_all(ends, fine_, context);
     parallel_for(
         context, centered_.size(), [&](auto begin, auto end) { add_centers(begin, end); },
@@ -61,6 +97,7 @@ class UniformSplit {
 
  private:
   static constexpr std::uint32_t kBlockSize = 1024;
+  static constexpr std::size_t kEdgesAhead = 24;
 
   /// A corner's inner edge follows its first half. It runs from the middle of the corner's side to
   /// the centre, or else to the middle of the side before.
@@ -104,25 +141,23 @@ class UniformSplit {
     return {point, vertex, edge, face};
   }
 
-  void add_centers(std::size_t begin, std::size_t end) {
+  ARRIS_FLATTEN void add_centers(std::size_t begin, std::size_t end) {
     RowScript points(data_.table(Element::point));
     RowScript vertices(data_.table(Element::vertex));
-    RowScript values(fine_.table(Element::corner), data_.table(Element::corner));
-    for (const FaceIndex face : std::span(centered_).subspan(begin, end - begin)) {
+    RowScript values(center_values_, data_.table(Element::corner));
+    for (std::size_t n = begin; n < end; ++n) {
+      const HalfEdgeIndex soon = data_.next[starts_[centered_[std::min(n + kEdgesAhead, end - 1)]]];
+      ARRIS_PREFETCH(&data_.next[soon]);
+      const FaceIndex face = centered_[n];
       const VertexIndex v = centers_[face];
       const PointIndex point = data_.vertex_point[v] = middles_.of_faces[face];
       data_.point_vertex[point] = data_.sibling[v] = v;
-      data_.vertex_half_edge[v] = center_of(face);
+      data_.vertex_half_edge[v] = twin(inner_after(first_halves_[starts_[face]]));
       points.average(point.value, raw_.points(face));
       vertices.average(v.value, raw_.vertices(face));
-      values.average(center_of(face).value, raw_.corners(face));
+      values.average(face.value, raw_.corners(face));
     }
     run_all(points, vertices, values);
-  }
-
-  /// One of the corners at a face's centre, whose values the others take.
-  [[nodiscard]] HalfEdgeIndex center_of(FaceIndex face) const {
-    return twin(inner_after(first_halves_[starts_[face]]));
   }
 
   ARRIS_FLATTEN void add_middles(std::span<const EdgeIndex> block) {
@@ -196,7 +231,14 @@ class UniformSplit {
         faces.copy(child.value, face.value);
       }
     };
-    for (const EdgeIndex e : block) {
+    for (std::size_t n = 0; const EdgeIndex e : block) {
+      const EdgeIndex soon = block[std::min(++n + kEdgesAhead, block.size() - 1)];
+      for (const HalfEdgeIndex side : {half_edge_of(soon, 0), half_edge_of(soon, 1)}) {
+        const std::uint32_t out = first_halves_[data_.next[side]].value;
+        ARRIS_PREFETCH(next + out);
+        ARRIS_PREFETCH(origin + out);
+        ARRIS_PREFETCH(face_of + out);
+      }
       const HalfEdgeIndex h = half_edge_of(e);
       const std::array firsts = {first_halves_[h], first_halves_[twin(h)]};
       link_side(h, firsts[0], twin(firsts[1]), vertices_[e]);
@@ -205,27 +247,31 @@ class UniformSplit {
     faces.run();
   }
 
-  /// `copy` and `halve` take old rows, and `repeat` a new one.
-  template <class Copy, class Halve, class Repeat>
-  ARRIS_FLATTEN void spread_values(std::span<const EdgeIndex> block, Copy copy, Halve halve,
-                                   Repeat repeat) const {
-    for (const EdgeIndex e : block) {
+  /// `rows.copy` and `halve` take old rows, `repeat` a new one, and `center` a face's.
+  template <class Rows>
+  ARRIS_FLATTEN void spread_values(std::span<const EdgeIndex> block, const Rows rows) const {
+    for (std::size_t n = 0; const EdgeIndex e : block) {
+      const EdgeIndex soon = block[std::min(++n + kEdgesAhead, block.size() - 1)];
       // Values that do not mix must come from the same end in both faces.
       const HalfEdgeIndex along = detail::side_from_lower_point(raw_, e);
       ARRIS_UNROLL(2)
       for (std::uint32_t side = 0; side < 2; ++side) {
+        const HalfEdgeIndex later = data_.next[half_edge_of(soon, side)];
+        rows.prefetch(later.value,
+                      first_halves_[makes_quads_ ? half_edge_of(soon, side) : later].value);
         const HalfEdgeIndex h{along.value ^ side};
         if (const FaceIndex face = data_.face[h]) [[likely]] {
           const HalfEdgeIndex first = first_halves_[h];
           const HalfEdgeIndex second = twin(first_halves_[twin(h)]);
           const HalfEdgeIndex following = data_.next[h];
-          copy(first.value, h.value);
-          halve(second.value, (side == 0 ? h : following).value, (side == 0 ? following : h).value);
-          repeat(inner_after(first).value, second.value);
-          if (!makes_quads_) {
-            repeat(twin(inner_after(first_halves_[following])).value, second.value);
-          } else if (h != starts_[face]) {
-            repeat(twin(inner_after(first)).value, center_of(face).value);
+          rows.copy(first.value, h.value);
+          rows.halve(second.value, (side == 0 ? h : following).value,
+                     (side == 0 ? following : h).value);
+          rows.repeat(inner_after(first).value, second.value);
+          if (makes_quads_) {
+            rows.center(twin(inner_after(first)).value, face.value);
+          } else {
+            rows.repeat(twin(inner_after(first_halves_[following])).value, second.value);
           }
         }
       }
@@ -233,28 +279,21 @@ class UniformSplit {
   }
 
   void set_corner_values(std::span<const EdgeIndex> block) {
-    const std::span<AttributeColumn> targets = fine_.table(Element::corner).columns();
-    const std::span<const AttributeColumn> sources = data_.table(Element::corner).columns();
-    for (std::size_t n = 0; n < targets.size(); ++n) {
-      visit(sources[n].type(), [&]<class T>(T /*zero*/) {
-        const std::span<T> out = targets[n].values<T>();
-        const std::span<const T> in = sources[n].values<T>();
-        const Interpolation rule = sources[n].rules().interpolation;
-        spread_values(
-            block, [=](auto to, auto from) { out[to] = in[from]; },
-            [=](auto to, auto a, auto b) { out[to] = detail::halfway(in, a, b, rule); },
-            [=](auto to, auto from) { out[to] = out[from]; });
+    AttributeTable& fine = fine_.table(Element::corner);
+    const AttributeTable& coarse = data_.table(Element::corner);
+    bool has_skin = false;
+    for (std::size_t n = 0; n < coarse.columns().size(); ++n) {
+      const AttributeColumn& column = coarse.columns()[n];
+      has_skin |= column.rules().interpolation == Interpolation::joints;
+      visit(column.type(), [&]<class T>(T /*zero*/) {
+        spread_values(block, ColumnRows<T>{fine.columns()[n].values<T>(), column.values<T>(),
+                                           center_values_.columns()[n].values<T>(),
+                                           column.rules().interpolation});
       });
     }
-    // The sets of a skin blend as one.
-    if (std::ranges::any_of(sources, [](const auto& column) {
-          return column.rules().interpolation == Interpolation::joints;
-        })) {
-      const AttributeTransfer transfer(fine_.table(Element::corner), data_.table(Element::corner));
-      spread_values(
-          block, [](auto /*to*/, auto /*from*/) {},
-          [&](auto to, auto a, auto b) { transfer.blend(to, detail::between(a, b, 0.5)); },
-          [&](auto to, auto from) { fine_.table(Element::corner).copy(to, from); });
+    if (has_skin) {
+      const AttributeTransfer transfer(fine, coarse);
+      spread_values(block, SkinRows{fine, transfer});
     }
   }
 
@@ -278,6 +317,8 @@ class UniformSplit {
   IndexedArray<FaceIndex, VertexIndex> centers_;
   /// The faces in the order of their centres.
   Array<FaceIndex> centered_;
+  /// The corners' values at each face's centre.
+  AttributeTable center_values_;
   RawMiddles middles_;
 };
 

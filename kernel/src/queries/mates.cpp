@@ -1,8 +1,8 @@
 #include <arris/mates.h>
-#include <arris/parallel.h>
 
 #include <algorithm>
-#include <array>
+
+#include "edits/surgeon.h"
 
 namespace arris {
 namespace {
@@ -34,33 +34,28 @@ HalfEdgeIndex facing_side(RawMesh raw, HalfEdgeIndex h, EdgeIndex mate) {
   return raw.is_border(twin(side)) ? side : HalfEdgeIndex{};
 }
 
-/// Whether two edges lead from it to one later point. A busy point is not searched, and may.
-ARRIS_FLATTEN bool may_start_mates(RawMesh raw, PointIndex p) {
-  // At most points, no two neighbours even share the low bits of their numbers.
-  std::uint64_t seen = 0;
-  std::uint64_t repeated = 0;
-  for (const VertexIndex v : raw.vertices(p)) {
-    for (const VertexIndex neighbor : raw.neighbors(v)) {
-      const PointIndex q = raw.point(neighbor);
-      const std::uint64_t bit = std::uint64_t{p < q} << (q.value % 64);
-      repeated |= seen & bit;
-      seen |= bit;
+/// Marks each point from which two edges may lead to one later point. At most points, no two such
+/// neighbours even share the low bits of their numbers.
+void suspect_all(const detail::MeshData& data, std::span<std::uint8_t> is_suspect) {
+  constexpr std::uint32_t kEdgesAhead = 64;
+  Array<std::uint64_t> seen(is_suspect.size(), 0);
+  for (std::uint32_t e = 0, end = data.edges.slots(); e < end; ++e) {
+    const HalfEdgeIndex soon = half_edge_of({std::min(e + kEdgesAhead, end - 1)});
+    ARRIS_PREFETCH(&seen[std::min<std::size_t>(
+        std::min(data.origin[soon].value, data.origin[twin(soon)].value), seen.size() - 1)]);
+    if (data.edges.generation(e) != 0) {
+      const std::uint32_t a = data.point(data.origin[half_edge_of({e}, 0)]).value;
+      const std::uint32_t b = data.point(data.origin[half_edge_of({e}, 1)]).value;
+      const std::uint32_t low = std::min(a, b);
+      const std::uint64_t bit = std::uint64_t{1} << ((a ^ b ^ low) % 64);
+      if ((std::exchange(seen[low], seen[low] | bit) & bit) != 0) [[unlikely]] {
+        is_suspect[low] = 1;
+      }
     }
   }
-  std::array<PointIndex, 16> ends;
-  std::size_t count = 0;
-  return repeated != 0 && std::ranges::any_of(raw.outgoing(p), [&](HalfEdgeIndex h) {
-           const PointIndex q = raw.point(twin(h));
-           if (count == ends.size() || std::count(ends.data(), ends.data() + count, q) > 0) {
-             return true;
-           }
-           ends[count] = q;
-           count += q < p ? 0 : 1;
-           return false;
-         });
 }
 
-/// The same for one half-edge, and any other end.
+/// Whether another edge leads to its end. A busy point is not searched, and one may.
 bool may_have_mate(RawMesh raw, HalfEdgeIndex h) {
   const PointIndex end = raw.point(twin(h));
   int steps = 0;
@@ -132,13 +127,10 @@ HalfEdge across(const Mesh& mesh, HalfEdge h) {
   return mesh.handle(across(mesh.raw(), mesh.index(h)));
 }
 
-MateTable::MateTable(const Mesh& mesh, Scope scope) : MateTable(mesh, scope, {.threads = 1}) {}
-
-MateTable::MateTable(const Mesh& mesh, Scope scope, const Context& context) : raw_(mesh.raw()) {
+MateTable::MateTable(const Mesh& mesh, Scope scope) : raw_(mesh.raw()) {
   IndexedArray<PointIndex, std::uint8_t> is_suspect(raw_.point_slots(), 0);
   if (scope == Scope::all) {
-    parallel_for_each<PointIndex>(
-        context, raw_, [&](PointIndex p) { is_suspect[p] = may_start_mates(raw_, p) ? 1 : 0; });
+    suspect_all(detail::Surgeon::read(mesh), is_suspect);
   }
   for (const HalfEdgeIndex h :
        scope == Scope::all ? std::vector<HalfEdgeIndex>{} : raw_.borders()) {

@@ -1,3 +1,4 @@
+#include <arris/detail/differing_bits.h>
 #include <arris/parallel.h>
 #include <arris/seam_points.h>
 
@@ -5,53 +6,65 @@
 #include <array>
 #include <atomic>
 
-#include "attributes/differing_bits.h"
 #include "edits/surgeon.h"
 
 namespace arris {
 
+namespace {
+
+constexpr std::size_t kSeamBatch = 4096;
+/// How many corners ahead the far rows are fetched.
+constexpr std::size_t kRowsAhead = 128;
+
+/// Calls `mark` with each corner from `first` on that differs from its one of the `others`.
+template <class T, class Mark>
+void compare_rows(const T* rows, std::uint32_t first, std::span<const CornerIndex> others,
+                  const Mark& mark) {
+  for (std::size_t n = 0; n < others.size(); ++n) {
+    ARRIS_PREFETCH(&rows[others[std::min(n + kRowsAhead, others.size() - 1)].value]);
+    if (detail::differing_bits(rows[first + n], rows[others[n].value]) != 0) [[unlikely]] {
+      mark(CornerIndex{static_cast<std::uint32_t>(first + n)});
+    }
+  }
+}
+
+}  // namespace
+
 IndexedArray<PointIndex, std::uint8_t> find_seam_points(const Mesh& mesh, const Context& context) {
   const RawMesh raw = mesh.raw();
   const detail::MeshData& data = detail::Surgeon::read(mesh);
+  const auto columns = mesh.attributes<Corner>().columns();
   IndexedArray<PointIndex, std::uint8_t> is_on_seam(raw.point_slots(), 0);
-  if (mesh.attributes<Corner>().empty()) {
+  if (columns.empty()) {
     return is_on_seam;
   }
-  IndexedArray<PointIndex, CornerIndex> samples(raw.point_slots());
-  parallel_for_each<PointIndex>(context, raw, [&](PointIndex p) {
-    if (const VertexIndex v = raw.vertex(p)) {
-      samples[p] = data.rotate(raw.half_edge(v));  // The first may be a border.
+  const auto mark = [&](CornerIndex c) {
+    std::atomic_ref(is_on_seam[raw.point(c)]).store(1, std::memory_order_relaxed);
+  };
+  const auto compare = [&](std::uint32_t first, std::span<const CornerIndex> others) {
+    for (const AttributeColumn& column : columns) {
+      visit(column.type(), [&]<class T>(T /*zero*/) {
+        compare_rows(column.values<T>().data(), first, others, mark);
+      });
     }
-  });
-  parallel_for(context, raw.half_edge_slots(), [&](std::size_t begin, std::size_t end) {
-    // No branch waits for a value, so the cache misses overlap.
-    constexpr std::size_t kBatch = 2048;
-    std::array<CornerIndex, kBatch> others;
-    std::array<std::uint64_t, kBatch> differences;
-    for (; begin < end; begin += kBatch) {
-      const std::size_t count = std::min(kBatch, end - begin);
-      for (std::size_t i = 0; i < count; ++i) {
-        const CornerIndex c{static_cast<std::uint32_t>(begin + i)};
-        const bool is_live = data.edges.generation(edge_of(c).value) != 0;
-        const CornerIndex sample = is_live ? samples[data.point(data.origin[c])] : c;
-        others[i] = data.face[c] ? sample : c;
-      }
-      std::fill_n(differences.begin(), count, 0);
-      for (const AttributeColumn& column : mesh.attributes<Corner>().columns()) {
-        visit(column.type(), [&]<class T>(T /*zero*/) {
-          const T* const rows = column.values<T>().data();
-          ARRIS_UNROLL(4)
-          for (std::size_t i = 0; i < count; ++i) {
-            differences[i] |= detail::differing_bits(rows[begin + i], rows[others[i].value]);
-          }
-        });
-      }
-      for (std::size_t i = 0; i < count; ++i) {
-        if (differences[i] != 0) {
-          const PointIndex p = raw.point(CornerIndex{static_cast<std::uint32_t>(begin + i)});
-          std::atomic_ref(is_on_seam[p]).store(1, std::memory_order_relaxed);
-        }
-      }
+  };
+  // Each corner is compared with the next round its vertex, or with itself if there is none.
+  const auto compare_in_fans = [&](std::size_t begin, std::size_t end) {
+    std::array<CornerIndex, kSeamBatch> others;
+    for (auto e = static_cast<std::uint32_t>(begin / 2); e < end / 2; ++e) {
+      const HalfEdgeIndex h = half_edge_of({e});
+      const bool is_inner = data.edges.generation(e) != 0 && data.face[h] && data.face[twin(h)];
+      others[h.value - begin] = is_inner ? data.rotate(h) : h;
+      others[h.value - begin + 1] = is_inner ? data.next[h] : twin(h);
+    }
+    compare(static_cast<std::uint32_t>(begin), std::span(others).first(end - begin));
+  };
+  parallel_for(context, raw.half_edge_slots(), compare_in_fans, kSeamBatch);
+  parallel_for_each<VertexIndex>(context, raw, [&](VertexIndex v) {
+    if (raw.sibling(v) != v) [[unlikely]] {
+      // A vertex's first half-edge may be a border.
+      const CornerIndex other = data.rotate(raw.half_edge(raw.sibling(v)));
+      compare(data.rotate(raw.half_edge(v)).value, {&other, 1});
     }
   });
   return is_on_seam;

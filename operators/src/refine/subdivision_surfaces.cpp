@@ -36,6 +36,9 @@ struct PointValues {
   [[nodiscard]] Vec3 of(PointIndex p) const { return Vec3::from(values[p.value]); }
   [[nodiscard]] Vec3 at(CornerIndex c) const { return of(raw.point(c)); }
   [[nodiscard]] Vec3 at_end(HalfEdgeIndex h) const { return at(twin(h)); }
+  ARRIS_ALWAYS_INLINE void prefetch(CornerIndex c) const {
+    ARRIS_PREFETCH(&values[raw.point(c).value]);
+  }
 };
 
 struct CornerUvs {
@@ -49,6 +52,7 @@ struct CornerUvs {
   [[nodiscard]] Vec3 at_end(HalfEdgeIndex h) const {
     return at(raw.is_border(h) ? twin(h) : raw.next(h));
   }
+  ARRIS_ALWAYS_INLINE void prefetch(CornerIndex c) const { ARRIS_PREFETCH(&uvs[c.value]); }
 
   /// Marks with NaN what lies on a seam.
   void leave_out_seams(const MateTable& mates, Refined& refined) const {
@@ -66,7 +70,7 @@ struct CornerUvs {
   }
 };
 
-/// The weights of one level.
+/// The weights of one level. Each rule sums offsets, not values, to stay exact far from the origin.
 class Rules {
  public:
   Rules(const Mesh& mesh, const MateTable& mates, const std::vector<bool>& is_pinched,
@@ -75,24 +79,57 @@ class Rules {
         mates_(mates),
         traits_(remodel::find_creases(mesh, mates)),
         scheme_(scheme),
-        is_pinched_(is_pinched) {}
+        is_pinched_(is_pinched),
+        at_points_(raw_.point_slots(), Creases{}) {
+    for (EdgeIndex e{0}; e.value < traits_.size(); ++e.value) {
+      if ((traits_[e] & remodel::kCreases) != 0) [[unlikely]] {
+        for (const HalfEdgeIndex h : {half_edge_of(e, 0), half_edge_of(e, 1)}) {
+          creases_.push_back(h);
+          Creases& at_origin = at_points_[raw_.point(h)];
+          at_origin.count = std::min<std::uint8_t>(at_origin.count + 1, 3);
+          at_origin.has_one_branch ^= (traits_[e] & remodel::kBranch) != 0;
+        }
+      }
+    }
+  }
 
   /// `values.of(point)` is a point's value, and `at(h)` and `at_end(h)` are those within `h`'s
   /// face.
   template <class Values>
   [[nodiscard]] Refined apply(const Values& values, const Context& context) const {
     Refined refined;
+    refined.at_face.resize(scheme_ == Scheme::catmull_clark ? raw_.face_slots() : 0);
+    parallel_for(
+        context, refined.at_face.size(),
+        [&](std::size_t begin, std::size_t end) { set_faces(values, begin, end, refined); },
+        kBatch);
+    // A point's place holds the sum of its edges' pulls at first, so no one walks round it.
     refined.at_point.resize(raw_.point_slots());
+    IndexedArray<PointIndex, std::uint32_t> valences(raw_.point_slots());
+    parallel_for_each<PointIndex>(context, raw_, [&](PointIndex p) {
+      refined.at_point[p] = {};
+      valences[p] = 0;
+    });
     refined.at_edge.resize(raw_.edge_slots());
-    if (scheme_ == Scheme::catmull_clark) {
-      refined.at_face.resize(raw_.face_slots());
-      parallel_for_each<FaceIndex>(context, raw_,
-                                   [&](FaceIndex f) { refined.at_face[f] = at_face(values, f); });
-    }
-    parallel_for_each<EdgeIndex>(
-        context, raw_, [&](EdgeIndex e) { refined.at_edge[e] = at_edge(values, refined, e); });
-    parallel_for_each<PointIndex>(
-        context, raw_, [&](PointIndex p) { refined.at_point[p] = at_point(values, refined, p); });
+    std::vector<Array<Pull>> lanes(lane_count(context));
+    parallel_in_order(
+        context, raw_.edge_slots(),
+        [&](std::size_t begin, std::size_t end, std::size_t lane) {
+          set_edges(values, begin, end, refined, lanes[lane]);
+        },
+        [&](std::size_t lane) {
+          for (const auto& [offset, point, edges] : lanes[lane]) {
+            refined.at_point[point] += offset;
+            valences[point] += edges;
+          }
+        },
+        8 * kBatch);
+    pull_along_creases(values, refined);
+    parallel_for_each<PointIndex>(context, raw_, [&](PointIndex p) {
+      const double weight = weight_at(p, valences[p]);
+      refined.at_point[p] =
+          weight != 0 ? values.of(p) + weight * refined.at_point[p] : values.of(p);
+    });
     return refined;
   }
 
@@ -100,76 +137,127 @@ class Rules {
   [[nodiscard]] bool is_echo(EdgeIndex e) const { return traits_[e] == remodel::kEcho; }
 
  private:
-  // Each rule sums offsets, not values, to stay exact far from the origin.
+  static constexpr std::uint32_t kBatch = 256;
+
+  struct Creases {
+    /// Up to 3.
+    std::uint8_t count;
+    bool has_one_branch;
+  };
+  struct Pull {
+    Vec3 offset;
+    PointIndex point;
+    /// Mates count as one edge.
+    std::uint32_t edges;
+  };
 
   template <class Values>
-  [[nodiscard]] Vec3 at_face(const Values& values, FaceIndex face) const {
-    const Vec3 first = values.at(raw_.half_edge(face));
-    Vec3 sum;
-    double count = 0;
-    for (const CornerIndex c : raw_.corners(face)) {
-      sum += values.at(c) - first;
-      ++count;
-    }
-    return first + (1 / count) * sum;
-  }
-
-  template <class Values>
-  [[nodiscard]] ARRIS_FLATTEN Vec3 at_edge(const Values& values, const Refined& refined,
-                                           EdgeIndex e) const {
-    const HalfEdgeIndex h = traits_[e] == 0 ? half_edge_of(e) : remodel::inner_side(raw_, e);
-    const Vec3 from = values.at(h);
-    const Vec3 middle = from + 0.5 * (values.at_end(h) - from);
-    if ((traits_[e] & (remodel::kCreases | remodel::kEcho)) != 0) {
-      return middle;
-    }
-    const auto pull = [&](HalfEdgeIndex side) {
-      return scheme_ == Scheme::loop ? (values.at_end(raw_.next(side)) - middle) / 8
-                                     : (refined.at_face[raw_.face(side)] - middle) / 4;
-    };
-    return middle + (pull(h) + pull(traits_[e] == 0 ? twin(h) : mates_.across(h)));
-  }
-
-  template <class Values>
-  [[nodiscard]] ARRIS_FLATTEN Vec3 at_point(const Values& values, const Refined& refined,
-                                            PointIndex p) const {
-    const Vec3 own = values.of(p);
-    Vec3 to_neighbors;
-    Vec3 along_creases;
-    Vec3 to_faces;
-    double valence = 0;
-    int creases = 0;
-    int branches = 0;
-    const auto add = [&](HalfEdgeIndex h) {
-      if (scheme_ == Scheme::catmull_clark && !raw_.is_border(h)) {
-        to_faces += refined.at_face[raw_.face(h)] - own;
+  ARRIS_FLATTEN void set_faces(const Values& values, std::size_t begin, std::size_t end,
+                               Refined& refined) const {
+    // Steps round all the faces at once let the cache misses overlap.
+    std::array<CornerIndex, kBatch> ahead;
+    std::size_t live = 0;
+    for (FaceIndex face{static_cast<std::uint32_t>(begin)}; face.value < end; ++face.value) {
+      if (raw_.is_live(face)) {
+        raw_.prefetch(ahead[live++] = raw_.half_edge(face));
       }
-      if (const remodel::Traits traits = traits_[edge_of(h)]; traits != remodel::kEcho) {
-        const Vec3 step = values.at_end(h) - own;
-        to_neighbors += step;
-        ++valence;
-        if ((traits & remodel::kCreases) != 0) {
-          along_creases += step;
-          ++creases;
-          branches += (traits & remodel::kBranch) != 0 ? 1 : 0;
+    }
+    for (int step = 0; step < 3; ++step) {
+      for (CornerIndex& c : std::span(ahead).first(live)) {
+        values.prefetch(c);
+        raw_.prefetch(c = raw_.next(c));
+      }
+    }
+    for (FaceIndex face{static_cast<std::uint32_t>(begin)}; face.value < end; ++face.value) {
+      if (raw_.is_live(face)) {
+        const CornerIndex start = raw_.half_edge(face);
+        const Vec3 first = values.at(start);
+        Vec3 sum;
+        double count = 1;
+        for (CornerIndex c = raw_.next(start); c != start; c = raw_.next(c), ++count) {
+          sum += values.at(c) - first;
+        }
+        refined.at_face[face] = first + (1 / count) * sum;
+      }
+    }
+  }
+
+  /// Also lists what each edge, and for Catmull-Clark each face beside it, brings to its ends.
+  template <class Values>
+  ARRIS_FLATTEN void set_edges(const Values& values, std::size_t begin, std::size_t end,
+                               Refined& refined, Array<Pull>& pulls) const {
+    const bool has_faces = scheme_ == Scheme::catmull_clark;
+    pulls.resize(2 * (end - begin));
+    Pull* out = pulls.data();
+    for (EdgeIndex e{static_cast<std::uint32_t>(begin)}; e.value < end; ++e.value) {
+      if (const EdgeIndex soon{e.value + 32}; raw_.is_live(soon)) {
+        for (const HalfEdgeIndex h : {half_edge_of(soon, 0), half_edge_of(soon, 1)}) {
+          values.prefetch(h);
+          ARRIS_PREFETCH(&refined.at_point[raw_.point(h)]);
+          if (has_faces && raw_.face(h)) {
+            ARRIS_PREFETCH(&refined.at_face[raw_.face(h)]);
+          }
         }
       }
-    };
-    for (const VertexIndex v : raw_.vertices(p)) {
-      std::ranges::for_each(raw_.outgoing(v), add);
+      if (!raw_.is_live(e)) {
+        continue;
+      }
+      const remodel::Traits traits = traits_[e];
+      const HalfEdgeIndex h = traits == 0 ? half_edge_of(e) : remodel::inner_side(raw_, e);
+      const Vec3 from = values.at(h);
+      const Vec3 to = values.at_end(h);
+      const Vec3 middle = from + 0.5 * (to - from);
+      const auto pull_on_middle = [&](HalfEdgeIndex side) {
+        return has_faces ? (refined.at_face[raw_.face(side)] - middle) / 4
+                         : (values.at_end(raw_.next(side)) - middle) / 8;
+      };
+      const auto pull_on_end = [&](HalfEdgeIndex side, Vec3 own, Vec3 other) {
+        const Vec3 step = traits == remodel::kEcho ? Vec3{} : other - own;
+        const FaceIndex face = raw_.face(side);
+        return Pull{has_faces && face ? step + (refined.at_face[face] - own) : step,
+                    raw_.point(side), traits == remodel::kEcho ? 0U : 1U};
+      };
+      *out++ = pull_on_end(h, from, to);
+      *out++ = pull_on_end(twin(h), to, from);
+      refined.at_edge[e] =
+          (traits & (remodel::kCreases | remodel::kEcho)) != 0
+              ? middle
+              : middle +
+                    (pull_on_middle(h) + pull_on_middle(traits == 0 ? twin(h) : mates_.across(h)));
     }
-    if (valence == 0 || creases > 2 || branches == 1 || is_pinched_[p.value]) {
-      return own;
+    pulls.resize(out - pulls.data());
+  }
+
+  /// A point on a crease feels nothing else.
+  template <class Values>
+  void pull_along_creases(const Values& values, Refined& refined) const {
+    for (const HalfEdgeIndex h : creases_) {
+      if (at_points_[raw_.point(h)].count == 2) {
+        refined.at_point[raw_.point(h)] = {};
+      }
     }
-    if (creases == 2) {
-      return own + along_creases / 8;
+    for (const HalfEdgeIndex h : creases_) {
+      if (const PointIndex p = raw_.point(h); at_points_[p].count == 2) {
+        refined.at_point[p] += values.at_end(h) - values.of(p);
+      }
+    }
+  }
+
+  /// The share of the pulls by which a point moves.
+  [[nodiscard]] double weight_at(PointIndex p, double valence) const {
+    const Creases creases = at_points_[p];
+    if (valence == 0 || creases.count > 2 || creases.has_one_branch || is_pinched_[p.value]) {
+      return 0;
+    }
+    if (creases.count == 2) {
+      return 0.125;
     }
     if (scheme_ == Scheme::catmull_clark) {
-      return own + (1 / (valence * valence)) * (to_neighbors + to_faces);
+      return 1 / (valence * valence);
     }
     const double cosine = valence == 6 ? 0.5 : std::cos(2 * std::numbers::pi / valence);
     const double root = (3 + (2 * cosine)) / 8;
-    return own + (0.625 - (root * root)) / valence * to_neighbors;
+    return (0.625 - (root * root)) / valence;
   }
 
   RawMesh raw_;
@@ -177,11 +265,20 @@ class Rules {
   remodel::EdgeTraits traits_;
   Scheme scheme_;
   const std::vector<bool>& is_pinched_;
+  IndexedArray<PointIndex, Creases> at_points_;
+  /// Both sides of each.
+  std::vector<HalfEdgeIndex> creases_;
 };
+
+Array<EdgeIndex> edges_in_order(RawMesh raw) {
+  Array<EdgeIndex> edges(raw.edge_slots());
+  edges.resize(std::ranges::copy(raw.edges(), edges.data()).out - edges.data());
+  return edges;
+}
 
 /// Later levels run far quicker if the first spreads from edge to edge, and so puts neighbours
 /// together. Positions play no part, so that the poses of one mesh get the same numbers.
-Array<EdgeIndex> list_edges(RawMesh raw, bool spreads) {
+Array<EdgeIndex> edges_by_spreading(RawMesh raw) {
   Array<EdgeIndex> edges;
   edges.reserve(raw.edge_slots());
   Array<std::uint8_t> is_listed(raw.edge_slots(), 0);
@@ -191,7 +288,7 @@ Array<EdgeIndex> list_edges(RawMesh raw, bool spreads) {
     }
   };
   for (std::size_t done = 0; const EdgeIndex seed : raw.edges()) {
-    for (list(seed); spreads && done < edges.size(); ++done) {
+    for (list(seed); done < edges.size(); ++done) {
       list(edge_of(raw.next(half_edge_of(edges[done], 0))));
       list(edge_of(raw.next(half_edge_of(edges[done], 1))));
     }
@@ -202,7 +299,7 @@ Array<EdgeIndex> list_edges(RawMesh raw, bool spreads) {
 void refine_once(Mesh& mesh, Scheme scheme, bool smooth_uvs, const std::vector<bool>& is_pinched,
                  std::span<const EdgeIndex> order, const Context& context) {
   const RawMesh raw = mesh.raw();
-  const MateTable mates(mesh, MateTable::Scope::all, context);
+  const MateTable mates(mesh, MateTable::Scope::all);
   const Rules rules(mesh, mates, is_pinched, scheme);
   const Refined positions = rules.apply(PointValues<Vec3>{raw, mesh.raw_positions()}, context);
   std::vector<std::pair<std::string, Refined>> morphs;
@@ -280,7 +377,8 @@ absl::StatusOr<Report> refine(Mesh& mesh, Scheme scheme, int levels, std::size_t
       ARRIS_TRY(context.checkpoint(std::pow(4.0, level - levels)));
       is_pinched.resize(mesh.raw().point_slots());
       refine_once(mesh, scheme, smooth_uvs, is_pinched,
-                  list_edges(mesh.raw(), level == 0 && levels > 1), context);
+                  (level == 0 && levels > 1 ? edges_by_spreading : edges_in_order)(mesh.raw()),
+                  context);
     }
   }
   report.add("points_added", mesh.point_count() - points);

@@ -55,7 +55,7 @@ class TableBuilder {
         raw_(mesh.raw()),
         context_(context),
         rules_(rules),
-        mates_(mesh, MateTable::Scope::all, context),
+        mates_(mesh, MateTable::Scope::all),
         traits_(find_creases(mesh, mates_)),
         kept_(rules.keep_seams ? kCreases | kValueBreaks : kCreases) {
     add_value_breaks(mesh, mates_, Bounds::kInfinity, traits_, context);

@@ -4,7 +4,6 @@
 #include <arris/handle.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -38,15 +37,6 @@ struct WeightLanes {
 void weigh_by_angle(const SideLanes& sides, std::size_t corners, WeightLanes& out);
 /// Sets `kBatchSize` terms of a sum: a normal times a weight, and in `w` the weight.
 void weigh_normals(const WeightLanes& lanes, std::size_t corner, Vec4f* out);
-
-/// Zero if two have the very same bytes, as nearly all neighbouring corners do. It takes no branch.
-inline std::uint64_t bits_apart(Vec2f a, Vec2f b) {
-  return std::bit_cast<std::uint64_t>(a) ^ std::bit_cast<std::uint64_t>(b);
-}
-inline std::uint64_t bits_apart(const Vec3f& a, const Vec3f& b) {
-  return bits_apart(Vec2f{a.x, a.y}, Vec2f{b.x, b.y}) |
-         (std::bit_cast<std::uint32_t>(a.z) ^ std::bit_cast<std::uint32_t>(b.z));
-}
 
 inline void add_to(Vec4f& sum, Vec4f term) {
   sum = {sum.x + term.x, sum.y + term.y, sum.z + term.z, sum.w + term.w};

@@ -32,7 +32,9 @@ Crossings::Crossings(RawMesh raw, std::span<const HalfEdgeIndex> borders,
 void RingBatch::fetch_ahead(std::span<const VertexIndex> vertices) const {
   const RawMesh raw = raw_;
   std::array<HalfEdgeIndex, kPointsPerBatch> at;
-  std::ranges::transform(vertices, at.begin(), [&](VertexIndex v) { return raw.half_edge(v); });
+  for (std::size_t n = 0; n < vertices.size(); ++n) {
+    raw.prefetch(at[n] = raw.half_edge(vertices[n]));
+  }
   for (int step = 0; step < 5; ++step) {
     for (HalfEdgeIndex& h : std::span(at).first(vertices.size())) {
       ARRIS_PREFETCH(&raw.position(twin(h)));

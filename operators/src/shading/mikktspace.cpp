@@ -1,9 +1,11 @@
 #include <absl/container/flat_hash_map.h>
+#include <arris/detail/differing_bits.h>
 #include <arris/parallel.h>
 #include <arris/polygon.h>
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <string>
 #include <vector>
 
@@ -13,6 +15,7 @@
 namespace arris {
 namespace {
 
+using detail::differing_bits;
 using detail::kBatchSize;
 using detail::Ring;
 using detail::RingBatch;
@@ -195,8 +198,7 @@ class RingTangents {
       // Some sums belong to no corner, and must not count as failures.
       normals_.assign(batch_.sums.size(), {0.6F, 0.48F, 0.64F, 0});
       for (std::size_t n = 0; n < corners.size(); ++n) {
-        const Vec3f normal = in_.normals[corners[n]];
-        normals_[batch_.fans[n]] = {normal.x, normal.y, normal.z, 0};
+        normals_[batch_.fans[n]] = values_[n].normal;
       }
       const bool all_hold =
           detail::square_to_normals(normals_.data() + batch_.rings.size(), sums, 1e-15F);
@@ -210,17 +212,47 @@ class RingTangents {
   }
 
  private:
+  /// Nearly all neighbouring corners have the very same bytes, which these are enough to see.
+  struct Values {
+    Vec4f normal;
+    Vec2f uv;
+    /// Between the corners on either side of the far end of its side.
+    std::uint64_t far_differences;
+  };
+
   ARRIS_FLATTEN void find_terms(const detail::SideLanes& sides, std::size_t first) {
     const Columns& in = in_;
+    const auto uvs = in.uvs;
+    const auto normals = in.normals;
     const std::size_t count = batch_.size() - first;
     terms_.resize(batch_.corners.size());
     afters_.resize(batch_.corners.size());
+    values_.resize(batch_.corners.size());
+    const CornerIndex* const corners = batch_.corners.data();
+    const CornerIndex* const befores = batch_.befores.data();
+    CornerIndex* const afters = afters_.data();
     for (std::size_t n = first; n < first + count; ++n) {
-      const CornerIndex own = batch_.corners[n];
-      const CornerIndex after = afters_[n] = in.raw.next(own);
-      ARRIS_PREFETCH(&in.tangents[own]);
-      ARRIS_PREFETCH(&in.normals[after]);
-      set_texture(in, own, after, batch_.befores[n], n - first, texture_);
+      const CornerIndex own = corners[n];
+      const CornerIndex after = afters[n] = in.raw.next(own);
+      ARRIS_PREFETCH(&uvs[own]);
+      ARRIS_PREFETCH(&normals[half_edge_of(edge_of(own), 0)].x);
+      ARRIS_PREFETCH(&normals[half_edge_of(edge_of(own), 1)].z);
+      ARRIS_PREFETCH(&uvs[after]);
+      ARRIS_PREFETCH(&normals[after].x);
+      ARRIS_PREFETCH(&normals[after].z);
+    }
+    for (std::size_t n = first; n < first + count; ++n) {
+      ARRIS_PREFETCH(&in.tangents[corners[n]]);
+      set_texture(in, corners[n], afters[n], befores[n], n - first, texture_);
+    }
+    for (std::size_t n = first; Values & values : std::span(values_).subspan(first, count)) {
+      const CornerIndex own = corners[n];
+      const CornerIndex after = afters[n++];
+      std::memcpy(&values.normal.x, &normals[own], sizeof(Vec3f));
+      values.normal.w = 0;
+      values.uv = uvs[own];
+      values.far_differences = differing_bits(uvs[after], uvs[twin(own)]) |
+                               differing_bits(normals[after], normals[twin(own)]);
     }
     detail::find_tangent_terms(sides, texture_, &terms_[first]);
     for (std::size_t n = first; n < first + count && has_polygons_; ++n) {
@@ -238,17 +270,18 @@ class RingTangents {
         ring.fill_blanks(is_blank, [&](auto to, auto from) { terms_[to].w = terms_[from].w; });
       }
     }
-    batch_.end_fans([&in = in_, uvs = in_.uvs, normals = in_.normals, terms = terms_.data(),
-                     corners = batch_.corners.data(), afters = afters_.data(),
-                     befores = batch_.befores.data()](auto a, auto b) {
-      const auto apart = [&](CornerIndex c, CornerIndex d) {
-        return detail::bits_apart(uvs[c], uvs[d]) | detail::bits_apart(normals[c], normals[d]);
-      };
+    batch_.end_fans([this, terms = terms_.data(), values = values_.data()](auto a, auto b) {
       return terms[a].w != terms[b].w ||
-             ((apart(corners[a], corners[b]) | apart(afters[a], befores[b])) != 0 &&
-              (!in.alike(corners[a], corners[b]) || !in.alike(afters[a], befores[b])));
+             ((values[a].far_differences | differing_bits(values[a].uv, values[b].uv) |
+               differing_bits(values[a].normal, values[b].normal)) != 0 &&
+              !are_joined(a, b));
     });
     batch_.sum_fans(terms_.data());
+  }
+
+  [[nodiscard]] ARRIS_NEVER_INLINE bool are_joined(std::size_t a, std::size_t b) const {
+    return in_.alike(batch_.corners[a], batch_.corners[b]) &&
+           in_.alike(afters_[a], batch_.befores[b]);
   }
 
   /// Where a group has no direction, the corners of degenerate faces take the tangent of a like
@@ -281,6 +314,7 @@ class RingTangents {
   const Columns& in_;
   bool has_polygons_;
   Array<CornerIndex> afters_;
+  Array<Values> values_;
   Array<Vec4f> terms_;
   Array<Vec4f> normals_;
 };

@@ -1,6 +1,7 @@
 // Each corner brings its face's normal and a weight. A point's displacement normal is the sum of
 // them all, and a smooth fan's shading normal the sum of its own.
 
+#include <arris/detail/differing_bits.h>
 #include <arris/measure.h>
 #include <arris/operators/normals.h>
 #include <arris/parallel.h>
@@ -10,64 +11,14 @@
 #include <cstring>
 
 #include "shading/corner_rings.h"
+#include "shading/corner_weights.h"
 #include "shading/morph_shading.h"
 #include "shading/smooth_fans.h"
+#include "shading/triangle_sums.h"
 
 namespace arris {
 namespace detail {
 namespace {
-
-/// What all the threads that weigh one mesh share.
-struct Weighting {
-  struct Polygon {
-    Vec3f normal;
-    /// At every corner, where angles do not count. Negative for a triangle.
-    float weight = -1;
-  };
-
-  Weighting(const Mesh& mesh, NormalWeight weight, const Context& context)
-      : raw(mesh.raw()),
-        kind(weight),
-        area_scale(weight == NormalWeight::area ? 1 / squared_length(bounds(mesh).size()) : 0) {
-    if (raw.has_polygons()) {
-      polygons.resize(raw.face_slots());
-      parallel_for_each<FaceIndex>(context, raw, [&](FaceIndex f) {
-        polygons[f] =
-            raw.is_triangle(f)
-                ? Polygon{}
-                : Polygon{unit_normal(raw, f), plain_weight([&] { return vector_area(raw, f); })};
-      });
-    }
-  }
-
-  template <class Area>
-  [[nodiscard]] float plain_weight(const Area& area) const {
-    return kind == NormalWeight::area ? static_cast<float>(area_scale * length(area())) : 1;
-  }
-
-  /// Turns what a corner would bring by its angle in a triangle into what it does bring.
-  void adjust(CornerIndex corner, const SideLanes& sides, std::size_t i, WeightLanes& lanes) const {
-    constexpr float kHalfTurn = std::numbers::pi_v<float>;
-    float& weight = lanes.weights[0][i];
-    const Polygon face = polygons.empty() ? Polygon{} : polygons[raw.face(corner)];
-    if (face.weight >= 0) {
-      float angle = dot(lanes.normals[i], face.normal) < 0 ? (2 * kHalfTurn) - weight : weight;
-      if (const double cosine = dot(sides.ahead[i], sides.behind[i]); weight == 0 && cosine <= 0) {
-        angle = cosine < 0 ? kHalfTurn : kHalfTurn / 2;
-      }
-      lanes.normals.set(i, face.normal);
-      weight = face.normal == Vec3f{} ? 0 : (kind == NormalWeight::angle ? angle : face.weight);
-    } else if (kind != NormalWeight::angle && weight != 0) {
-      weight = plain_weight([&] { return 0.5 * cross(sides.ahead[i], sides.behind[i]); });
-    }
-  }
-
-  RawMesh raw;
-  NormalWeight kind;
-  double area_scale;  // Keeps areas within the range of a float.
-  /// Empty if there are only triangles.
-  IndexedArray<FaceIndex, Polygon> polygons;
-};
 
 /// A batch of rings, with each corner's unit normal and its term of a sum.
 class WeighedRings {
@@ -185,10 +136,12 @@ void for_each_batch(const Weighting& weighting, const Crossings& crossings,
 struct Cuts {
   explicit Cuts(const Mesh& mesh)
       : mates(mesh, MateTable::Scope::borders),
-        crossings(mesh.raw(), mates.empty() ? std::vector<HalfEdgeIndex>{} : mesh.raw().borders(),
-                  [&](HalfEdgeIndex h) { return mates.across(h); }) {}
+        borders(mates.empty() ? std::vector<HalfEdgeIndex>{} : mesh.raw().borders()),
+        crossings(mesh.raw(), borders, [&](HalfEdgeIndex h) { return mates.across(h); }) {}
 
   MateTable mates;
+  /// Empty if none has a mate.
+  std::vector<HalfEdgeIndex> borders;
   Crossings crossings;
 };
 
@@ -201,12 +154,11 @@ struct ShadingColumns {
 
 std::size_t shade(const Mesh& mesh, const FanRule& rule, Column<CornerIndex, const Vec3f> old,
                   const ShadingColumns& out, const Context& context) {
-  const RawMesh raw = mesh.raw();
   const Cuts cuts(mesh);
   const auto flags = mesh.raw_values(attributes::kSharp);
   Array<std::uint8_t> sharp(flags.begin(), flags.end());
   for (const HalfEdgeIndex h :
-       sharp.empty() || cuts.mates.empty() ? std::vector<HalfEdgeIndex>{} : raw.borders()) {
+       std::span(cuts.borders).first(sharp.empty() ? 0 : cuts.borders.size())) {
     sharp[edge_of(h).value] = flags[edge_of(h)] || flags[cuts.mates.next(edge_of(h))] ? 1 : 0;
   }
   std::atomic<std::size_t> total = 0;
@@ -225,7 +177,7 @@ std::size_t shade(const Mesh& mesh, const FanRule& rule, Column<CornerIndex, con
     }
     if (!old.empty()) {
       batch.end_fans([=](auto a, auto b) {
-        return bits_apart(old[corners[a]], old[corners[b]]) != 0 &&
+        return differing_bits(old[corners[a]], old[corners[b]]) != 0 &&
                normals_break(old[corners[a]], old[corners[b]]);
       });
     }
@@ -250,97 +202,6 @@ std::size_t shade(const Mesh& mesh, const FanRule& rule, Column<CornerIndex, con
   };
   for_each_batch(Weighting(mesh, rule.weight, context), cuts.crossings, {}, context, shade_batch);
   return total;
-}
-
-/// Some triangles, with what each of their corners brings to its point.
-class WeighedTriangles {
- public:
-  static constexpr std::size_t kMost = 32 * kBatchSize;
-
-  /// Each kind of link is fetched for all before the next, so that the cache misses overlap.
-  void weigh(const Weighting& weighting, std::size_t begin, std::size_t end) {
-    const RawMesh raw = weighting.raw;
-    auto& [first, second, third] = points_;
-    size_ = 0;
-    for (FaceIndex f{static_cast<std::uint32_t>(begin)}; f.value < end; ++f.value) {
-      if (raw.is_live(f) && (weighting.polygons.empty() || weighting.polygons[f].weight < 0))
-          [[likely]] {
-        links_[size_++] = raw.half_edge(f);
-      }
-    }
-    for (std::size_t n = 0, size = size_; n < size; ++n) {
-      first[n] = raw.point(links_[n]);
-      links_[n] = raw.next(links_[n]);
-    }
-    for (std::size_t n = 0, size = size_; n < size; ++n) {
-      second[n] = raw.point(links_[n]);
-      third[n] = raw.point(twin(links_[n]));
-    }
-    for (std::size_t start = 0; start < size_; start += kBatchSize) {
-      for (std::size_t i = 0, count = std::min(kBatchSize, size_ - start); i < count; ++i) {
-        const Vec3 base = raw.position(first[start + i]);
-        sides_.ahead.set(i, raw.position(second[start + i]) - base);
-        sides_.behind.set(i, raw.position(third[start + i]) - base);
-      }
-      weigh_by_angle(sides_, 3, lanes_);
-      for (std::size_t k = 0; k < 3; ++k) {
-        weigh_normals(lanes_, k, &terms_[k][start]);
-      }
-    }
-  }
-
-  /// Corner by corner, since whole faces in turn would each wait for the last one's sums.
-  void add_into(Vec4f* sums) const {
-    for (std::size_t k = 0; k < 3; ++k) {
-      ARRIS_UNROLL(4)
-      for (std::size_t n = 0, size = size_; n < size; ++n) {
-        add_to(sums[points_[k][n].value], terms_[k][n]);
-      }
-    }
-  }
-
- private:
-  SideLanes sides_;
-  WeightLanes lanes_;
-  std::array<HalfEdgeIndex, kMost> links_;
-  std::array<std::array<PointIndex, kMost>, 3> points_;
-  std::array<std::array<Vec4f, kMost>, 3> terms_;
-  std::size_t size_ = 0;
-};
-
-/// Where no fans are asked for, a triangle need be weighed only once and not from each corner. All
-/// threads weigh, and one at a time adds. Returns which points are left, for a walk round each.
-Array<std::uint8_t> sum_triangles(const Weighting& weighting, Column<PointIndex, Vec3f> out,
-                                  const Context& context) {
-  const RawMesh raw = weighting.raw;
-  Array<Vec4f> sums(raw.point_slots());
-  parallel_for(context, sums.size(), [&](std::size_t begin, std::size_t end) {
-    std::fill(&sums[begin], sums.data() + end, Vec4f{});
-  });
-  std::vector<WeighedTriangles> lanes(
-      std::min(lane_count(context), 1 + (raw.face_slots() / WeighedTriangles::kMost)));
-  parallel_in_order(
-      context, raw.face_slots(),
-      [&](std::size_t begin, std::size_t end, std::size_t lane) {
-        lanes[lane].weigh(weighting, begin, end);
-      },
-      [&](std::size_t lane) { lanes[lane].add_into(sums.data()); }, WeighedTriangles::kMost);
-  Array<std::uint8_t> is_left(sums.size(), 0);
-  parallel_for(context, sums.size(), [&](std::size_t begin, std::size_t end) {
-    const bool all_hold = find_directions(std::span(sums).subspan(begin, end - begin));
-    for (std::size_t p = begin; p < end; ++p) {
-      out.data()[p] = sums[p].xyz();
-    }
-    for (std::size_t p = begin; p < end && !all_hold; ++p) {
-      is_left[p] = sums[p].xyz() == Vec3f{} ? 1 : 0;
-    }
-  });
-  for (FaceIndex face{0}; face.value < weighting.polygons.size(); ++face.value) {
-    if (raw.is_live(face) && weighting.polygons[face].weight >= 0) {
-      std::ranges::for_each(raw.points(face), [&](PointIndex p) { is_left[p.value] = 1; });
-    }
-  }
-  return is_left;
 }
 
 void give_unused_points_normals(RawMesh raw, Column<PointIndex, Vec3f> normals,

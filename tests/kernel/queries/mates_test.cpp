@@ -16,7 +16,7 @@ TEST(MateTable, ListsWhatASearchRoundEachEdgeFinds) {
   std::erase_if(edges, [&](Edge e) { return e.index().value % 3 != 0 || slashed.is_border(e); });
   cut_edges(slashed, edges);
   for (const Mesh& mesh : {three_fins(), book(40), slashed}) {
-    const MateTable table(mesh, MateTable::Scope::all, {.threads = 3});
+    const MateTable table(mesh, MateTable::Scope::all);
     ASSERT_FALSE(table.empty());
     for (const Edge edge : mesh.edges()) {
       std::vector<Edge> listed;

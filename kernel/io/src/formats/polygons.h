@@ -113,6 +113,8 @@ class BuiltMesh {
     const auto values = mesh_.raw_values(mesh_.add_attribute(key, context));
     parallel_for(context, places.size(), [&](std::size_t begin, std::size_t end) {
       for (std::size_t n = begin; n < end; ++n) {
+        ARRIS_PREFETCH(values.data() + std::min<std::size_t>(
+                                           places[std::min(n + 96, end - 1)].value, values.size()));
         if (places[n]) {
           values[places[n]] = value_of(n);
         }

@@ -178,10 +178,13 @@ void Raster::draw_band(Rows band, const Context& context) {
     const Vec3f* const points = projected_.data() + first_point_[i];
     const auto& triangles = part.model->triangle_points;
     for (std::size_t first = 0; first < triangles.size() && !context.cancelled(); first += kBatch) {
-      // Gathering a batch first lets the cache misses of a shuffled mesh overlap.
       std::array<std::array<Vec3f, 3>, kBatch> batch;
       const std::size_t count = std::min(kBatch, triangles.size() - first);
       for (std::size_t n = 0; n < count; ++n) {
+        for (const PointIndex soon :
+             triangles[std::min(first + n + kBatch, triangles.size() - 1)]) {
+          ARRIS_PREFETCH(&points[soon.value]);
+        }
         const auto [a, b, c] = triangles[first + n];
         batch[n] = {points[a.value], points[(part.is_mirrored ? c : b).value],
                     points[(part.is_mirrored ? b : c).value]};
@@ -190,7 +193,7 @@ void Raster::draw_band(Rows band, const Context& context) {
         const auto [a, b, c] = batch[n];
         const Vec3f middle = (1.0F / 3) * (a + b + c);
         const int column = past(middle.x - 1, 0, columns_ - 1);
-        for (const float y : {middle.y - 1, middle.y}) {
+        for (const float y : {middle.y - 1.5F, middle.y - 0.5F, middle.y + 0.5F}) {
           ARRIS_PREFETCH(&cells_[offset(column, past(y, band.first, band.end - 1))]);
         }
       }

@@ -61,95 +61,47 @@ bool is_drawable(Vec3 p) {
          std::abs(p.z) < kMaxCoordinate;
 }
 
-/// Fills a model from its mesh. Each link is followed for a whole batch before the next, so that
-/// the cache misses of a shuffled mesh overlap.
-class ModelBuilder {
- public:
-  explicit ModelBuilder(const Mesh& mesh) : raw_(mesh.raw()), model_{&mesh} {}
-
-  Model build() && {
-    const Mesh& mesh = *model_.mesh;
-    const bool is_flat = !mesh.find_attribute(attributes::kNormal);
-    model_.triangles.reserve(mesh.face_count());
-    model_.triangle_points.reserve(mesh.face_count());
-    for (std::uint32_t slot = 0; slot < raw_.face_slots(); slot += kBatch) {
-      const std::size_t first = model_.triangles.size();
-      add_faces(slot, std::min(slot + kBatch, raw_.face_slots()));
-      add_points(first);
-      if (is_flat) {
-        add_flat_normals(first);
-      }
-    }
-    return std::move(model_);
-  }
-
- private:
-  static constexpr std::uint32_t kBatch = 256;
-
-  void add_faces(std::uint32_t first, std::uint32_t end) {
-    batch_.clear();
-    for (FaceIndex face{first}; face.value < end; ++face.value) {
-      if (raw_.is_live(face)) {
-        batch_.push_back({{raw_.half_edge(face)}, face});
-      }
-    }
-    for (const int n : {1, 2}) {
-      for (Triangle& triangle : batch_) {
-        triangle.corners[n] = raw_.next(triangle.corners[n - 1]);
-      }
-    }
-    for (const Triangle& triangle : batch_) {
-      if (raw_.next(triangle.corners[2]) == triangle.corners[0]) {
-        model_.triangles.push_back(triangle);
-      } else {
-        add_polygon(triangle.face);
-      }
+/// Each triangle gets the normal of its whole face.
+void set_flat_normals(RawMesh raw, std::span<const FaceTriangles::Triangle> batch, Triangle* out) {
+  for (const auto& triangle : batch) {
+    for (const PointIndex point : triangle.points) {
+      ARRIS_PREFETCH(&raw.position(point));
     }
   }
-
-  void add_polygon(FaceIndex face) {
-    for (const FaceTriangles::Corners& corners : polygons_.of(face)) {
-      model_.triangles.push_back({corners, face});
+  for (std::size_t begin = 0, end = 0; begin < batch.size();) {
+    Vec3 area;
+    for (; end < batch.size() && batch[end].face == batch[begin].face; ++end) {
+      const auto [a, b, c] = batch[end].points;
+      area += cross(raw.position(b) - raw.position(a), raw.position(c) - raw.position(a));
+    }
+    for (const Vec3f normal = Vec3f::from(normalized(area)); begin < end; ++begin) {
+      out[begin].flat_normal = normal;
     }
   }
+}
 
-  void add_points(std::size_t first) {
-    vertices_.clear();
-    for (const Triangle& triangle : std::span(model_.triangles).subspan(first)) {
-      const auto [a, b, c] = triangle.corners;
-      vertices_.push_back({raw_.origin(a), raw_.origin(b), raw_.origin(c)});
+Model model_of(const Mesh& mesh) {
+  const RawMesh raw = mesh.raw();
+  const bool is_flat = !mesh.find_attribute(attributes::kNormal);
+  Model model{&mesh};
+  model.triangles.reserve(mesh.face_count());
+  model.triangle_points.reserve(mesh.face_count());
+  FaceTriangles triangles(raw);
+  for (std::size_t slot = 0; slot < raw.face_slots();) {
+    const auto batch = triangles.take(slot, raw.face_slots());
+    const std::size_t first = model.triangles.size();
+    model.triangles.resize(first + batch.size());
+    model.triangle_points.resize(first + batch.size());
+    for (std::size_t n = first; const auto& [face, corners, points] : batch) {
+      model.triangles[n] = {corners, face};
+      model.triangle_points[n++] = points;
     }
-    for (const auto& [a, b, c] : vertices_) {
-      model_.triangle_points.push_back({raw_.point(a), raw_.point(b), raw_.point(c)});
+    if (is_flat) {
+      set_flat_normals(raw, batch, model.triangles.data() + first);
     }
   }
-
-  void add_flat_normals(std::size_t first) {
-    areas_.clear();
-    for (const auto& [a, b, c] : std::span(model_.triangle_points).subspan(first)) {
-      const Vec3 origin = raw_.position(a);
-      areas_.push_back(cross(raw_.position(b) - origin, raw_.position(c) - origin));
-    }
-    const std::span<Triangle> added = std::span(model_.triangles).subspan(first);
-    for (std::size_t begin = 0, end = 0; begin < added.size(); begin = end) {
-      Vec3 area;
-      for (; end < added.size() && added[end].face == added[begin].face; ++end) {
-        area += areas_[end];
-      }
-      const Vec3f normal = Vec3f::from(normalized(area));
-      for (Triangle& triangle : added.subspan(begin, end - begin)) {
-        triangle.flat_normal = normal;
-      }
-    }
-  }
-
-  RawMesh raw_;
-  Model model_;
-  std::vector<Triangle> batch_;
-  FaceTriangles polygons_{raw_};
-  std::vector<std::array<VertexIndex, 3>> vertices_;
-  std::vector<Vec3> areas_;
-};
+  return model;
+}
 
 absl::Status place(Scene& scene, const Model& model, const Transform& transform) {
   const bool is_mirrored = transform.determinant() < 0;
@@ -182,7 +134,7 @@ absl::Status fill_scene(Scene& scene, std::span<const Mesh* const> meshes,
     if (stands_once) {
       instances.push_back({.mesh = scene.models.size()});
     }
-    scene.models.push_back(ModelBuilder(*mesh).build());
+    scene.models.push_back(model_of(*mesh));
   }
   for (const Instance& instance : instances) {
     if (instance.mesh >= meshes.size()) {

@@ -151,12 +151,11 @@ class ViewReader {
       budget_.spend(count, 16 * (wanted.size() + 1));
       return decode_draco(packed_[view].bytes, wanted);
     });
-    fill(primitive["indices"], encode_indices(mesh.indices, mesh.vertex_count), view);
+    fill(primitive["indices"],
+         encode_indices({mesh.indices.begin(), mesh.indices.end()}, mesh.vertex_count), view);
     for (std::size_t n = 0; n < names.size(); ++n) {
-      fill(
-          primitive["attributes"][names[n]],
-          {wanted[n].second, mesh.vertex_count, Usage::vertices, as_char_array(mesh.attributes[n])},
-          view);
+      fill(primitive["attributes"][names[n]],
+           {wanted[n].second, mesh.vertex_count, Usage::vertices, Bytes(mesh.attributes[n])}, view);
     }
   }
 

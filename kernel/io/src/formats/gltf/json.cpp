@@ -32,31 +32,28 @@ class Builder final : public nlohmann::json_sax<Json> {
   bool start_array(std::size_t /*size*/) override { return open(); }
 
   bool key(string_t& name) override {
-    Container& object = open_.back();
-    const auto [entry, is_new] = object.position_of.try_emplace(name, object.members.size());
-    if (is_new) {
+    Container& object = open_[depth_ - 1];
+    object.current = position_of(name, object);
+    if (object.current == object.members.size()) {
       object.members.emplace_back(std::move(name), nullptr);
     }
-    object.current = entry->second;
     return true;
   }
 
   bool end_object() override {
-    Json object = Json::object();
+    Container& closed = open_[--depth_];
+    Json object(Json::value_t::object);
     auto& members = object.get_ref<Json::object_t&>();
-    members.reserve(open_.back().members.size());
-    for (auto& [name, value] : open_.back().members) {
+    members.reserve(closed.members.size());
+    for (auto& [name, value] : closed.members) {
       members.emplace_back(std::move(name), std::move(value));
     }
-    open_.pop_back();
+    closed.members.clear();
+    closed.positions.clear();
     return add(std::move(object));
   }
 
-  bool end_array() override {
-    Json array(std::move(open_.back().items));
-    open_.pop_back();
-    return add(std::move(array));
-  }
+  bool end_array() override { return add(Json(std::exchange(open_[--depth_].items, {}))); }
 
   bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
                    const Json::exception& error) override {
@@ -69,23 +66,34 @@ class Builder final : public nlohmann::json_sax<Json> {
   struct Container {
     Json::array_t items;
     std::vector<std::pair<std::string, Json>> members;
-    absl::flat_hash_map<std::string, std::size_t> position_of;
+    absl::flat_hash_map<std::string, std::size_t> positions;
     std::size_t current = 0;
   };
 
+  /// The number of members, for a new name. Only a large object is worth an index.
+  static std::size_t position_of(const std::string& name, Container& object) {
+    constexpr std::size_t kSearched = 16;
+    const auto few = std::span(object.members).first(std::min(kSearched, object.members.size()));
+    const std::size_t position =
+        std::ranges::find(few, name, &std::pair<std::string, Json>::first) - few.begin();
+    return position < kSearched
+               ? position
+               : object.positions.try_emplace(name, object.members.size()).first->second;
+  }
+
   bool open() {
-    if (open_.size() == kMaxJsonDepth) {
+    if (depth_ == kMaxJsonDepth) {
       throw BadInput("JSON is nested past the limit of " + std::to_string(kMaxJsonDepth) +
                      " levels");
     }
-    open_.emplace_back();
+    open_.resize(std::max(open_.size(), ++depth_));
     return true;
   }
 
   bool add(Json value) {
-    if (open_.empty()) {
+    if (depth_ == 0) {
       root_ = std::move(value);
-    } else if (Container& parent = open_.back(); parent.members.empty()) {
+    } else if (Container& parent = open_[depth_ - 1]; parent.members.empty()) {
       parent.items.push_back(std::move(value));
     } else {
       parent.members[parent.current].second = std::move(value);
@@ -94,11 +102,28 @@ class Builder final : public nlohmann::json_sax<Json> {
   }
 
   Json& root_;
+  /// Those past the depth are empty, and keep their memory.
   std::vector<Container> open_;
+  std::size_t depth_ = 0;
 };
 
-std::string member_path(const std::string& parent, std::string_view key) {
-  return parent + (parent.empty() ? "" : ".") + std::string(key.substr(0, 100));
+constexpr std::size_t kLongestKeyShown = 100;
+
+/// Such as ".meshes[2].name".
+std::optional<std::string> path_to(const Json& from, const Json* value) {
+  if (&from == value) {
+    return "";
+  }
+  std::size_t position = 0;
+  for (auto inner = from.begin(); from.is_structured() && inner != from.end();
+       ++inner, ++position) {
+    if (const std::optional<std::string> rest = path_to(*inner, value)) {
+      return (from.is_array() ? "[" + std::to_string(position) + "]"
+                              : "." + inner.key().substr(0, kLongestKeyShown)) +
+             *rest;
+    }
+  }
+  return std::nullopt;
 }
 
 template <class T>
@@ -139,7 +164,22 @@ bool Field::is_array() const { return value_ != nullptr && value_->is_array(); }
 bool Field::is_text() const { return value_ != nullptr && value_->is_string(); }
 
 void Field::refuse(const std::string& fault) const {
-  throw BadInput((path_.empty() ? "the document" : path_) + " " + fault);
+  const std::string path = (root_ != nullptr ? path_to(*root_, nearest_).value_or("") : "") + rest_;
+  throw BadInput((path.empty() ? "the document" : path.substr(path[0] == '.' ? 1 : 0)) + " " +
+                 fault);
+}
+
+Field Field::holding(const Json& value) const {
+  Field field(value);
+  field.root_ = root_;
+  return field;
+}
+
+Field Field::lacking(std::string_view opening, std::string_view name) const {
+  Field field = *this;
+  field.value_ = nullptr;
+  field.rest_.append(opening).append(name.substr(0, kLongestKeyShown));
+  return field;
 }
 
 Field Field::operator[](std::string_view key) const {
@@ -149,18 +189,18 @@ Field Field::operator[](std::string_view key) const {
     }
     for (const auto& [name, value] : *object) {
       if (name == key) {
-        return {&value, member_path(path_, key)};
+        return holding(value);
       }
     }
   }
-  return {nullptr, member_path(path_, key)};
+  return lacking(".", key);
 }
 
 std::vector<std::pair<std::string_view, Field>> Field::members() const {
   std::vector<std::pair<std::string_view, Field>> members;
   if (const auto* object = as<Json::object_t>(*this, "an object")) {
     for (const auto& [name, value] : *object) {
-      members.emplace_back(name, Field(&value, member_path(path_, name)));
+      members.emplace_back(name, holding(value));
     }
   }
   return members;
@@ -172,8 +212,8 @@ std::size_t Field::size() const {
 }
 
 Field Field::at(std::size_t position) const {
-  return {position < size() ? &(*value_)[position] : nullptr,
-          path_ + "[" + std::to_string(position) + "]"};
+  return position < size() ? holding((*value_)[position])
+                           : lacking("[", std::to_string(position) + "]");
 }
 
 std::vector<Field> Field::items() const {

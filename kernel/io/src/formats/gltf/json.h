@@ -32,7 +32,7 @@ std::string format_json(const Json& json, bool indented);
 class Field {
  public:
   Field() = default;
-  explicit Field(const Json& root) : value_(&root) {}
+  explicit Field(const Json& root) : root_(&root), nearest_(&root), value_(&root) {}
 
   explicit operator bool() const { return value_ != nullptr; }
   [[nodiscard]] const Json& json() const { return *value_; }
@@ -74,10 +74,15 @@ class Field {
   [[nodiscard]] std::string_view text() const;
 
  private:
-  Field(const Json* value, std::string path) : value_(value), path_(std::move(path)) {}
+  [[nodiscard]] Field holding(const Json& value) const;
+  [[nodiscard]] Field lacking(std::string_view opening, std::string_view name) const;
 
+  const Json* root_ = nullptr;
+  /// The last value that exists on the way here. Its path is only searched for to refuse it.
+  const Json* nearest_ = nullptr;
+  /// The path on from there.
+  std::string rest_;
   const Json* value_ = nullptr;
-  std::string path_;
 };
 
 /// A place to write in a document. It is a path, so it stays valid as the document changes, and the

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -18,26 +19,36 @@ namespace arris::io::gltf {
 
 enum class Usage : std::uint16_t { other = 0, vertices = 34962, indices = 34963 };
 
-template <class Range>
-Array<char> as_char_array(const Range& numbers) {
-  const auto given = std::as_bytes(std::span(numbers));
-  Array<char> bytes(given.size());
-  std::ranges::copy(given, reinterpret_cast<std::byte*>(bytes.data()));
-  return bytes;
-}
+/// The bytes of a container of numbers, which it keeps.
+class Bytes {
+ public:
+  Bytes() = default;
+  template <class Number, class Allocator>
+  explicit Bytes(std::vector<Number, Allocator> numbers)
+      : view_(reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(Number)),
+        owner_(std::make_shared<std::vector<Number, Allocator>>(std::move(numbers))) {}
+  explicit Bytes(std::string_view bytes) : Bytes(std::vector<char>(bytes.begin(), bytes.end())) {}
+
+  [[nodiscard]] std::string_view view() const { return view_; }
+  friend bool operator==(const Bytes& a, const Bytes& b) { return a.view_ == b.view_; }
+
+ private:
+  std::string_view view_;
+  std::shared_ptr<const void> owner_;
+};
 
 /// The elements of a new accessor.
 struct Elements {
   Format format = {};
   std::size_t count = 0;
   Usage usage = Usage::vertices;
-  Array<char> bytes = {};
+  Bytes bytes = {};
   /// If there are any, `bytes` has the values of these elements only, and the rest are zero.
   std::vector<std::uint32_t> sparse_indices = {};
   std::vector<double> min = {};
   std::vector<double> max = {};
 
-  [[nodiscard]] std::string_view view() const { return {bytes.data(), bytes.size()}; }
+  [[nodiscard]] std::string_view view() const { return bytes.view(); }
 
   /// 0 where elements are tightly packed.
   [[nodiscard]] std::size_t padded_stride() const {

@@ -118,6 +118,7 @@ Values gather(const Semantic& semantic, const VertexColumn& source,
     const float neutral = semantic.role == Role::color && !semantic.target ? 1 : 0;
     return {semantic.components(), Array<float>(vertices.size() * semantic.components(), neutral)};
   }
+  constexpr float kUnfit = std::numeric_limits<float>::infinity();
   Values values{components_of(source.column->type())};
   values.numbers.resize(vertices.size() * values.components);
   visit(source.column->type(), [&]<class T>(T /*zero*/) {
@@ -127,19 +128,26 @@ Values gather(const Semantic& semantic, const VertexColumn& source,
       return &rows[source.is_on_points ? vertices[n].point.value : vertices[n].corner.value];
     };
     for (std::size_t n = 0; n < vertices.size(); ++n) {
-      ARRIS_PREFETCH(row_of(std::min(n + 32, vertices.size() - 1)));
-      const auto numbers = as_numbers(*row_of(n));
+      ARRIS_PREFETCH(row_of(std::min(n + 96, vertices.size() - 1)));
       ARRIS_UNROLL(4)
-      for (const auto number : numbers) {
-        const auto wide = static_cast<double>(number);
-        const bool fits = std::abs(wide) <= std::numeric_limits<float>::max();
-        *out = fits ? static_cast<float>(wide) : 0;
-        if (*out++ != wide) [[unlikely]] {
-          (fits ? values.all_exact : values.all_fit) = false;
+      for (const auto number : as_numbers(*row_of(n))) {
+        if constexpr (std::is_same_v<decltype(number), const float>) {
+          *out++ = number;
+        } else {
+          const auto wide = static_cast<double>(number);
+          *out = fits_float(wide) ? static_cast<float>(wide) : kUnfit;
+          values.all_exact &= *out++ == wide || !fits_float(wide);
         }
       }
     }
   });
+  std::uint32_t unfit = 0;
+  for (float& number : values.numbers) {
+    const bool fits = std::abs(number) < kUnfit;
+    number = fits ? number : 0;
+    unfit |= fits ? 0 : 1;
+  }
+  values.all_fit = unfit == 0;
   return values;
 }
 
@@ -157,18 +165,23 @@ void conform(const Semantic& semantic, Values& values) {
   if (role != Role::uv && (semantic.target || role == Role::position)) {
     return;
   }
-  for (std::size_t first = 0; first < values.numbers.size(); first += values.components) {
-    float* value = &values.numbers[first];
-    if (role == Role::uv) {
-      value[1] = (semantic.target ? 0.0F : 1.0F) - value[1];
-    } else if (role == Role::normal) {
-      make_unit(value, {0, 0, 1});
-    } else if (role == Role::tangent) {
-      make_unit(value, {1, 0, 0});
-      value[3] = value[3] < 0 ? -1 : 1;
-    } else if (role == Role::color) {
-      std::transform(value, value + 4, value, [](float x) { return std::clamp(x, 0.0F, 1.0F); });
+  const auto for_each_value = [&](const auto& change) {
+    for (float* value = values.numbers.data(); value != std::to_address(values.numbers.end());
+         value += values.components) {
+      change(value);
     }
+  };
+  if (role == Role::uv) {
+    for_each_value([top = semantic.target ? 0.0F : 1.0F](float* uv) { uv[1] = top - uv[1]; });
+  } else if (role == Role::normal) {
+    for_each_value([](float* normal) { make_unit(normal, {0, 0, 1}); });
+  } else if (role == Role::tangent) {
+    for_each_value([](float* tangent) {
+      make_unit(tangent, {1, 0, 0});
+      tangent[3] = tangent[3] < 0 ? -1 : 1;
+    });
+  } else if (role == Role::color) {
+    std::ranges::for_each(values.numbers, [](float& x) { x = std::clamp(x, 0.0F, 1.0F); });
   }
 }
 
@@ -244,20 +257,19 @@ Elements encode(const Semantic& semantic, Values values, const Accessor* old) {
     make_sparse(values, elements);
   }
   elements.bytes = elements.format.component == Component::float32
-                       ? as_char_array(values.numbers)
-                       : as_char_array(elements.format.pack(values.numbers));
+                       ? Bytes(std::move(values.numbers))
+                       : Bytes(elements.format.pack(values.numbers));
   return elements;
 }
 
-Elements encode_indices(std::span<const std::uint32_t> indices, std::size_t vertex_count) {
+Elements encode_indices(Array<std::uint32_t> indices, std::size_t vertex_count) {
   // The largest value of a type restarts a strip, so it cannot be an index.
   const bool is_short = vertex_count <= std::numeric_limits<std::uint16_t>::max();
   Elements elements{.format = {is_short ? Component::uint16 : Component::uint32},
                     .count = indices.size(),
                     .usage = Usage::indices};
-  elements.bytes = is_short
-                       ? as_char_array(std::vector<std::uint16_t>(indices.begin(), indices.end()))
-                       : as_char_array(indices);
+  elements.bytes = is_short ? Bytes(std::vector<std::uint16_t>(indices.begin(), indices.end()))
+                            : Bytes(std::move(indices));
   return elements;
 }
 

@@ -67,6 +67,6 @@ void add_bounds(std::span<const float> positions, Elements& elements);
 /// Packs the values as `old`, the accessor that they replace, did, if that loses nothing.
 Elements encode(const Semantic& semantic, Values values, const Accessor* old);
 
-Elements encode_indices(std::span<const std::uint32_t> indices, std::size_t vertex_count);
+Elements encode_indices(Array<std::uint32_t> indices, std::size_t vertex_count);
 
 }  // namespace arris::io::gltf

@@ -314,7 +314,7 @@ class PrimitiveWriter {
         return accessor.index(&n - indices.data()) == n;
       });
     }
-    return encode_indices(indices, vertex_count);
+    return encode_indices(std::move(indices), vertex_count);
   }
 
   [[nodiscard]] std::optional<std::size_t> old_indices(const Primitive& primitive) const {

@@ -37,10 +37,9 @@ void write_binds(std::size_t skin, const Transform& decoder, Compaction& job) {
                      {rounded.x, rounded.y, rounded.z, numbers.size() % 16 == 12 ? 1.0F : 0.0F});
     }
   }
-  job.repack.replace(
-      job.root["skins"].at(skin)["inverseBindMatrices"],
-      {{.rows = 4, .columns = 4}, numbers.size() / 16, Usage::other, as_char_array(numbers)},
-      "binds");
+  job.repack.replace(job.root["skins"].at(skin)["inverseBindMatrices"],
+                     {{.rows = 4, .columns = 4}, numbers.size() / 16, Usage::other, Bytes(numbers)},
+                     "binds");
 }
 
 /// In a mesh's nodes, or if it is skinned, in its bind matrices.

@@ -36,8 +36,7 @@ void write_keys(const Track& track, const Slot& sampler, Repack& repack) {
   }
   repack.replace(
       sampler["input"],
-      {{}, times.size(), Usage::other, as_char_array(times), {}, {times.front()}, {times.back()}},
-      "times");
+      {{}, times.size(), Usage::other, Bytes(times), {}, {times.front()}, {times.back()}}, "times");
   const bool may_round =
       track.blend != Track::Blend::cubic && track.path != Track::Path::weights &&
       std::ranges::all_of(values, [](float value) { return std::abs(value) < 1e30F; });
@@ -46,11 +45,11 @@ void write_keys(const Track& track, const Slot& sampler, Repack& repack) {
                       track.values->format.rows};
   const std::string_view filter =
       may_round && repack.uses_meshopt() ? (is_rotation ? "QUATERNION" : "EXPONENTIAL") : "NONE";
-  repack.replace(sampler["output"],
-                 {format, values.size() / format.rows, Usage::other,
-                  as_char_array(filter != "NONE" ? apply_filter(filter, values, format.rows)
-                                                 : format.pack(values))},
-                 "keys " + std::to_string(static_cast<int>(track.path)), filter);
+  repack.replace(
+      sampler["output"],
+      {format, values.size() / format.rows, Usage::other,
+       Bytes(filter != "NONE" ? apply_filter(filter, values, format.rows) : format.pack(values))},
+      "keys " + std::to_string(static_cast<int>(track.path)), filter);
   if (track.blend == Track::Blend::linear) {
     sampler["interpolation"].erase();
   }

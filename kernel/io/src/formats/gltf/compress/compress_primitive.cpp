@@ -62,7 +62,8 @@ class PrimitiveCompressor {
     }
     const bool is_in_draco = job_.uses_draco && !indices_.empty() && write_draco();
     if (!is_in_draco && !indices_.empty()) {
-      job_.repack.replace(out_["indices"], encode_indices(indices_, count_), "indices");
+      job_.repack.replace(out_["indices"],
+                          encode_indices({indices_.begin(), indices_.end()}, count_), "indices");
     }
     for (const VertexStream& stream : streams_) {
       if (!is_in_draco || stream.semantic.target) {
@@ -203,9 +204,8 @@ class PrimitiveCompressor {
                              (semantic.role == Role::normal || semantic.role == Role::tangent);
     const std::string_view filter = is_filtered ? "OCTAHEDRAL" : "NONE";
     Elements elements = describe(stream, count_);
-    elements.bytes =
-        as_char_array(is_filtered ? apply_filter(filter, stream.numbers, stream.format.rows)
-                                  : stream.format.pack(stream.numbers));
+    elements.bytes = Bytes(is_filtered ? apply_filter(filter, stream.numbers, stream.format.rows)
+                                       : stream.format.pack(stream.numbers));
     job_.repack.replace(reference_of(semantic), std::move(elements), semantic.attribute_name(),
                         filter);
   }

@@ -55,7 +55,7 @@ void Repack::replace(const Slot& reference, Elements elements, std::string_view 
   release(reference.field());
   const auto replaced = reference.field().optional_index(plain_.accessors.size());
   const std::string bytes(elements.view());
-  elements.bytes = Array<char>();
+  elements.bytes = {};
   if (bytes.empty()) {
     accessors_.push_back({std::move(elements), kNone, 0, replaced, {reference}});
     return;

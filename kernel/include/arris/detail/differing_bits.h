@@ -1,4 +1,5 @@
 #pragma once
+#include <arris/detail/hide_macros.h>
 
 #include <arris/detail/compiler.h>
 
@@ -9,7 +10,7 @@
 
 namespace arris::detail {
 
-/// Zero if two values have the same bytes. Unlike `memcmp`, it takes no branch.
+/// Not API. Zero if two values have the same bytes. Unlike `memcmp`, it takes no branch.
 template <class T>
 ARRIS_ALWAYS_INLINE inline std::uint64_t differing_bits(const T& a, const T& b) {
   std::uint64_t bits = 0;
@@ -26,3 +27,5 @@ ARRIS_ALWAYS_INLINE inline std::uint64_t differing_bits(const T& a, const T& b) 
 }
 
 }  // namespace arris::detail
+
+#include <arris/detail/restore_macros.h>
