@@ -1,7 +1,10 @@
 // The operators that set attributes from a measure, or from another mesh.
 
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_split.h>
 #include <arris/operators/curvature.h>
 #include <arris/operators/geodesic.h>
+#include <arris/operators/select.h>
 #include <arris/operators/transfer.h>
 #include <arris/plugin.h>
 
@@ -27,16 +30,35 @@ void add_geodesic(Registry& registry) {
       .example("from=0,1,0");
 }
 
+struct TransferStep {
+  std::shared_ptr<const Mesh> from;
+  std::string attributes;
+
+  [[nodiscard]] std::vector<std::string> names() const {
+    std::vector<std::string> all =
+        absl::StrSplit(absl::AsciiStrToLower(attributes), ',', absl::SkipWhitespace());
+    std::ranges::for_each(all, [](std::string& name) { absl::StripAsciiWhitespace(&name); });
+    return all;
+  }
+  [[nodiscard]] bool takes_materials() const {
+    const std::vector<std::string> all = names();
+    return all.empty() || std::ranges::any_of(all, [](const std::string& name) {
+             return name == "material" || name == "group" || name == "object";
+           });
+  }
+};
+
+absl::StatusOr<Report> transfer_step(Mesh& mesh, const TransferStep& step, const Context& context) {
+  return transfer(mesh, {step.from, step.names()}, context);
+}
+
 void add_transfer(Registry& registry) {
-  registry.add("transfer", "Take attributes from the nearest place on another mesh", transfer)
-      .mesh("from", &TransferOptions::from, "The mesh that has them")
+  registry.add("transfer", "Take attributes from the nearest place on another mesh", transfer_step)
+      .mesh("from", &TransferStep::from, "The mesh that has them")
       .required()
-      .with_materials([](const TransferOptions& options) {
-        return options.includes("material") || options.includes("group") ||
-               options.includes("object");
-      })
+      .with_materials([](const TransferStep& step) { return step.takes_materials(); })
       .placed()
-      .text("attributes", &TransferOptions::attributes,
+      .text("attributes", &TransferStep::attributes,
             "Their names, such as uv,color; all by default")
       .changes(Change::normals | Change::uvs | Change::attributes)
       .manages_shading()

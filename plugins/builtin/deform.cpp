@@ -1,10 +1,12 @@
 // The operators that move points.
 
 #include <arris/detail/mesh_warnings.h>
+#include <arris/detail/operator_parts.h>
 #include <arris/io/asset.h>
 #include <arris/operators/displace.h>
 #include <arris/operators/fair.h>
 #include <arris/operators/roughen.h>
+#include <arris/operators/select.h>
 #include <arris/operators/shrinkwrap.h>
 #include <arris/operators/smooth.h>
 #include <arris/operators/tangents.h>
@@ -100,20 +102,20 @@ absl::StatusOr<Report> displace_step(Mesh& mesh, const DisplaceStep& step, const
 
 absl::StatusOr<Report> roughen_step(Mesh& mesh, const RoughenStep& step, const Context& context) {
   const DisplaceStep source = step.settled();
+  const auto edit = step.diagonal ? detail::roughen_one_of_several : roughen;
   return with_advice(
-      roughen(mesh,
-              {.amount = step.amount,
-               .edge = step.edge,
-               .curve = step.curve,
-               .noise = source.noise == Noise::fbm ? std::optional(step.fbm()) : std::nullopt,
-               .map = step.map ? std::optional(step.height_map()) : std::nullopt,
-               .bias = step.bias,
-               .band = step.band_of_ends(),
-               .direction = step.direction,
-               .max_faces = step.max_faces,
-               .selection = step.selection,
-               .is_one_of_several = step.diagonal.has_value()},
-              context),
+      edit(mesh,
+           {.amount = step.amount,
+            .edge = step.edge,
+            .curve = step.curve,
+            .noise = source.noise == Noise::fbm ? std::optional(step.fbm()) : std::nullopt,
+            .map = step.map ? std::optional(step.height_map()) : std::nullopt,
+            .bias = step.bias,
+            .band = step.band_of_ends(),
+            .direction = step.direction,
+            .max_faces = step.max_faces,
+            .selection = step.selection},
+           context),
       source);
 }
 
@@ -137,7 +139,7 @@ absl::StatusOr<Report> conclude_roughen(Asset& asset, const Context& context) {
     }
     meshes.push_back(&each.mesh);
   }
-  const std::vector<Report> own = check_roughened_layers(meshes);
+  const std::vector<Report> own = detail::check_roughened_layers(meshes);
   detail::MeshWarnings warnings(asset);
   for (std::size_t n = 0; n < own.size(); ++n) {
     Report report = own[n];

@@ -1,5 +1,7 @@
 // The operators that turn, add and remove faces, as a modeller would.
 
+#include <arris/io/asset.h>
+#include <arris/mesh_setting.h>
 #include <arris/operators/bevel.h>
 #include <arris/operators/delete_faces.h>
 #include <arris/operators/dissolve.h>
@@ -7,6 +9,7 @@
 #include <arris/operators/extrude.h>
 #include <arris/operators/flip.h>
 #include <arris/operators/inset.h>
+#include <arris/operators/select.h>
 #include <arris/operators/slice.h>
 #include <arris/plugin.h>
 
@@ -91,14 +94,41 @@ void add_dissolve(Registry& registry) {
       .example("angle=5");
 }
 
+struct SliceStep : SliceOptions {
+  const MeshSetting* setting = nullptr;
+};
+
+/// A plane through a scene is bound to miss some of its meshes.
+absl::StatusOr<Report> slice_step(Mesh& mesh, const SliceStep& step, const Context& context) {
+  ARRIS_ASSIGN(Report report, slice(mesh, step, context));
+  std::erase_if(report.warnings, [&](const std::string& warning) {
+    return step.setting->meshes > 1 && warning.starts_with("the plane misses");
+  });
+  return report;
+}
+
+absl::StatusOr<Report> conclude_slice(Asset& asset, const Context& /*context*/) {
+  Report report;
+  if (asset.meshes.size() > 1 && std::ranges::all_of(asset.meshes, [](const NamedMesh& each) {
+        return each.mesh.face_count() == 0;
+      })) {
+    report.warn("nothing is left; `arris info` gives the bounds to place the plane in");
+  }
+  return report;
+}
+
 void add_slice(Registry& registry) {
-  registry.add("slice", "Cut by a plane, and cap the cut", slice)
+  registry.add("slice", "Cut by a plane, and cap the cut", slice_step)
       .vector("normal", &SliceOptions::normal, "The way that the plane faces")
       .length("offset", &SliceOptions::offset, "Its distance from the origin, that way")
       .choice("keep", &SliceOptions::keep,
               {{"below", SliceKeep::below}, {"above", SliceKeep::above}, {"both", SliceKeep::both}},
               "The side to keep")
       .flag("cap", &SliceOptions::cap, "Close the cut")
+      .length("gap", &SliceOptions::gap, "With keep=both, how far to part the pieces")
+      .at_least(0)
+      .setting(&SliceStep::setting)
+      .conclude(conclude_slice)
       .changes(kNewFaces | Change::borders)
       .changes(Change::cuts,
                [](const SliceOptions& options) { return options.keep == SliceKeep::both; })

@@ -2,6 +2,7 @@
 
 #include <arris/operators/catmull_clark.h>
 #include <arris/operators/loop.h>
+#include <arris/operators/select.h>
 #include <arris/operators/subdivide.h>
 #include <arris/operators/triangulate.h>
 #include <arris/plugin.h>

@@ -2,6 +2,7 @@
 
 #include <arris/operators/remesh.h>
 #include <arris/operators/simplify.h>
+#include <arris/operators/simplify_together.h>
 #include <arris/plugin.h>
 
 #include <algorithm>

@@ -5,6 +5,7 @@
 #include <arris/operators/fill_holes.h>
 #include <arris/operators/orient.h>
 #include <arris/operators/repair.h>
+#include <arris/operators/select.h>
 #include <arris/operators/split_sheets.h>
 #include <arris/operators/stitch.h>
 #include <arris/operators/weld.h>

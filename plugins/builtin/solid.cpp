@@ -3,6 +3,7 @@
 #include <arris/mesh_setting.h>
 #include <arris/operators/boolean.h>
 #include <arris/operators/hollow.h>
+#include <arris/operators/select.h>
 #include <arris/plugin.h>
 
 #include <algorithm>

@@ -61,6 +61,7 @@ void add_select(Registry& registry) {
                {"subtract", SelectMode::subtract},
                {"intersect", SelectMode::intersect}},
               "How it joins the selection so far")
+      .flag("optional", &SelectOptions::optional, "A name or mask that is absent selects nothing")
       .check([](const SelectOptions& options) { return options.validate(); })
       .details(
           "A selection is a weight from 0 to 1 over the surface, which scales every move. Several "

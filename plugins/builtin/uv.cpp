@@ -1,6 +1,7 @@
 // The operators that make UVs, cut along their seams, and draw textures for them.
 
 #include <arris/operators/project_uv.h>
+#include <arris/operators/select.h>
 #include <arris/operators/split_seams.h>
 #include <arris/plugin.h>
 
@@ -56,20 +57,16 @@ void add_split_seams(Registry& registry) {
 using detail::BakeStep;
 using detail::UnwrapStep;
 
-template <auto Field>
-constexpr auto kOfPacking = [](UnwrapStep& step) -> auto& { return step.packing.*Field; };
-
 Declaration<UnwrapStep> with_packing(Declaration<UnwrapStep> declaration) {
-  return declaration
-      .integer("size", kOfPacking<&PackUvOptions::size>, "The side of the texture, in texels")
+  return declaration.integer("size", &UnwrapOptions::size, "The side of the texture, in texels")
       .range(1, PackUvOptions::kLargestSize)
-      .integer("padding", kOfPacking<&PackUvOptions::padding>, "The texels between charts")
+      .integer("padding", &UnwrapOptions::padding, "The texels between charts")
       .range(0, PackUvOptions::kLargestSize)
-      .integer("set", kOfPacking<&PackUvOptions::set>, "The UV set to write; 1 for a light map")
+      .integer("set", &UnwrapOptions::set, "The UV set to write; 1 for a light map")
       .range(0, PackUvOptions::kLastSet)
-      .flag("blocks", kOfPacking<&PackUvOptions::blocks>,
+      .flag("blocks", &UnwrapOptions::blocks,
             "Keep charts out of each other's compression blocks of 4 by 4 texels")
-      .selection(kOfPacking<&PackUvOptions::selection>)
+      .selection(&UnwrapStep::selections)
       .diagonal(&UnwrapStep::diagonal)
       .changes(Change::uvs | Change::normals)
       .manages_shading();
@@ -82,10 +79,10 @@ void add_unwrap(Registry& registry) {
               "The most L2 stretch of a chart; more gives fewer charts")
       .range(1, UnwrapOptions::kMostStretch)
       .choice("seams", &UnwrapOptions::seams,
-              {{"auto", KeptSeams::none},
-               {"existing", KeptSeams::existing},
-               {"sharp", KeptSeams::sharp},
-               {"materials", KeptSeams::materials}},
+              {{"auto", UnwrapSeams::automatic},
+               {"existing", UnwrapSeams::existing},
+               {"sharp", UnwrapSeams::sharp},
+               {"materials", UnwrapSeams::materials}},
               "Edges to cut along, besides those that it needs")
       .details(
           "Each mesh fills the unit square. After scene they share it, at one texel density. "
@@ -120,7 +117,7 @@ void add_bake(Registry& registry) {
       .range(1, BakeOptions::kMostRays)
       .length("reach", &BakeOptions::reach, "How far away things still occlude")
       .above(0)
-      .selection(&BakeOptions::selection)
+      .selection(&BakeStep::selections)
       .check([](const BakeStep& step) { return detail::parse_maps(step.map_names).status(); })
       .changes(Change::normals | Change::uvs | Change::attributes)
       .manages_shading()

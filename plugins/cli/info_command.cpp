@@ -137,6 +137,14 @@ std::string text_of(const std::string& file, const Asset& asset, const AssetSumm
                 *out += name_or_mark(texture.file.empty() ? texture.name
                                                           : texture.file.filename().string());
               }));
+  text += row("animations", absl::StrJoin(summary.animations, ", ",
+                                          [&](std::string* out, const AnimationInfo& animation) {
+                                            *out += name_or_mark(animation.name);
+                                          }));
+  text +=
+      row("levels", summary.levels == 0 ? ""
+                                        : std::to_string(summary.levels) +
+                                              " below the finest, whose meshes are counted too");
   text += row("groups", absl::StrJoin(asset.groups, ", "));
   text += row("objects", absl::StrJoin(asset.objects, ", "));
   for (std::size_t i = 0; summary.meshes.size() > 1 && i < summary.meshes.size(); ++i) {
@@ -154,7 +162,10 @@ std::string text_of(const std::string& file, const Asset& asset, const AssetSumm
 
 absl::Status info_command(const InfoArguments& arguments, const Session& session) {
   ARRIS_ASSIGN(const Asset asset, session.read(as_path(arguments.file)));
-  const AssetSummary summary = summarize(asset);
+  AssetSummary summary = summarize(asset);
+  // Faults in these parts of a file must not hide the rest.
+  summary.animations = list_animations(asset).value_or(summary.animations);
+  summary.levels = count_levels(asset).value_or(0);
   ARRIS_TRY(session.context.checkpoint(1));
   session.console.print(arguments.json ? to_json(arguments.file, asset, summary)
                                        : text_of(arguments.file, asset, summary));

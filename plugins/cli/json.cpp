@@ -135,7 +135,12 @@ std::string to_json(const std::string& file, const Asset& asset, const AssetSumm
                {"materials", array_of(asset.materials)},
                {"textures", array_of(asset.textures)},
                {"groups", asset.groups},
-               {"objects", asset.objects}});
+               {"objects", asset.objects},
+               {"levels", summary.levels},
+               {"animations", Json::array()}});
+  for (const auto& [name, seconds] : summary.animations) {
+    json["animations"].push_back({{"name", name}, {"seconds", seconds}});
+  }
   return dump(json);
 }
 

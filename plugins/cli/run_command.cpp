@@ -1,6 +1,7 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_format.h>
 #include <arris/detail/names.h>
+#include <arris/pipeline_inputs.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <arris/io/asset.h>
+#include <arris/io/frames.h>
 #include <arris/measure.h>
 #include <arris/uv_layout.h>
 
@@ -41,6 +42,9 @@ struct AssetSummary {
   /// Each mesh counts once, in its own space, but the bounds are round the instances.
   Figures total;
   std::vector<MeshSummary> meshes;
+  std::vector<AnimationInfo> animations = {};
+  /// Of detail, below the finest.
+  std::size_t levels = 0;
 };
 
 }  // namespace arris::cli

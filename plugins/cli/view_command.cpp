@@ -5,6 +5,7 @@
 #include <arris/detail/names.h>
 #include <arris/io/flatten.h>
 #include <arris/operators/tangents.h>
+#include <arris/pipeline_inputs.h>
 #include <arris/view/graphviz.h>
 #include <arris/view/overlay.h>
 #include <arris/view/picture.h>

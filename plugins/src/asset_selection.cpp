@@ -2,6 +2,7 @@
 
 #include <arris/detail/contain.h>
 #include <arris/detail/mesh_warnings.h>
+#include <arris/detail/operator_parts.h>
 
 #include <algorithm>
 
@@ -11,10 +12,8 @@ absl::StatusOr<Report> AssetSelection::select(Asset& asset, const SelectOptions&
                                               const std::optional<Bounds>& bounds,
                                               const Context& context) {
   ARRIS_TRY(context.checkpoint(0));
-  SelectSurroundings surroundings{.groups = asset.groups,
-                                  .objects = asset.objects,
-                                  .bounds = bounds,
-                                  .is_one_of_several = true};
+  SelectSurroundings surroundings{
+      .groups = asset.groups, .objects = asset.objects, .bounds = bounds};
   for (const Material& material : asset.materials) {
     surroundings.materials.push_back(material.name);
   }
@@ -27,8 +26,12 @@ absl::StatusOr<Report> AssetSelection::select(Asset& asset, const SelectOptions&
   for (const Instance& instance : asset.instances) {
     names.at(instance.mesh).push_back(surroundings.names.emplace_back(instance.name));
   }
-  ARRIS_TRY(check_selected_names(options, surroundings));
-  ARRIS_TRY(masks);
+  if (!options.optional) {
+    ARRIS_TRY(check_selected_names(options, surroundings));
+    ARRIS_TRY(masks);
+  }
+  SelectOptions of_each = options;
+  of_each.optional = true;
 
   selections_.resize(asset.meshes.size());
   std::size_t faces = 0;
@@ -37,7 +40,7 @@ absl::StatusOr<Report> AssetSelection::select(Asset& asset, const SelectOptions&
     Mesh& mesh = asset.meshes[n].mesh;
     surroundings.names = names[n];
     ARRIS_TRY(located(mesh_label(asset, n),
-                      selections_[n].select(mesh, options, surroundings, context.part(0, 0))));
+                      selections_[n].select(mesh, of_each, surroundings, context.part(0, 0))));
     faces += std::ranges::count(selections_[n].faces(mesh, context), 1);
     has_points = has_points || (mesh.face_count() == 0 &&
                                 std::ranges::any_of(selections_[n].weights(mesh, context),

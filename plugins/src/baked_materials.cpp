@@ -1,8 +1,10 @@
 #include "baked_materials.h"
 
 #include <absl/strings/str_cat.h>
+#include <arris/detail/asset_facts.h>
 #include <arris/io/files.h>
 #include <arris/io/materials.h>
+#include <arris/material_look.h>
 #include <arris/parallel.h>
 
 #include <algorithm>

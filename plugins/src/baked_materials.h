@@ -1,6 +1,7 @@
 #pragma once
 
 #include <arris/io/asset.h>
+#include <arris/material_look.h>
 #include <arris/operators/bake.h>
 
 #include <vector>

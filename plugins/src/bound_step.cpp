@@ -115,8 +115,8 @@ std::shared_ptr<void> options_of(const BoundStep& step, const std::function<doub
       binding.assign(options.get(), *value);
     }
   }
-  if (step.selection != nullptr && step.target->take_selection) {
-    step.target->take_selection(options.get(), step.selection);
+  if (!step.selections.empty() && step.target->take_selection) {
+    step.target->take_selection(options.get(), step.selections.data(), step.selections.size());
   }
   if (static const MeshSetting kAlone; step.target->take_setting) {
     step.target->take_setting(options.get(), step.setting != nullptr ? step.setting : &kAlone);

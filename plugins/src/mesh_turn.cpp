@@ -1,5 +1,6 @@
 #include "mesh_turn.h"
 
+#include <arris/detail/operator_parts.h>
 #include <arris/operators/authored_normals.h>
 #include <arris/operators/normals.h>
 #include <arris/operators/triangulate.h>
@@ -67,9 +68,11 @@ absl::Status MeshTurn::begin(Mesh& mesh, const Context& context) {
   if (is_shaded && !keep_normals_ && !step_.descriptor().manages_shading) {
     ARRIS_ASSIGN(positions_, fingerprint(mesh, context));
     normals_ = way_to_renew(step_, mesh);
-    if (normals_ == NormalsAfter::turned) {
+    if (normals_ == NormalsAfter::tilted) {
       note_facing(mesh, context);
     }
+    // An artist may have turned normals behind their faces on purpose, as on leaves.
+    lifts_normals_ = normals_ == NormalsAfter::carried && !has_opposed_normals(mesh, context);
   }
   return absl::OkStatus();
 }
@@ -123,6 +126,9 @@ absl::Status MeshTurn::renew_shading(Mesh& mesh, const Context& context) const {
   }
   if (normals_ == NormalsAfter::carried) {
     renew_facets(mesh, context);
+    if (lifts_normals_) {
+      lift_opposed_normals(mesh, context);
+    }
     return absl::OkStatus();
   }
   return tilt_shading(mesh, context.part(1, 1));

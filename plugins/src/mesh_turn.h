@@ -32,6 +32,7 @@ class MeshTurn {
   /// Unset if there is no shading to keep fresh.
   std::optional<std::uint64_t> positions_;
   NormalsAfter normals_ = NormalsAfter::recomputed;
+  bool lifts_normals_ = false;
 };
 
 /// Whether, under a selection, the unselected faces are taken out of the mesh for this step.

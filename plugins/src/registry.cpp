@@ -81,6 +81,14 @@ detail::Binding& detail::last_mesh(Operator& of) {
   return of.bindings.back();
 }
 
+void detail::accept_selection(Operator& to, bool is_span) {
+  if (is_span != (to.descriptor.kind == OperatorKind::asset)) {
+    throw BadDeclaration("'" + to.descriptor.name + "' must take its selection as a " +
+                         (is_span ? "pointer" : "span, with one for each mesh"));
+  }
+  to.descriptor.knows_selections = to.descriptor.kind != OperatorKind::shape;
+}
+
 void detail::add_placement(Operator& to) {
   last_mesh(to).is_placed = true;
   const std::string mesh = last_parameter(to).name;

@@ -4,8 +4,9 @@
 #include <absl/strings/str_replace.h>
 #include <arris/detail/contain.h>
 #include <arris/detail/names.h>
+#include <arris/detail/operator_parts.h>
 #include <arris/detail/paths.h>
-#include <arris/io/second_mesh.h>
+#include <arris/detail/second_mesh.h>
 #include <arris/operators/transform.h>
 
 #include <algorithm>
@@ -124,8 +125,8 @@ class StepFiles {
         *part = Vec3::from(given->numbers);
       }
     }
-    return options.as_transform() == Transform{} ? absl::OkStatus()
-                                                 : transform(mesh, options).status();
+    return as_transform(options) == Transform{} ? absl::OkStatus()
+                                                : transform(mesh, options).status();
   }
 
   const Registry& registry_;

@@ -1,7 +1,9 @@
 #include "step_runner.h"
 
+#include <arris/detail/asset_facts.h>
 #include <arris/detail/contain.h>
 #include <arris/detail/mesh_warnings.h>
+#include <arris/detail/operator_parts.h>
 #include <arris/io/flatten.h>
 #include <arris/io/frames.h>
 #include <arris/operators/transform.h>
@@ -67,6 +69,7 @@ class MeshSettings {
   /// Call it as the mesh's turn comes.
   const MeshSetting& take(std::size_t mesh) {
     settings_[mesh].turn = turns_++;
+    settings_[mesh].meshes = settings_.size();
     return settings_[mesh];
   }
 
@@ -141,11 +144,9 @@ absl::StatusOr<Report> StepRunner::dispatch(const BoundStep& step, const Context
     return Report{};
   }
   if (is_builtin(step, "select")) {
-    set_space(wants_scene_);
-    return selection_.select(asset_, plain_options<SelectOptions>(step),
-                             scene_ ? std::optional(scene_->bounds(asset_)) : std::nullopt,
-                             context);
+    return select(plain_options<SelectOptions>(step), context);
   }
+  is_selection_unused_ = false;
   if (is_builtin(step, "transform") && selection_.is_everything()) {
     return transform(step, context);
   }
@@ -158,8 +159,22 @@ absl::StatusOr<Report> StepRunner::dispatch(const BoundStep& step, const Context
                                        : edit_each_mesh(step, context);
 }
 
+absl::StatusOr<Report> StepRunner::select(const SelectOptions& options, const Context& context) {
+  set_space(wants_scene_);
+  ARRIS_ASSIGN(
+      Report report,
+      selection_.select(asset_, options,
+                        scene_ ? std::optional(scene_->bounds(asset_)) : std::nullopt, context));
+  if (is_selection_unused_ && options.mode == SelectMode::set && options.has_criterion()) {
+    report.warn(
+        "it replaces a selection that no step has used; mode=intersect or mode=add joins the two");
+  }
+  is_selection_unused_ = !selection_.is_everything();
+  return report;
+}
+
 absl::StatusOr<Report> StepRunner::transform(const BoundStep& step, const Context& context) {
-  const Transform move = plain_options<TransformOptions>(step).as_transform();
+  const Transform move = as_transform(plain_options<TransformOptions>(step));
   if (wants_scene_) {
     set_space(false);
     move_scene(asset_, move);
@@ -302,7 +317,7 @@ absl::StatusOr<Report> StepRunner::edit_mesh(BoundStep step, std::size_t positio
   Mesh& mesh = asset_.meshes[position].mesh;
   const SurfaceSelection& selection = selection_.of(position);
   if (!selection.is_everything()) {
-    step.selection = &selection;
+    step.selections = {&selection, 1};
     if (!step.diagonal && sees_only_the_part(step, mesh)) {
       step.diagonal = surface_bounds(mesh).diagonal();
     }
@@ -331,7 +346,7 @@ absl::StatusOr<Report> StepRunner::edit_asset(BoundStep step, const Context& con
     ARRIS_TRY(turns.emplace_back(step, selection_.of(turns.size()), options_.keep_normals)
                   .begin(named.mesh, context));
   }
-  step.selection = selection_.is_everything() ? nullptr : selections.data();
+  step.selections = std::span(selections).first(selection_.is_everything() ? 0 : selections.size());
   ARRIS_ASSIGN(Report report, call(step, asset_, context));
   ARRIS_TRY(check_instances(asset_));
   if (asset_.meshes.size() < turns.size() && !selection_.is_everything()) {

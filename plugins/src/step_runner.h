@@ -30,6 +30,7 @@ class StepRunner {
  private:
   absl::StatusOr<Report> dispatch(const BoundStep& step, const Context& context);
   void set_space(bool is_scene);
+  absl::StatusOr<Report> select(const SelectOptions& options, const Context& context);
   absl::StatusOr<Report> transform(const BoundStep& step, const Context& context);
   absl::StatusOr<Report> add_shape(const BoundStep& step, const Context& context);
   absl::StatusOr<Report> edit_each_mesh(const BoundStep& step, const Context& context);
@@ -46,6 +47,7 @@ class StepRunner {
   /// Set while the meshes are in the scene's space.
   std::optional<SceneSpace> scene_;
   AssetSelection selection_;
+  bool is_selection_unused_ = false;
   /// The last operator that interpolated UVs, unless they have been set anew since.
   std::string blended_by_;
   bool has_welded_ = false;

@@ -4,9 +4,11 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
+#include <arris/detail/asset_facts.h>
 #include <arris/detail/contain.h>
 #include <arris/detail/mesh_warnings.h>
 #include <arris/io/materials.h>
+#include <arris/material_look.h>
 #include <arris/operators/select.h>
 #include <arris/uv_layout.h>
 
@@ -25,7 +27,8 @@ struct Targets {
 };
 
 /// The meshes that stand in the scene, and then each of the others by itself.
-std::vector<Targets> targets_of(Asset& asset, const SurfaceSelection* selections, bool is_scene) {
+std::vector<Targets> targets_of(Asset& asset, std::span<const SurfaceSelection> selections,
+                                bool is_scene) {
   const std::vector<const Instance*> largest = largest_instances(asset);
   std::vector<Targets> groups(1);
   for (std::size_t n = 0; n < asset.meshes.size(); ++n) {
@@ -35,13 +38,13 @@ std::vector<Targets> targets_of(Asset& asset, const SurfaceSelection* selections
     group.placed.push_back(
         {&asset.meshes[n].mesh,
          is_placed && largest[n] != nullptr ? largest[n]->transform : Transform{},
-         selections != nullptr ? &selections[n] : nullptr});
+         selections.empty() ? nullptr : &selections[n]});
   }
   return groups;
 }
 
 /// Warns of the materials of the selected faces that have textures on a UV set.
-Report find_orphans(const Asset& asset, const PackUvOptions& options) {
+Report find_orphans(const Asset& asset, const UnwrapStep& options) {
   constexpr std::size_t kMostNames = 3;
   const std::vector<MaterialNeeds> needs = needs_of_materials(asset);
   std::set<std::size_t> used;
@@ -50,7 +53,7 @@ Report find_orphans(const Asset& asset, const PackUvOptions& options) {
     const auto materials = mesh.raw_values(attributes::kMaterial);
     if (!materials.empty() && !raw_uvs(mesh, options.set).empty()) {
       for (const Face face :
-           selection_or_all(options.selection != nullptr ? &options.selection[n] : nullptr)
+           selection_or_all(options.selections.empty() ? nullptr : &options.selections[n])
                .whole_faces(mesh)) {
         used.insert(materials[face.index()]);
       }
@@ -82,15 +85,14 @@ Report find_orphans(const Asset& asset, const PackUvOptions& options) {
 template <class LayOut>
 absl::StatusOr<Report> lay_out_asset(Asset& asset, const UnwrapStep& step, const Context& context,
                                      const LayOut& lay_out) {
-  Report total = find_orphans(asset, step.packing);
+  Report total = find_orphans(asset, step);
   double work = 1;
   for (const NamedMesh& named : asset.meshes) {
     work += static_cast<double>(named.mesh.face_count());
   }
   MeshWarnings warnings(asset);
   double done = 0;
-  for (const Targets& group :
-       targets_of(asset, step.packing.selection, step.diagonal.has_value())) {
+  for (const Targets& group : targets_of(asset, step.selections, step.diagonal.has_value())) {
     const double start = done;
     for (const PlacedMesh& placed : group.placed) {
       done += static_cast<double>(placed.mesh->face_count()) / work;
@@ -139,7 +141,7 @@ absl::StatusOr<Report> unwrap_asset(Asset& asset, const UnwrapStep& step, const 
 absl::StatusOr<Report> pack_asset(Asset& asset, const UnwrapStep& step, const Context& context) {
   return lay_out_asset(asset, step, context,
                        [&](std::span<const PlacedMesh> meshes, const Context& own) {
-                         return pack_uv_together(meshes, step.packing, own);
+                         return pack_uv_together(meshes, step.packing(), own);
                        });
 }
 
@@ -179,14 +181,14 @@ absl::StatusOr<Report> bake_asset(Asset& asset, const BakeStep& step, const Cont
   if (options.maps.color) {
     warn_of_losses(source, options, report);
   }
-  const std::vector<Targets> groups = targets_of(asset, step.selection, true);
+  const std::vector<Targets> groups = targets_of(asset, step.selections, true);
   BakedMaterials materials(asset, groups.front().positions);
   ARRIS_ASSIGN(
       const Report own,
       bake_together(
           groups.front().placed, options,
           [&](const BakedAtlas& atlas) { return materials.add(atlas, context); }, context));
-  materials.remove_replaced(step.selection != nullptr);
+  materials.remove_replaced(!step.selections.empty());
   report.merge(own);
   if (own.count("atlases") > 1 && groups.front().placed.size() > 1 && options.maps.color) {
     report.warn(absl::StrCat("the UVs overlap between meshes or materials, so there are ",

@@ -2,6 +2,7 @@
 
 #include <arris/io/asset.h>
 #include <arris/operators/bake.h>
+#include <arris/operators/select.h>
 #include <arris/operators/unwrap.h>
 
 #include <optional>
@@ -12,10 +13,11 @@ namespace arris::detail {
 /// @file
 /// `unwrap`, `pack-uv` and `bake` over an asset, with its scene and its materials.
 
-/// `pack-uv` reads only the packing. Its selection is the first of one for each mesh.
+/// `pack-uv` reads only the packing.
 struct UnwrapStep : UnwrapOptions {
   /// Set after `scene`.
   std::optional<double> diagonal;
+  std::span<const SurfaceSelection> selections;
 };
 
 absl::StatusOr<Report> unwrap_asset(Asset& asset, const UnwrapStep& step, const Context& context);
@@ -24,10 +26,10 @@ absl::StatusOr<Report> pack_asset(Asset& asset, const UnwrapStep& step, const Co
 /// How the warning of textures that no longer fit begins.
 inline constexpr std::string_view kOrphanedTextures = "the new UVs do not fit the textures of ";
 
-/// Its selection is the first of one for each mesh.
 struct BakeStep : BakeOptions {
   std::shared_ptr<const Asset> source;
   std::string map_names = "normal";
+  std::span<const SurfaceSelection> selections;
 };
 
 /// Fails, naming the maps that there are, on any other word.

@@ -2,6 +2,7 @@
 #include <arris/measure.h>
 #include <arris/mesh_setting.h>
 #include <arris/pipeline.h>
+#include <arris/pipeline_inputs.h>
 #include <arris/testing/fixtures.h>
 #include <arris/testing/matchers.h>
 

@@ -2,6 +2,7 @@
 #include <arris/detail/hide_macros.h>
 
 #include <arris/detail/compiler.h>
+#include <arris/detail/material_slots.h>
 #include <arris/image.h>
 #include <arris/transform.h>
 
@@ -14,18 +15,13 @@ namespace arris {
 /// How a material looks, in glTF's terms, with its images decoded. The factors are linear, and
 /// multiply the maps. `looks_of` gives an asset's.
 struct MaterialLook {
-  enum class Slot : std::uint8_t {
-    color,               ///< sRGB, perhaps with alpha.
-    metallic_roughness,  ///< Roughness in green, and metal in blue.
-    emissive,            ///< sRGB.
-    normal,              ///< In the frame of `attributes::kTangent`, with green toward +v.
-    occlusion,           ///< In red: 1 where nothing is in the way.
-    height,              ///< A half is on the surface.
-  };
+  /// `color`, `metallic_roughness`, `emissive`, `normal`, `occlusion` or `height`.
+  using Slot = detail::MaterialSlot;
   static constexpr std::array kSlots = {Slot::color,  Slot::metallic_roughness, Slot::emissive,
                                         Slot::normal, Slot::occlusion,          Slot::height};
 
-  enum class Alpha : std::uint8_t { opaque, mask, blend };
+  /// `opaque`, `mask` or `blend`.
+  using Alpha = detail::MaterialAlpha;
 
   struct Map {
     enum class Edge : std::uint8_t { repeat, clamp, mirror };
@@ -41,7 +37,7 @@ struct MaterialLook {
     double strength = 1;
   };
 
-  Vec4f color = {1, 1, 1, 1};
+  Vec4f base_color = {1, 1, 1, 1};
   Vec3f emissive = {};
   float metallic = 0;
   float roughness = 1;

@@ -1,6 +1,7 @@
 // Carries out a `BisectionPlan`: cuts each edge into a row of all its segments, and then fills each
 // face by itself. No two threads write the same link or row of attributes.
 
+#include <arris/bulk_edit.h>
 #include <arris/parallel.h>
 #include <arris/raw_edit.h>
 

@@ -1,4 +1,4 @@
-#include <arris/raw_edit.h>
+#include <arris/bulk_edit.h>
 
 #include "buffers/connect.h"
 #include "edits/surgeon.h"

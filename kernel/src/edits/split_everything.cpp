@@ -2,9 +2,9 @@
 // threads fill in the new edges' arrays beside the old, and never write the same place. All goes in
 // the order of the edges, which keeps neighbours together in memory from level to level.
 
+#include <arris/bulk_edit.h>
 #include <arris/mates.h>
 #include <arris/parallel.h>
-#include <arris/raw_edit.h>
 
 #include <vector>
 

@@ -1,11 +1,11 @@
 #include <arris/analysis/curvatures.h>
 #include <arris/operators/curvature.h>
-#include <arris/operators/unwelded.h>
 
 #include <algorithm>
 #include <limits>
 
 #include "analysis/result_attribute.h"
+#include "unwelded.h"
 
 namespace arris {
 

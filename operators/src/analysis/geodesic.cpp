@@ -1,11 +1,11 @@
 #include <arris/analysis/geodesics.h>
 #include <arris/operators/geodesic.h>
-#include <arris/operators/unwelded.h>
 
 #include <algorithm>
 #include <limits>
 
 #include "analysis/result_attribute.h"
+#include "unwelded.h"
 
 namespace arris {
 namespace {

@@ -1,7 +1,6 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
-#include <absl/strings/str_split.h>
 #include <arris/edit.h>
 #include <arris/operators/transfer.h>
 #include <arris/resample.h>
@@ -12,13 +11,6 @@
 namespace arris {
 namespace {
 
-std::vector<std::string> names_in(const std::string& list) {
-  std::vector<std::string> names =
-      absl::StrSplit(absl::AsciiStrToLower(list), ',', absl::SkipWhitespace());
-  std::ranges::for_each(names, [](std::string& name) { absl::StripAsciiWhitespace(&name); });
-  return names;
-}
-
 bool is_skin(const AttributeColumn& column) {
   return column.rules().interpolation == Interpolation::joints ||
          column.rules().interpolation == Interpolation::weights;
@@ -26,23 +18,29 @@ bool is_skin(const AttributeColumn& column) {
 
 absl::StatusOr<std::set<std::string>> names_to_take(const Mesh& mesh,
                                                     const TransferOptions& options) {
-  const bool takes_skin =
-      (options.includes("joints") || options.includes("weights")) &&
-      (!names_in(options.attributes).empty() || mesh.find_attribute(attributes::kJoints));
+  std::set<std::string> wanted;
+  for (const std::string& name : options.attributes) {
+    wanted.insert(absl::AsciiStrToLower(name));
+  }
+  const auto includes = [&](const std::string& name) {
+    return wanted.empty() || wanted.contains(absl::AsciiStrToLower(name));
+  };
+  const bool takes_skin = (includes("joints") || includes("weights")) &&
+                          (!wanted.empty() || mesh.find_attribute(attributes::kJoints));
   std::set<std::string> offered;
   std::set<std::string> taken;
   for (const Element kind : kAllElements) {
     for (const AttributeColumn& column : options.from->attributes(kind).columns()) {
       if (!column.name().starts_with("arris.")) {
         offered.insert(absl::AsciiStrToLower(column.name()));
-        if (is_skin(column) ? takes_skin : options.includes(column.name())) {
+        if (is_skin(column) ? takes_skin : includes(column.name())) {
           taken.insert(column.name());
         }
       }
     }
   }
   const std::string has = offered.empty() ? "none" : absl::StrJoin(offered, ", ");
-  for (const std::string& name : names_in(options.attributes)) {
+  for (const std::string& name : wanted) {
     if (!offered.contains(name)) {
       return absl::NotFoundError(
           absl::StrCat("the source has no attribute called '", name, "'; it has ", has));
@@ -65,11 +63,6 @@ Mesh skinned_part(Mesh mesh) {
 }
 
 }  // namespace
-
-bool TransferOptions::includes(std::string_view name) const {
-  const std::vector<std::string> names = names_in(attributes);
-  return names.empty() || std::ranges::count(names, absl::AsciiStrToLower(std::string(name))) > 0;
-}
 
 absl::StatusOr<Report> transfer(Mesh& mesh, const TransferOptions& options,
                                 const Context& context) {

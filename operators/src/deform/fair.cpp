@@ -1,9 +1,10 @@
 #include <arris/analysis/laplacian.h>
 #include <arris/mates.h>
 #include <arris/operators/fair.h>
-#include <arris/operators/unwelded.h>
 
 #include <algorithm>
+
+#include "unwelded.h"
 
 namespace arris {
 namespace {

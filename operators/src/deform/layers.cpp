@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/strings/str_format.h>
+#include <arris/detail/operator_parts.h>
 #include <arris/measure.h>
 #include <arris/operators/roughen.h>
 
@@ -143,7 +144,7 @@ std::vector<Report> find_crossed_layers(std::span<Mesh* const> meshes) {
 
 }  // namespace
 
-std::vector<Report> check_roughened_layers(std::span<Mesh* const> meshes) {
+std::vector<Report> detail::check_roughened_layers(std::span<Mesh* const> meshes) {
   std::vector<Report> reports = find_crossed_layers(meshes);
   for (Mesh* mesh : meshes) {
     mesh->attributes<Point>().remove(detail::kRoughMove.name);

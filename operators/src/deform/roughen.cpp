@@ -1,3 +1,4 @@
+#include <arris/detail/operator_parts.h>
 #include <arris/operators/mark_sharp.h>
 #include <arris/operators/normals.h>
 #include <arris/operators/part_edit.h>
@@ -38,7 +39,8 @@ absl::StatusOr<Report> displace_by_source(Mesh& mesh, const RoughenOptions& opti
 
 }  // namespace
 
-absl::StatusOr<Report> roughen(Mesh& mesh, const RoughenOptions& options, const Context& context) {
+absl::StatusOr<Report> detail::roughen_one_of_several(Mesh& mesh, const RoughenOptions& options,
+                                                      const Context& context) {
   const Context preparing = context.part(0, 0.1);
   const double diagonal = surface_bounds(mesh).diagonal();
   if (!(options.edge.value() > 0)) {
@@ -74,10 +76,12 @@ absl::StatusOr<Report> roughen(Mesh& mesh, const RoughenOptions& options, const 
   for (const PointIndex p : mesh.raw().points()) {
     moves[p] = Vec3f::from(mesh.raw().position(p) - starts[p.value]);
   }
-  if (!options.is_one_of_several) {
-    Mesh* const only = &mesh;
-    report.merge(check_roughened_layers({&only, 1}).front());
-  }
+  return report;
+}
+
+absl::StatusOr<Report> roughen(Mesh& mesh, const RoughenOptions& options, const Context& context) {
+  ARRIS_ASSIGN(Report report, detail::roughen_one_of_several(mesh, options, context));
+  report.merge(detail::check_roughened_layers(std::array{&mesh}).front());
   return report;
 }
 

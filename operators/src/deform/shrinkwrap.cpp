@@ -1,11 +1,12 @@
 #include <arris/operators/normals.h>
 #include <arris/operators/shrinkwrap.h>
-#include <arris/operators/unwelded.h>
 #include <arris/parallel.h>
 #include <arris/surface_search.h>
 
 #include <algorithm>
 #include <cmath>
+
+#include "unwelded.h"
 
 namespace arris {
 namespace {

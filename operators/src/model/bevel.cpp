@@ -5,14 +5,16 @@
 #include <arris/operators/bevel.h>
 #include <arris/operators/dissolve.h>
 #include <arris/operators/new_faces.h>
-#include <arris/operators/unwelded.h>
-#include <arris/operators/widen_gaps.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "face_limit.h"
+#include "face_normals.h"
 #include "model/chamfer.h"
+#include "model/join_flat_faces.h"
+#include "model/widen_gaps.h"
+#include "unwelded.h"
 
 namespace arris {
 namespace {

@@ -1,12 +1,13 @@
 #include <arris/mates.h>
 #include <arris/nearest.h>
 #include <arris/operators/dissolve.h>
-#include <arris/operators/unwelded.h>
 #include <arris/region_edit.h>
 
 #include <algorithm>
 
+#include "model/join_flat_faces.h"
 #include "model/linear_values.h"
+#include "unwelded.h"
 
 namespace arris {
 namespace {

@@ -1,12 +1,14 @@
 #include <arris/measure.h>
 #include <arris/operators/extrude.h>
 #include <arris/operators/new_faces.h>
-#include <arris/operators/unwelded.h>
 #include <arris/region_edit.h>
 #include <arris/transform.h>
 
 #include <algorithm>
 #include <cmath>
+
+#include "model/walls.h"
+#include "unwelded.h"
 
 namespace arris {
 namespace {
@@ -96,7 +98,7 @@ absl::StatusOr<Report> extrude(Mesh& mesh, const ExtrudeOptions& options, const 
     report.warn("the surface is closed, so it has only swollen; select a part, or give each=true");
   }
   report.add("faces_lifted", faces.size());
-  report.add("walls", walls.size());
+  report.add("faces_added", walls.size());
   return report;
 }
 

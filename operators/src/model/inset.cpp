@@ -1,12 +1,14 @@
 #include <arris/operators/extrude.h>
 #include <arris/operators/inset.h>
 #include <arris/operators/new_faces.h>
-#include <arris/operators/unwelded.h>
-#include <arris/operators/widen_gaps.h>
 #include <arris/surface_bounds.h>
 
 #include <algorithm>
 #include <cmath>
+
+#include "model/walls.h"
+#include "model/widen_gaps.h"
+#include "unwelded.h"
 
 namespace arris {
 namespace {
@@ -63,7 +65,7 @@ absl::StatusOr<Report> inset(Mesh& mesh, const InsetOptions& options, const Cont
   if (clamped > 0) {
     report.warn("the width does not fit everywhere, and was narrowed where it does not");
   }
-  report.add("ring_faces", ring.size());
+  report.add("faces_added", ring.size());
   report.add("points_clamped", clamped);
   return report;
 }

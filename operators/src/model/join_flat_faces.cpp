@@ -9,6 +9,7 @@
 #include <boost/pending/disjoint_sets.hpp>
 #include <cmath>
 
+#include "model/join_flat_faces.h"
 #include "model/linear_values.h"
 
 namespace arris {

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "face_normals.h"
+
 namespace arris {
 namespace {
 
@@ -139,14 +141,6 @@ class NewFaceShader {
 };
 
 }  // namespace
-
-IndexedArray<FaceIndex, Vec3> face_normals(RawMesh raw) {
-  IndexedArray<FaceIndex, Vec3> normals(raw.face_slots());
-  for (const FaceIndex face : raw.faces()) {
-    normals[face] = normalized(vector_area(raw, face));
-  }
-  return normals;
-}
 
 void shade_new_faces(Mesh& mesh, std::span<const Face> faces, Angle angle) {
   NewFaceShader shader(mesh, faces);

@@ -1,10 +1,11 @@
+#include <absl/strings/str_format.h>
 #include <arris/edit.h>
 #include <arris/mates.h>
 #include <arris/measure.h>
 #include <arris/operators/slice.h>
-#include <arris/operators/unwelded.h>
 #include <arris/remap.h>
 #include <arris/surface_bounds.h>
+#include <arris/tiny_faces.h>
 #include <arris/transform.h>
 
 #include <algorithm>
@@ -12,6 +13,7 @@
 #include <map>
 
 #include "model/caps.h"
+#include "unwelded.h"
 
 namespace arris {
 namespace {
@@ -154,6 +156,22 @@ class Slicer {
   bool is_upside_down_ = false;
 };
 
+Report warn_of_miss(const Mesh& mesh, Vec3 normal, double offset) {
+  double low = Bounds::kInfinity;
+  double high = -low;
+  for (const PointIndex p : mesh.raw().points()) {
+    low = std::min(low, dot(mesh.raw().position(p), normal));
+    high = std::max(high, dot(mesh.raw().position(p), normal));
+  }
+  Report report;
+  if (low <= high && (offset < low || offset > high)) {
+    report.warn(absl::StrFormat(
+        "the plane misses it: along the normal it lies from %g to %g, so offset=%g is halfway", low,
+        high, (low + high) / 2));
+  }
+  return report;
+}
+
 }  // namespace
 
 absl::StatusOr<Report> slice(Mesh& mesh, const SliceOptions& options, const Context& context) {
@@ -162,11 +180,18 @@ absl::StatusOr<Report> slice(Mesh& mesh, const SliceOptions& options, const Cont
     return absl::InvalidArgumentError(
         "the plane needs a normal other than 0,0,0, and a finite offset");
   }
+  if (!std::isfinite(options.gap.value()) || options.gap.value() < 0 ||
+      (options.gap.value() > 0 && options.keep != SliceKeep::both)) {
+    return absl::InvalidArgumentError("gap is a length of at least 0, and goes with keep=both");
+  }
   ARRIS_TRY(context.checkpoint(0));
-  // Points that rounding to floats has left beside the plane count as on it, and make no slivers.
+  // Points so near the plane count as on it, or the cut would make faces too small to keep.
   const double diagonal = surface_bounds(mesh).diagonal();
-  Slicer below(mesh, normal, options.offset.resolve(diagonal), 2e-7 * diagonal);
-  Report report{{{"edges_split", below.divide()}, {"caps", 0}}};
+  const double offset = options.offset.resolve(diagonal);
+  Report report = warn_of_miss(mesh, normal, offset);
+  Slicer below(mesh, normal, offset, kTinyFaceSize * diagonal);
+  report.add("edges_split", below.divide());
+  report.add("caps", 0);
   const auto keep = [&](Slicer slicer) {
     const detail::CapCounts counts = slicer.keep_below(options.cap);
     report.add("caps", counts.caps);
@@ -180,6 +205,7 @@ absl::StatusOr<Report> slice(Mesh& mesh, const SliceOptions& options, const Cont
     keep({above, below});
     keep(below);
     compact(above);
+    apply_transform(above, Transform::translate(options.gap.resolve(diagonal) * normal));
     ARRIS_TRY(append(mesh, above));
   } else {
     keep(options.keep == SliceKeep::below ? below : Slicer(mesh, below));

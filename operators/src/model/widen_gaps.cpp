@@ -2,14 +2,16 @@
 #include <arris/measure.h>
 #include <arris/operators/dissolve.h>
 #include <arris/operators/new_faces.h>
-#include <arris/operators/widen_gaps.h>
 #include <arris/polygon.h>
 #include <arris/region_edit.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "face_normals.h"
 #include "model/crossings.h"
+#include "model/join_flat_faces.h"
+#include "model/widen_gaps.h"
 
 namespace arris {
 namespace {

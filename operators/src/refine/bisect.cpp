@@ -1,11 +1,11 @@
 #include "refine/bisect.h"
 
 #include <absl/strings/str_format.h>
+#include <arris/bulk_edit.h>
 #include <arris/face_triangles.h>
 #include <arris/mates.h>
 #include <arris/measure.h>
 #include <arris/operators/triangulate.h>
-#include <arris/raw_edit.h>
 #include <arris/surface_bounds.h>
 
 #include <algorithm>

@@ -1,11 +1,11 @@
 // Loop and Catmull-Clark. The kernel splits the faces, and so carries the attributes and keeps the
 // cuts; only the positions are worked out here.
 
+#include <arris/bulk_edit.h>
 #include <arris/operators/catmull_clark.h>
 #include <arris/operators/loop.h>
 #include <arris/operators/triangulate.h>
 #include <arris/parallel.h>
-#include <arris/raw_edit.h>
 
 #include <algorithm>
 #include <cmath>

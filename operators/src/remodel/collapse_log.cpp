@@ -1,6 +1,6 @@
+#include <arris/bulk_edit.h>
 #include <arris/edit.h>
 #include <arris/parallel.h>
-#include <arris/raw_edit.h>
 
 #include <algorithm>
 

@@ -2,7 +2,6 @@
 #include <arris/measure.h>
 #include <arris/operators/remesh.h>
 #include <arris/operators/triangulate.h>
-#include <arris/operators/unwelded.h>
 #include <arris/surface_bounds.h>
 
 #include <algorithm>
@@ -13,6 +12,7 @@
 #include "face_limit.h"
 #include "remodel/back_faces.h"
 #include "remodel/remesher.h"
+#include "unwelded.h"
 
 namespace arris {
 namespace {

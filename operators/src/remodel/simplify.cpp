@@ -2,6 +2,7 @@
 #include <arris/edit.h>
 #include <arris/measure.h>
 #include <arris/operators/simplify.h>
+#include <arris/operators/simplify_together.h>
 #include <arris/operators/triangulate.h>
 #include <arris/surface_bounds.h>
 
@@ -150,7 +151,9 @@ absl::StatusOr<Report> simplify_together(std::span<const MeshToSimplify> meshes,
   const std::size_t left = count_faces(meshes);
   report.add("points_removed", points);
   report.add("faces_removed", faces - left);
-  report.add("parts_pruned", pruned);
+  report.add("parts_dropped", pruned);
+  report.add("faces_over_target",
+             options.ratio || options.faces ? left - std::min(left, target) : 0);
   if (left > target && !options.error) {
     report.warn(absl::StrCat(
         "stopped at ", left, " faces, not ", target,

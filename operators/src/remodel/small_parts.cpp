@@ -1,10 +1,10 @@
 #include <arris/measure.h>
-#include <arris/operators/unwelded.h>
 #include <boost/pending/disjoint_sets.hpp>
 
 #include <map>
 
 #include "remodel/small_parts.h"
+#include "unwelded.h"
 
 namespace arris::remodel {
 

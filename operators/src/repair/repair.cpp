@@ -10,6 +10,7 @@
 
 #include <algorithm>
 
+#include "face_normals.h"
 #include "repair/close_surface.h"
 #include "repair/winding_surface.h"
 #include "shading/morph_shading.h"

@@ -1,8 +1,10 @@
+#include <arris/detail/operator_parts.h>
 #include <arris/operators/authored_normals.h>
 #include <arris/operators/normals.h>
 #include <arris/parallel.h>
 
 #include <algorithm>
+#include <atomic>
 
 #include "shading/morph_shading.h"
 #include "shading/smooth_fans.h"
@@ -12,7 +14,42 @@ namespace {
 
 constexpr AttributeKey<Corner, Vec3f> kFacing{"arris.facing", attributes::kNormal.rules};
 
+/// Calls `visitor(corner, face_normal)`, on any thread, where a normal points behind its face.
+template <class Visitor>
+void for_each_opposed(const Mesh& mesh, const Context& context, const Visitor& visitor) {
+  const RawMesh raw = mesh.raw();
+  if (const auto normals = mesh.raw_values(attributes::kNormal); !normals.empty()) {
+    parallel_for_each<FaceIndex>(context, raw, [&](FaceIndex face) {
+      const Vec3f facing = detail::unit_normal(raw, face);
+      for (const CornerIndex c : raw.corners(face)) {
+        if (dot(normals[c], facing) < -1e-3F) {
+          visitor(c, facing);
+        }
+      }
+    });
+  }
+}
+
 }  // namespace
+
+bool detail::has_opposed_normals(const Mesh& mesh, const Context& context) {
+  std::atomic<bool> has_any = false;
+  for_each_opposed(mesh, context,
+                   [&](CornerIndex /*corner*/, Vec3f /*facing*/) { has_any = true; });
+  return has_any;
+}
+
+void detail::lift_opposed_normals(Mesh& mesh, const Context& context) {
+  // Enough to stay in front when a file rounds it to bytes.
+  constexpr float kLean = 0.03F;
+  if (has_opposed_normals(mesh, context)) {
+    const auto normals = mesh.raw_values(mesh.find_attribute(attributes::kNormal));
+    for_each_opposed(mesh, context, [&](CornerIndex c, Vec3f facing) {
+      normals[c] = normalized(normals[c] + (kLean - dot(normals[c], facing)) * facing, facing);
+    });
+    square_tangents(mesh, context);
+  }
+}
 
 void note_facing(Mesh& mesh, const Context& context) {
   if (mesh.find_attribute(attributes::kNormal)) {

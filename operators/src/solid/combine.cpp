@@ -6,7 +6,7 @@
 #include "solid/combine.h"
 
 #include <arris/equal_positions.h>
-#include <arris/face_sizes.h>
+#include <arris/tiny_faces.h>
 
 #include <algorithm>
 

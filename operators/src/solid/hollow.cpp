@@ -129,7 +129,7 @@ absl::StatusOr<Report> hollow_all(Mesh& mesh, double thickness, std::size_t max_
   if (is_closed(whole) && volume(whole) > 0 && 2 * thickness < surface_bounds(whole).diagonal()) {
     ARRIS_ASSIGN(cavity, make_cavity(whole, thickness, max_faces, context.part(0.1, 0.95)));
   }
-  report.add("cavity_faces", cavity.face_count());
+  report.add("faces_added", cavity.face_count());
   if (cavity.face_count() == 0) {
     report.warn("it is nowhere thick enough for a cavity within such a wall");
   } else {

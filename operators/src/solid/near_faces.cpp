@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include "face_normals.h"
+
 namespace arris::solid {
 
 void push_near_faces(Mesh& guest, const Mesh& host, double distance, double with_it,

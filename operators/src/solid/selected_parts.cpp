@@ -1,8 +1,8 @@
 #include "solid/selected_parts.h"
 
-#include <arris/operators/unwelded.h>
-
 #include <algorithm>
+
+#include "unwelded.h"
 
 namespace arris::solid {
 

@@ -1,4 +1,5 @@
 #include <absl/strings/str_join.h>
+#include <arris/detail/operator_parts.h>
 #include <arris/operators/select.h>
 #include <arris/surface_bounds.h>
 
@@ -35,7 +36,7 @@ bool SelectOptions::has_criterion() const {
 
 absl::Status SelectOptions::validate() const {
   const auto is_finite_number = [](double number) { return std::isfinite(number); };
-  const std::array<std::pair<bool, const char*>, 8> rules = {{
+  const std::array<std::pair<bool, const char*>, 9> rules = {{
       {!facing || normalized(*facing) != Vec3{}, "facing must be a direction, such as 0,1,0"},
       {within.degrees() >= 0 && within.degrees() <= 180, "within must be from 0 to 180 degrees"},
       {!box || std::ranges::all_of(*box, is_finite_number), "the box must be finite"},
@@ -47,6 +48,10 @@ absl::Status SelectOptions::validate() const {
        "axes takes some of the letters x, y and z, as in xz"},
       {falloff.value() >= 0 && std::isfinite(falloff.value()),
        "the falloff must be a finite length of at least 0"},
+      {falloff.value() == 0 || !(material + group + object + mesh).empty() || facing || box ||
+           away_from != SelectAwayFrom::nothing,
+       "falloff needs an edge to rise from: give a name, facing, box or away-from in the same "
+       "step"},
   }};
   for (const auto& [holds, message] : rules) {
     if (!holds) {
@@ -56,8 +61,8 @@ absl::Status SelectOptions::validate() const {
   return absl::OkStatus();
 }
 
-absl::Status check_selected_names(const SelectOptions& options,
-                                  const SelectSurroundings& surroundings) {
+absl::Status detail::check_selected_names(const SelectOptions& options,
+                                          const SelectSurroundings& surroundings) {
   std::vector<std::string> objects = surroundings.objects;
   objects.insert(objects.end(), surroundings.names.begin(), surroundings.names.end());
   ARRIS_TRY(check_name("material", options.material, surroundings.materials));
@@ -66,7 +71,7 @@ absl::Status check_selected_names(const SelectOptions& options,
   return check_name("mesh", options.mesh, surroundings.names);
 }
 
-absl::Status check_selection_masks(const SelectOptions& options, const Mesh& mesh) {
+absl::Status detail::check_selection_masks(const SelectOptions& options, const Mesh& mesh) {
   if (options.map && !mesh.find_attribute(attributes::kUv)) {
     return absl::NotFoundError(
         "a map is looked up by UVs, and there are none; project-uv makes some");
@@ -80,12 +85,12 @@ absl::Status SurfaceSelection::select(Mesh& mesh, const SelectOptions& options,
                                       const Context& context) {
   ARRIS_TRY(options.validate());
   ARRIS_TRY(context.checkpoint(0));
-  if (const absl::Status masks = check_selection_masks(options, mesh);
-      !absl::IsNotFound(masks) || !surroundings.is_one_of_several) {
+  if (const absl::Status masks = detail::check_selection_masks(options, mesh);
+      !absl::IsNotFound(masks) || !options.optional) {
     ARRIS_TRY(masks);
   }
-  if (!surroundings.is_one_of_several) {
-    ARRIS_TRY(check_selected_names(options, surroundings));
+  if (!options.optional) {
+    ARRIS_TRY(detail::check_selected_names(options, surroundings));
   }
   SelectOptions own = options;
   own.mode = own.mode == SelectMode::add && is_everything() ? SelectMode::set : own.mode;

@@ -110,10 +110,11 @@ absl::StatusOr<std::shared_ptr<const SelectionTerm>> SelectionTerm::make(
     term->choose_faces(mesh, surroundings);
   }
   if (term->falloff_ > 0) {
+    term->spreads_ = options.invert != (options.mode == SelectMode::subtract);
     term->trace_outline(mesh);
   }
   if (options.box || options.away_from != SelectAwayFrom::nothing ||
-      !term->outline_.segments().empty()) {
+      !term->outline_.segments().empty() || !term->edge_of_chosen_.segments().empty()) {
     term->places_name_ = unique_name("place");
     std::ranges::copy(mesh.raw_positions(),
                       mesh.raw_values(mesh.add_attribute(AttributeKey<Point, Vec3>{
@@ -151,6 +152,9 @@ void SelectionTerm::trace_outline(const Mesh& mesh) {
   if (!chosen_name_.empty()) {
     outline = outline_of_faces(mesh, mesh.raw_values(AttributeKey<Face, bool>{chosen_name_}));
   }
+  if (spreads_) {
+    edge_of_chosen_ = SegmentSearch(std::exchange(outline, {}));
+  }
   const RawMesh raw = mesh.raw();
   std::vector<Vec3> polygon;
   for (FaceIndex face{0}; box_ && face.value < raw.face_slots(); ++face.value) {
@@ -163,7 +167,7 @@ void SelectionTerm::trace_outline(const Mesh& mesh) {
       box_->clip(polygon, &outline);
     }
   }
-  outline_ = SegmentSearch(std::move(outline));
+  (spreads_ ? edge_of_box_ : outline_) = SegmentSearch(std::move(outline));
 }
 
 void SelectionTerm::remove_from(Mesh& mesh) const {
@@ -179,8 +183,15 @@ float SelectionTerm::ramp(double distance) const {
   return static_cast<float>(t * t * (3 - (2 * t)));
 }
 
+inline float SelectionTerm::spread(const SegmentSearch& edge, Vec3 place) const {
+  return edge.segments().empty()
+             ? 0
+             : 1 - ramp(edge.distance(place, std::max(falloff_, 2 * tolerance_)));
+}
+
 inline float SelectionTerm::weight_at(Vec3 place) const {
-  float weight = is_in_box(place) ? ramp(depth_in_bounds(place)) : 0;
+  float weight =
+      (is_in_box(place) ? 1 : spread(edge_of_box_, place)) * ramp(depth_in_bounds(place));
   for (const SegmentSearch* lines : {&outline_, &avoided_}) {
     if (weight > 0 && !lines->segments().empty()) {
       weight *= ramp(lines->distance(place, std::max(falloff_, 2 * tolerance_)));
@@ -222,19 +233,27 @@ void SelectionTerm::Reading::by_place(PointIndex first, std::span<float> weights
   }
 }
 
+float SelectionTerm::Reading::weight_by_choice(FaceIndex face, Vec3 place) const {
+  return chosen_.empty() || chosen_[face] ? 1 : term_->spread(term_->edge_of_chosen_, place);
+}
+
 float SelectionTerm::Reading::by_corner(PointIndex point, CornerIndex corner) const {
-  if (is_void_ || (!corner && (!chosen_.empty() || term_->map_)) ||
-      (!chosen_.empty() && !chosen_[raw_.face(corner)])) {
+  if (is_void_ || (!corner && (!chosen_.empty() || term_->map_))) {
     return 0;
   }
-  return (attribute_
+  const float choice = chosen_.empty() ? 1 : weight_by_choice(raw_.face(corner), place_of(point));
+  if (choice == 0) {
+    return 0;
+  }
+  return choice *
+         (attribute_
               ? MaskRange{term_->options_.range}.weight_of(attribute_->at(raw_, point, corner))
               : 1) *
          (term_->map_ ? term_->map_->at(uvs_[corner]) : 1);
 }
 
 float SelectionTerm::Reading::at_center(FaceIndex face) const {
-  if (is_void_ || (!chosen_.empty() && !chosen_[face])) {
+  if (is_void_) {
     return 0;
   }
   const auto count = static_cast<double>(std::ranges::distance(raw_.corners(face)));
@@ -246,7 +265,8 @@ float SelectionTerm::Reading::at_center(FaceIndex face) const {
     uv = term_->map_ ? uv + (static_cast<float>(1 / count) * uvs_[c]) : uv;
     value += attribute_ ? attribute_->at(raw_, raw_.point(c), c) / count : 0;
   }
-  return (term_->places_name_.empty() ? 1 : term_->weight_at(place)) *
+  return weight_by_choice(face, place) *
+         (term_->places_name_.empty() ? 1 : term_->weight_at(place)) *
          (attribute_ ? MaskRange{term_->options_.range}.weight_of(value) : 1) *
          (term_->map_ ? term_->map_->at(uv) : 1);
 }
@@ -271,12 +291,17 @@ FaceFlags SelectionTerm::Reading::reaches(Extent extent, const FaceFlags& is_ask
       }
     });
   };
-  std::transform(chosen_.begin(), chosen_.end(), reached.begin(), reached.begin(),
-                 std::bit_and<std::uint8_t>());
+  const bool counts_spread = term_->spreads_ && extent == Extent::some;
+  if (counts_spread) {
+    keep_if([&](FaceIndex face) { return may_be_in_spread(face); });
+  } else {
+    std::transform(chosen_.begin(), chosen_.end(), reached.begin(), reached.begin(),
+                   std::bit_and<std::uint8_t>());
+  }
   if (has_masks()) {
     keep_if([&](FaceIndex face) { return reaches_by_masks(extent, face); });
   }
-  if (!term_->places_name_.empty()) {
+  if (!term_->places_name_.empty() && !counts_spread) {
     // One point that is well inside answers for all its faces.
     PointFlags is_inside(raw_.point_slots(), 0);
     parallel_for_each<PointIndex>(context, raw_, [&](PointIndex p) {
@@ -316,12 +341,27 @@ bool SelectionTerm::Reading::reaches_by_masks(Extent extent, FaceIndex face) con
   return !box.empty() && term_->map_->reaches(extent, {low.x, low.y}, {high.x, high.y});
 }
 
+Bounds SelectionTerm::Reading::box_round(FaceIndex face) const {
+  Bounds box;
+  for (const PointIndex point : raw_.points(face)) {
+    box.add(place_of(point));
+  }
+  return box;
+}
+
+bool SelectionTerm::Reading::may_be_in_spread(FaceIndex face) const {
+  const Bounds own = box_round(face);
+  const double reach = term_->falloff_ + (own.diagonal() / 2);
+  const auto is_near = [&](const SegmentSearch& edge) {
+    return edge.distance(own.center(), reach) < reach;
+  };
+  return (chosen_.empty() || chosen_[face] || is_near(term_->edge_of_chosen_)) &&
+         (!term_->box_ || term_->box_->overlaps(own) || is_near(term_->edge_of_box_));
+}
+
 bool SelectionTerm::Reading::reaches_by_place(Extent extent, FaceIndex face) const {
   const SelectionTerm& term = *term_;
-  Bounds own;
-  for (const PointIndex point : raw_.points(face)) {
-    own.add(place_of(point));
-  }
+  const Bounds own = box_round(face);
   const bool is_inside = term.is_in_box(own.min) && term.is_in_box(own.max);
 
   if (extent == Extent::all) {

@@ -46,6 +46,9 @@ class SelectionTerm {
     [[nodiscard]] bool has_masks() const { return attribute_ || term_->map_; }
     [[nodiscard]] Vec3 place_of(PointIndex point) const;
     [[nodiscard]] bool reaches_by_masks(Extent extent, FaceIndex face) const;
+    [[nodiscard]] float weight_by_choice(FaceIndex face, Vec3 place) const;
+    [[nodiscard]] Bounds box_round(FaceIndex face) const;
+    [[nodiscard]] bool may_be_in_spread(FaceIndex face) const;
     [[nodiscard]] bool reaches_by_place(Extent extent, FaceIndex face) const;
 
     const SelectionTerm* term_;
@@ -62,6 +65,7 @@ class SelectionTerm {
   void choose_faces(Mesh& mesh, const SelectSurroundings& surroundings) const;
   void trace_outline(const Mesh& mesh);
   [[nodiscard]] float ramp(double distance) const;
+  [[nodiscard]] float spread(const SegmentSearch& edge, Vec3 place) const;
   [[nodiscard]] float weight_at(Vec3 place) const;
   [[nodiscard]] bool is_in_box(Vec3 place) const { return !box_ || box_->contains(place); }
   [[nodiscard]] double depth_in_bounds(Vec3 place) const {
@@ -84,6 +88,11 @@ class SelectionTerm {
   /// The edge of what is chosen, if there is a falloff; the edges to keep away from.
   SegmentSearch outline_;
   SegmentSearch avoided_;
+  /// A term that is inverted or subtracted has its falloff outside these two edges instead, so that
+  /// what it names is spared whole.
+  bool spreads_ = false;
+  SegmentSearch edge_of_chosen_;
+  SegmentSearch edge_of_box_;
 };
 
 /// Whether a name fits a pattern in which `*` stands for any text.

@@ -1,4 +1,5 @@
 #include <absl/strings/str_format.h>
+#include <arris/material_look.h>
 #include <arris/operators/bake.h>
 #include <arris/surface_bounds.h>
 #include <arris/uv_layout.h>

@@ -19,7 +19,7 @@ absl::StatusOr<Report> pack_uv_together(std::span<const PlacedMesh> meshes,
     }
   }
   ARRIS_ASSIGN(const uv::Surface surface,
-               uv::make_surface(meshes, KeptSeams::existing, options.set));
+               uv::make_surface(meshes, UnwrapSeams::existing, options.set));
   std::vector<uv::Chart> charts = uv::old_charts(surface, meshes, options.set);
   const auto unsound = std::ranges::count_if(
       charts, [&](const uv::Chart& chart) { return uv::folds_or_overlaps(surface, chart); });

@@ -46,7 +46,7 @@ std::vector<Chart> whole_old_charts(const Surface& surface, std::span<const Plac
   constexpr double kStretchToStayWhole = 1.25;
   constexpr double kLeeway = 2.5;
   const Limits limits = {.stretch = std::max(options.stretch, kStretchToStayWhole)};
-  std::vector<Chart> charts = old_charts(surface, meshes, options.packing.set);
+  std::vector<Chart> charts = old_charts(surface, meshes, options.set);
   for_each_chart(context, charts, [&](Chart& chart) {
     if (Distortion(surface, chart).uv_area < 0) {
       std::ranges::for_each(chart.uvs, [](Vec2& uv) { uv.x = -uv.x; });
@@ -72,7 +72,7 @@ Limits limits_for(const Surface& surface, const UnwrapOptions& options) {
       connected_groups(surface).size() == 1;
   // A little stretch is left for rounding to floats.
   return {.stretch = 1 + 1e-7 + (0.995 * (options.stretch - 1)),
-          .clearance = kSide * options.packing.padding / options.packing.size,
+          .clearance = kSide * options.padding / options.size,
           .longest = only_bends ? Bounds::kInfinity : 0.9 * kSide};
 }
 
@@ -82,7 +82,7 @@ absl::StatusOr<std::vector<Chart>> make_charts(const Surface& surface,
                                                const Context& context) {
   const Limits limits = limits_for(surface, options);
   std::vector<Chart> charts;
-  if (options.seams == KeptSeams::existing) {
+  if (options.seams == UnwrapSeams::existing) {
     charts = whole_old_charts(surface, meshes, options, limits.longest, context);
   }
   std::vector<bool> is_taken(surface.faces.size());
@@ -133,8 +133,7 @@ double worst_stretch(const Surface& surface, std::span<const Chart> charts) {
 }  // namespace uv
 
 absl::StatusOr<Report> unwrap(Mesh& mesh, const UnwrapOptions& options, const Context& context) {
-  return unwrap_together(std::array{PlacedMesh{&mesh, {}, options.packing.selection}}, options,
-                         context);
+  return unwrap_together(std::array{PlacedMesh{&mesh, {}, options.selection}}, options, context);
 }
 
 absl::StatusOr<Report> unwrap_together(std::span<const PlacedMesh> meshes,
@@ -143,15 +142,15 @@ absl::StatusOr<Report> unwrap_together(std::span<const PlacedMesh> meshes,
   if (!(options.stretch >= 1 && options.stretch <= UnwrapOptions::kMostStretch)) {
     return absl::InvalidArgumentError("stretch must be from 1 to 2");
   }
-  ARRIS_TRY(uv::check_packing(meshes, options.packing));
+  ARRIS_TRY(uv::check_packing(meshes, options.packing()));
   ARRIS_TRY(context.checkpoint(0));
-  ARRIS_ASSIGN(uv::Surface surface, uv::make_surface(meshes, options.seams, options.packing.set));
+  ARRIS_ASSIGN(uv::Surface surface, uv::make_surface(meshes, options.seams, options.set));
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
     const Context own = attempt == 0 ? context.part(0.02, 0.98) : context.without_progress();
     ARRIS_ASSIGN(std::vector<uv::Chart> charts,
                  uv::make_charts(surface, meshes, options, own.part(0, 0.8)));
     ARRIS_ASSIGN(Report report,
-                 uv::pack_charts(surface, charts, meshes, options.packing, own.part(0.8, 0.95)));
+                 uv::pack_charts(surface, charts, meshes, options.packing(), own.part(0.8, 0.95)));
     std::vector<uv::FaceList> of_each(charts.size());
     uv::for_each_chart(context, charts, [&](uv::Chart& chart) {
       of_each[&chart - charts.data()] =
@@ -168,7 +167,7 @@ absl::StatusOr<Report> unwrap_together(std::span<const PlacedMesh> meshes,
             "the stretch is up to %.3f, where a polygon or a chart of the old UVs stays whole",
             worst));
       }
-      ARRIS_TRY(uv::store_charts(surface, charts, meshes, options.packing.set, context));
+      ARRIS_TRY(uv::store_charts(surface, charts, meshes, options.set, context));
       return report;
     }
     surface.widen_slivers(8 * surface.least_width);

@@ -282,13 +282,23 @@ class Declaration {
   }
 
   /// The operator keeps to a selection by itself. The field is a pointer to a constant
-  /// `SurfaceSelection` of `<arris/operators/select.h>`, and stays null if all is selected. For an
-  /// asset operator, it points to the first of as many as there are meshes.
+  /// `SurfaceSelection` of `<arris/operators/select.h>`, and stays null if all is selected. An
+  /// asset operator's is a `std::span` of one for each mesh, and stays empty then.
   template <class Field>
   Declaration& selection(Field field) {
-    operator_->descriptor.knows_selections = operator_->descriptor.kind != OperatorKind::shape;
-    operator_->take_selection = [field](void* options, const void* selection) {
-      std::invoke(field, *static_cast<Options*>(options)) = static_cast<TypeOf<Field>>(selection);
+    using Type = TypeOf<Field>;
+    constexpr bool kIsSpan = requires { typename Type::element_type; };
+    static_assert(
+        requires(Type all) { all[0].is_everything(); },
+        "a selection's field is a pointer to a const SurfaceSelection, or a std::span of them");
+    detail::accept_selection(*operator_, kIsSpan);
+    operator_->take_selection = [field](void* options, const void* first, std::size_t count) {
+      Type& value = std::invoke(field, *static_cast<Options*>(options));
+      if constexpr (kIsSpan) {
+        value = Type(static_cast<typename Type::pointer>(first), count);
+      } else {
+        value = static_cast<Type>(first);
+      }
     };
     return *this;
   }
@@ -308,6 +318,9 @@ class Declaration {
   /// name, its materials' names and its place in the scene. It counts for mesh operators only.
   template <class Field>
   Declaration& setting(Field field) {
+    static_assert(
+        requires(TypeOf<Field> own) { own->placements; },
+        "a setting's field is a pointer to a const MeshSetting");
     operator_->take_setting = [field](void* options, const void* own) {
       std::invoke(field, *static_cast<Options*>(options)) = static_cast<TypeOf<Field>>(own);
     };

@@ -68,7 +68,7 @@ enum class OldNormals : std::uint8_t {
 
 /// What a pipeline does to shading normals after an operator has changed the shape.
 enum class NormalsAfter : std::uint8_t {
-  turned,      ///< Each turns by as much as the surface did, which keeps the artist's normals.
+  tilted,      ///< Each turns by as much as the surface did, which keeps the artist's normals.
   recomputed,  ///< The surface is a new one, so they are computed afresh within their fans.
   carried,     ///< The shape stays, so those that the edits carried stay too.
 };
@@ -130,7 +130,7 @@ struct Descriptor {
   std::string family = {};
   /// Whether it took its name from a built-in: see `Registry::add`.
   bool hides_builtin = false;
-  NormalsAfter normals_after = NormalsAfter::turned;
+  NormalsAfter normals_after = NormalsAfter::tilted;
   /// Whether it reads a selection itself. Otherwise a pipeline keeps it to one.
   bool knows_selections = false;
   /// Whether it runs as if `scene` came before it.

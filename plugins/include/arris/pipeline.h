@@ -3,14 +3,12 @@
 
 #include <arris/detail/compiler.h>
 #include <arris/io/asset.h>
-#include <arris/io/files.h>
 #include <arris/registry.h>
 #include <arris/steps.h>
 
 #include <cstddef>
 #include <functional>
 #include <initializer_list>
-#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -51,16 +49,8 @@ struct RunOptions {
 /// It does not refer to the registry that it was made from.
 class Pipeline {
  public:
-  /// Where the steps' images and meshes come from. A value that is one of these names takes it from
-  /// memory, in place of a file or a shape.
-  struct Inputs {
-    std::map<std::string, std::shared_ptr<const Image>> images = {};
-    std::map<std::string, std::shared_ptr<const Mesh>> meshes = {};
-    /// For the meshes that are files.
-    ReadOptions read = {};
-    /// Like `meshes`, with their scenes and materials.
-    std::map<std::string, std::shared_ptr<const Asset>> assets = {};
-  };
+  /// See `<arris/pipeline_inputs.h>`.
+  struct Inputs;
 
   /// Checks every name, value and rule, and reads every image and mesh. A shape may be a step: it
   /// adds a mesh. An error names the step and the cause. Its code is `kInvalidArgument` if the

@@ -23,7 +23,7 @@ from ._errors import (
 from ._mesh import Mesh, read_mesh
 from ._model import Picture
 from ._plugins import load_plugin, operator
-from ._results import Buffers, Curvatures, Distance, Finding, Places, Report, Topology, UvFigures
+from ._results import Buffers, Curvatures, SurfaceDistance, Finding, Places, Report, Topology, UvFigures
 from ._running import Stage
 from ._scene_items import Instance, Material, Texture
 from ._search import SurfaceSearch
@@ -45,7 +45,7 @@ __all__ = [
     "Corner",
     "Curvatures",
     "Descriptor",
-    "Distance",
+    "SurfaceDistance",
     "Edge",
     "Error",
     "Face",

@@ -12,7 +12,7 @@ from ._model import Model
 from ._results import (
     Buffers,
     Curvatures,
-    Distance,
+    SurfaceDistance,
     Finding,
     Places,
     Topology,
@@ -155,9 +155,9 @@ class Mesh(_core.Mesh, Model):
 
     def distance_to(
         self, other: "Mesh", *, threads: int = 0, progress: Progress = None
-    ) -> Distance:
+    ) -> SurfaceDistance:
         """How far this surface is from another."""
-        return Distance(*self._distance_to(other, threads, progress))
+        return SurfaceDistance(*self._distance_to(other, threads, progress))
 
     def check(
         self,

@@ -77,7 +77,7 @@ class Curvatures(NamedTuple):
     area: Floats
 
 
-class Distance(NamedTuple):
+class SurfaceDistance(NamedTuple):
     """How far one surface is from another, one way, and the place on it that is furthest."""
 
     largest: float

@@ -3,6 +3,7 @@
 #include <arris/detail/stored_scene.h>
 #include <arris/io/flatten.h>
 #include <arris/io/frames.h>
+#include <arris/material_look.h>
 
 #include "bindings.h"
 #include "long_call.h"

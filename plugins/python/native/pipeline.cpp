@@ -5,6 +5,7 @@
 #include <arris/detail/check_names.h>
 #include <arris/loader.h>
 #include <arris/pipeline.h>
+#include <arris/pipeline_inputs.h>
 #include <arris/testing/conformance.h>
 
 #include <deque>

@@ -1,4 +1,5 @@
 #include <arris/io/materials.h>
+#include <arris/material_look.h>
 #include <arris/testing/fixtures.h>
 
 #include "support/jobs.h"

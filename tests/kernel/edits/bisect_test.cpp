@@ -1,3 +1,4 @@
+#include <arris/bulk_edit.h>
 #include <arris/operators/normals.h>
 #include <arris/raw_edit.h>
 

@@ -1,5 +1,5 @@
+#include <arris/bulk_edit.h>
 #include <arris/mates.h>
-#include <arris/raw_edit.h>
 
 #include "support/inspect.h"
 

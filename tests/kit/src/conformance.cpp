@@ -181,7 +181,7 @@ class Trial {
   [[nodiscard]] Result run(const Mesh& input, const Context& context,
                            const SurfaceSelection* selection = nullptr) const {
     detail::BoundStep step = step_;
-    step.selection = selection;
+    step.selections = {selection, selection != nullptr ? 1U : 0U};
     Result result;
     Mesh& mesh = result.asset.meshes.emplace_back(NamedMesh{"mesh", input}).mesh;
     if (step_.descriptor().kind == OperatorKind::asset) {

@@ -22,7 +22,7 @@ TEST(Transfer, BringsOnlyWhatIsNamed) {
   Mesh body = two_islands(4);
   add_skin(body, [](Vec3 p) { return p.y; });
   Mesh cloak = after(quad_grid(7), {"transform:translate=0,0,0.2"});
-  ASSERT_OK(transfer(cloak, {std::make_shared<Mesh>(body), "Weights"}));
+  ASSERT_OK(transfer(cloak, {std::make_shared<Mesh>(body), {"Weights"}}));
   EXPECT_FALSE(cloak.find_attribute(attributes::kMaterial));
   for (const Point p : cloak.points()) {
     EXPECT_NEAR(weight_of_joint_1(cloak, p), cloak.position(p).y, 1e-6);
@@ -32,7 +32,7 @@ TEST(Transfer, BringsOnlyWhatIsNamed) {
 TEST(Transfer, RefusesWhatTheSourceLacks) {
   expect_refusal(transfer, {}, "no faces");
   expect_refusal(transfer, {.from = std::make_shared<Mesh>(bare_cube())}, "no attribute to give");
-  expect_refusal(transfer, {std::make_shared<Mesh>(quad_grid(1)), "uv,color"},
+  expect_refusal(transfer, {std::make_shared<Mesh>(quad_grid(1)), {"uv", "color"}},
                  "'color'; it has uv");
 }
 

@@ -1,3 +1,4 @@
+#include <arris/detail/asset_facts.h>
 #include <arris/io/flatten.h>
 #include <arris/operators/roughen.h>
 #include <arris/testing/matchers.h>

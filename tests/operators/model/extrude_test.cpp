@@ -30,7 +30,7 @@ TEST(Extrude, SinksAPocketWithSharpEdges) {
 
 TEST(Extrude, GivesEachFaceItsOwnWallsOrSaysThatNoneAreNeeded) {
   Mesh cross = bare_cube();
-  EXPECT_EQ(made(extrude(cross, {.distance = 1, .each = true})).count("walls"), 24U);
+  EXPECT_EQ(made(extrude(cross, {.distance = 1, .each = true})).count("faces_added"), 24U);
   EXPECT_NEAR(volume(cross), 8 + (6 * 4), 1e-9);
   Mesh swollen = bare_cube();
   EXPECT_THAT(made(extrude(swollen, {.distance = 1})).warnings, ::testing::SizeIs(1));

@@ -64,5 +64,31 @@ TEST(Slice, RefusesWhatIsNoPlane) {
   expect_refusal(slice, {.offset = kNan}, "offset");
 }
 
+TEST(Slice, PartsBothPiecesByAGap) {
+  const Mesh parted = after(bare_cube(), {"slice:keep=both:gap=0.5"});
+  EXPECT_NEAR(volume(parted), 8, 1e-12);
+  EXPECT_EQ(bounds(parted).min, (Vec3{-1, -1, -1}));
+  EXPECT_EQ(bounds(parted).max, (Vec3{1, 1.5, 1}));
+  expect_refusal(slice, {.gap = 1}, "keep=both");
+}
+
+TEST(Slice, MakesNoSliverBesidePointsThatNearlyLieInThePlane) {
+  const Mesh half = after(Mesh{}, {"torus", "slice:offset=0.00001"});
+  for (const Edge edge : half.edges()) {
+    ASSERT_GT(edge_length(half, edge), 1e-3);
+  }
+}
+
+TEST(Slice, SaysWhereTheMeshLiesIfThePlaneMisses) {
+  using ::testing::HasSubstr;
+  Asset asset{.meshes = {{"cube", bare_cube()}}};
+  EXPECT_THAT(Workshop().run(asset, "obj", {"slice:offset=3"}).warnings, HasSubstr("from -1 to 1"));
+  asset.meshes.push_back({"high", after(bare_cube(), {"transform:translate=0,5,0"})});
+  EXPECT_THAT(Workshop().run(asset, "obj", {"scene", "slice"}).warnings,
+              ::testing::Not(HasSubstr("misses")));
+  const auto reports = Pipeline::create(builtin_registry(), {"slice:offset=-3"}).value().run(asset);
+  EXPECT_THAT(reports.value().back().warnings, ::testing::Contains(HasSubstr("nothing is left")));
+}
+
 }  // namespace
 }  // namespace arris::testing

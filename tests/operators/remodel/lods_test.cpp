@@ -85,5 +85,32 @@ TEST(Lods, RefusesRatiosThatDoNotFall) {
   }
 }
 
+TEST(Lods, StopsBeforeTheLastCollapsesWhereARatioIsOutOfReach) {
+  // No closed part can have fewer than four of its 32 faces.
+  Asset asset;
+  for (std::size_t n = 0; n < 20; ++n) {
+    asset.meshes.push_back({"pebble", ball(1)});
+    asset.instances.push_back({n, Transform::translate({3.0 * static_cast<double>(n), 0, 0})});
+  }
+  const JobResult result = Workshop().run(asset, "glb", {"lods:ratios=0.5,0.01"});
+  EXPECT_THAT(result.warnings, HasSubstr("level 2: the ratio 0.01 is out of reach"));
+  const std::size_t faces = whole(at_level(result.asset, 2)).face_count();
+  EXPECT_GE(faces, 94U);
+  EXPECT_LT(faces, whole(at_level(result.asset, 1)).face_count());
+}
+
+TEST(Lods, TurnsNoNormalBehindItsFace) {
+  SKIP_WITHOUT_MESHES();
+  const JobResult result = Workshop().run(meshes_dir() / "Mage.glb", "glb", {"weld", "lods"});
+  for (const auto& [name, mesh] : result.asset.meshes) {
+    const auto normals = mesh.find_attribute(attributes::kNormal);
+    for (const Corner corner : mesh.corners()) {
+      ASSERT_GT(dot(Vec3::from(mesh.value(normals, corner)), face_normal(mesh, mesh.face(corner))),
+                -2e-3)
+          << name;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace arris::testing

@@ -1,5 +1,6 @@
 #include <arris/io/files.h>
 #include <arris/operators/simplify.h>
+#include <arris/operators/simplify_together.h>
 #include <arris/operators/split_seams.h>
 #include <arris/operators/subdivide.h>
 #include <arris/operators/weld.h>

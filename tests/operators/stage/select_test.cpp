@@ -56,6 +56,32 @@ TEST(Select, IsAFieldThatNewPointsTakeTheirOwnValuesFrom) {
                  [](double x, double /*y*/) { return std::clamp((2 * x) - 0.5, 0.0, 1.0); });
 }
 
+TEST(Select, SparesWholeWhatItInvertsOrSubtractsAndRisesOutsideIt) {
+  constexpr std::string_view kFine = "subdivide:max-edge=0.05";
+  const auto past_the_middle = [](double x, double /*y*/) { return smoothstep(4 * (x - 0.5)); };
+  Asset asset{.meshes = {{"floor", quad_grid(2)}},
+              .materials = {{.name = "trim"}, {.name = "stone"}}};
+  Mesh& square = asset.meshes[0].mesh;
+  const auto materials = square.add_attribute(attributes::kMaterial);
+  for (const Face face : square.faces()) {
+    square.value(materials, face) = face_center(square, face).x < 0.5 ? 0 : 1;
+  }
+  for (const std::string criterion : {"select:material=trim", "select:box=-1,-1,-1,0.5,2,1"}) {
+    for (const std::string way : {":invert=true:falloff=0.25", ":mode=subtract:falloff=0.25"}) {
+      const Mesh raised = Workshop().run(asset, "obj", {criterion + way, kFine, kRaise}).mesh;
+      EXPECT_GT(raised.point_count(), 200U);
+      for (const Point point : raised.points()) {
+        const auto [x, y, z] = raised.position(point);
+        ASSERT_NEAR(z, past_the_middle(x, y), 1e-4) << criterion << way << " at " << x;
+      }
+    }
+  }
+  expect_weights(
+      square,
+      {"select:box=-1,-1,-1,0.5,2,1:invert=true:falloff=0.25", "select:invert=true", kFine, kRaise},
+      [&](double x, double y) { return 1 - past_the_middle(x, y); });
+}
+
 TEST(Select, JoinsTheSelectionSoFar) {
   const Mesh grid = quad_grid(5);
   constexpr std::string_view kLeft = "select:box=0,0,0,0.5,1,0";
@@ -182,6 +208,18 @@ TEST(Select, SaysWhatIsWrong) {
   EXPECT_THAT(status_of_steps(asset, {"select:attribute=sharp"}), HasError("cannot be a mask"));
   EXPECT_THAT(status_of_steps(asset, {"select:away-from=bounds:axes=w"}),
               HasError("letters x, y and z"));
+  EXPECT_THAT(status_of_steps(asset, {"select:invert=true:falloff=1"}), HasError("needs an edge"));
+  EXPECT_EQ(Workshop()
+                .run(asset, "obj", {"select:material=ash:invert=true:optional=true", "triangulate"})
+                .mesh.face_count(),
+            24U);
+  EXPECT_THAT(
+      Workshop().run(asset, "obj", {"select:mesh=cube", "select:mesh=bare", "flip"}).warnings,
+      HasSubstr("no step has used"));
+  EXPECT_THAT(Workshop()
+                  .run(asset, "obj", {"select:mesh=cube", "flip", "select:mesh=bare", "flip"})
+                  .warnings,
+              ::testing::Not(HasSubstr("no step has used")));
   const JobResult done = Workshop().run(asset, "obj", {"select:box=7,7,7,8,8,8", "loop"});
   EXPECT_THAT(done.warnings, HasSubstr("nothing is selected"));
   EXPECT_EQ(done.mesh.face_count(), 12U);

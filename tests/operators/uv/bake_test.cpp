@@ -1,4 +1,5 @@
 #include <arris/io/materials.h>
+#include <arris/material_look.h>
 #include <arris/operators/bake.h>
 #include <arris/srgb.h>
 
@@ -226,7 +227,7 @@ TEST_F(BakedCube, KeepsItsMaterialsAndAddsTheOtherMapsInEitherFormat) {
     ASSERT_EQ(looks.size(), 6);
     for (const MaterialLook& look : looks) {
       EXPECT_TRUE(look.map(Slot::normal).image && look.map(Slot::occlusion).image) << format;
-      EXPECT_NEAR(look.color.y, 0.2, 1e-3);
+      EXPECT_NEAR(look.base_color.y, 0.2, 1e-3);
     }
   }
 }

@@ -12,9 +12,9 @@ namespace {
 
 using ::testing::HasSubstr;
 
-constexpr PackUvOptions kSmallSquare = {.size = 256};
+constexpr UnwrapOptions kSmallSquare = {.size = 256};
 
-Mesh unwrapped(Mesh mesh, const UnwrapOptions& options = {kSmallSquare},
+Mesh unwrapped(Mesh mesh, const UnwrapOptions& options = kSmallSquare,
                const Context& context = {}) {
   unwrap(mesh, options, context).value();
   return mesh;
@@ -25,7 +25,7 @@ Mesh pebble(int level) { return after(ball(level), {"displace:noise=fbm:amount=0
 TEST(Unwrap, GivesEveryFixtureSoundUvsAndChangesNothingElse) {
   for (const Fixture& fixture : all_fixtures()) {
     SCOPED_TRACE(fixture.name);
-    Mesh mesh = unwrapped(fixture.mesh, {{.size = 256, .set = 3}});
+    Mesh mesh = unwrapped(fixture.mesh, {.size = 256, .set = 3});
     EXPECT_TRUE(has_sound_uvs(mesh, 3));
     EXPECT_LE(measure_uvs(mesh, 3).stretch, 1.03);
     mesh.attributes<Corner>().remove("uv3");
@@ -55,7 +55,7 @@ TEST(Unwrap, CutsAnOpenTubeOnceAlongItsLength) {
 TEST(Unwrap, KeepsToTheStretchAndTradesItForSeams) {
   double seams = Bounds::kInfinity;
   for (const double stretch : {1.0, 1.005, 1.3}) {
-    const Mesh mesh = unwrapped(pebble(3), {.packing = {.size = 512}, .stretch = stretch});
+    const Mesh mesh = unwrapped(pebble(3), {.size = 512, .stretch = stretch});
     const UvFigures figures = measure_uvs(mesh);
     EXPECT_TRUE(has_sound_uvs(mesh));
     EXPECT_GE(figures.stretch, 1 - 1e-9);
@@ -74,7 +74,7 @@ TEST(Unwrap, CutsHandlesAndReachesOverBordersThatCoincide) {
 
 TEST(Unwrap, LeavesThePaddingBetweenChartsAndHalfOfItAtTheEdge) {
   for (const std::uint32_t padding : {2, 7}) {
-    const Mesh mesh = unwrapped(pebble(2), {{.size = 128, .padding = padding}, 1.002});
+    const Mesh mesh = unwrapped(pebble(2), {.size = 128, .padding = padding, .stretch = 1.002});
     ASSERT_GT(measure_uvs(mesh).charts, 3);
     EXPECT_GE(128 * least_gap_between_charts(mesh), padding - 1e-3);
     for (const Vec2f uv : uvs_in_order(mesh)) {
@@ -85,8 +85,8 @@ TEST(Unwrap, LeavesThePaddingBetweenChartsAndHalfOfItAtTheEdge) {
 
 TEST(Unwrap, GivesTheSameUvsOnAnyThreadsAndAtAnyPowerOfTwo) {
   const Mesh mesh = pebble(4);
-  const std::vector<Vec2f> expected = uvs_in_order(unwrapped(mesh, {kSmallSquare}, {.threads = 1}));
-  EXPECT_TRUE(uvs_in_order(unwrapped(mesh, {kSmallSquare}, {.threads = 3})) == expected);
+  const std::vector<Vec2f> expected = uvs_in_order(unwrapped(mesh, kSmallSquare, {.threads = 1}));
+  EXPECT_TRUE(uvs_in_order(unwrapped(mesh, kSmallSquare, {.threads = 3})) == expected);
   for (const double scale : {0x1p-20, 0x1p13}) {
     EXPECT_TRUE(uvs_in_order(unwrapped(placed(mesh, Transform::scale({scale, scale, scale})))) ==
                 expected);
@@ -94,8 +94,9 @@ TEST(Unwrap, GivesTheSameUvsOnAnyThreadsAndAtAnyPowerOfTwo) {
 }
 
 TEST(Unwrap, CutsAlongTheSeamsThatItIsGiven) {
-  for (const KeptSeams seams : {KeptSeams::existing, KeptSeams::sharp, KeptSeams::materials}) {
-    const Mesh mesh = unwrapped(seamed_cube(), {.packing = kSmallSquare, .seams = seams});
+  for (const UnwrapSeams seams :
+       {UnwrapSeams::existing, UnwrapSeams::sharp, UnwrapSeams::materials}) {
+    const Mesh mesh = unwrapped(seamed_cube(), {.size = kSmallSquare.size, .seams = seams});
     EXPECT_TRUE(has_sound_uvs(mesh));
     EXPECT_NEAR(measure_uvs(mesh).seam_length, 12 * 2, 1e-9);
   }
@@ -149,20 +150,18 @@ TEST(Unwrap, NamesBakeWhereATextureWouldNoLongerFit) {
 }
 
 TEST(Unwrap, RefusesASizeThatCannotHoldTheChartsAndBadValues) {
-  expect_refusal(unwrap, {.packing = {.size = 4}, .seams = KeptSeams::sharp},
+  expect_refusal(unwrap, {.size = 4, .seams = UnwrapSeams::sharp},
                  "size=4 cannot hold 6 charts with padding=2; try size=16");
-  EXPECT_TRUE(has_sound_uvs(
-      unwrapped(seamed_cube(), {.packing = {.size = 16}, .seams = KeptSeams::sharp})));
+  EXPECT_TRUE(has_sound_uvs(unwrapped(seamed_cube(), {.size = 16, .seams = UnwrapSeams::sharp})));
   expect_refusal(unwrap, {.stretch = 0.9}, "stretch");
-  expect_refusal(unwrap, {{.size = 0}}, "size");
-  expect_refusal(unwrap, {{.set = 8}}, "set");
+  expect_refusal(unwrap, {.size = 0}, "size");
+  expect_refusal(unwrap, {.set = 8}, "set");
 }
 
 TEST(Unwrap, ShowsProgressAndChangesNothingIfCancelled) {
   const Mesh before = pebble(3);
   std::vector<double> shares;
-  unwrapped(before, {kSmallSquare},
-            {.on_progress = [&](double share) { shares.push_back(share); }});
+  unwrapped(before, kSmallSquare, {.on_progress = [&](double share) { shares.push_back(share); }});
   EXPECT_TRUE(std::ranges::is_sorted(shares));
   EXPECT_GE(shares.size(), 10);
   for (const double when : {0.1, 0.5, 0.9}) {
@@ -170,7 +169,7 @@ TEST(Unwrap, ShowsProgressAndChangesNothingIfCancelled) {
     std::atomic<bool> stop = false;
     const Context context{.cancel = &stop,
                           .on_progress = [&](double share) { stop = share > when; }};
-    EXPECT_TRUE(absl::IsCancelled(unwrap(mesh, {kSmallSquare}, context).status()));
+    EXPECT_TRUE(absl::IsCancelled(unwrap(mesh, kSmallSquare, context).status()));
     EXPECT_THAT(mesh, IsIdenticalTo(before));
   }
 }

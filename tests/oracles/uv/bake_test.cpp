@@ -1,6 +1,7 @@
 // A baked scan, as Blender renders it and beside Blender's own bake.
 
 #include <arris/io/materials.h>
+#include <arris/material_look.h>
 
 #include <numbers>
 

@@ -1,6 +1,7 @@
 #include <arris/edit.h>
 #include <arris/io/files.h>
 #include <arris/io/materials.h>
+#include <arris/material_look.h>
 #include <arris/measure.h>
 #include <arris/testing/fixtures.h>
 #include <arris/testing/matchers.h>

@@ -1,6 +1,8 @@
 #include "scene/material_maps.h"
 
+#include <arris/detail/asset_facts.h>
 #include <arris/io/materials.h>
+#include <arris/material_look.h>
 
 #include <algorithm>
 
@@ -82,7 +84,7 @@ void remove_materials(Asset& asset, const std::vector<bool>& materials,
       }
     }
   }
-  for (const MaterialNeeds& needs : needs_of_materials(asset)) {
+  for (const detail::MaterialNeeds& needs : detail::needs_of_materials(asset)) {
     for (const auto& [texture, set] : needs.textures) {
       if (texture < textures.size()) {
         textures[texture] = false;

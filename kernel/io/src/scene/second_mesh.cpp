@@ -1,4 +1,4 @@
-#include <arris/io/second_mesh.h>
+#include <arris/detail/second_mesh.h>
 
 #include <algorithm>
 
@@ -38,17 +38,18 @@ void relabel(Mesh& mesh, const AttributeKey<Face, std::int32_t>& key, std::size_
 
 }  // namespace
 
-absl::StatusOr<Asset> read_second_mesh(const std::filesystem::path& path, ReadOptions options,
-                                       Report* report, const Context& context) {
+absl::StatusOr<Asset> detail::read_second_mesh(const std::filesystem::path& path,
+                                               ReadOptions options, Report* report,
+                                               const Context& context) {
   ARRIS_ASSIGN(Asset asset, read_asset(path, options, report, context));
   return as_second_mesh(std::move(asset), context);
 }
 
-absl::StatusOr<Asset> as_second_mesh(Asset asset, const Context& context) {
+absl::StatusOr<Asset> detail::as_second_mesh(Asset asset, const Context& context) {
   return io::flatten_asset(std::move(asset), true, nullptr, context);
 }
 
-Mesh bring_into(Asset& host, const Asset& guest, bool with_materials) {
+Mesh detail::bring_into(Asset& host, const Asset& guest, bool with_materials) {
   const auto has_colors = [](const NamedMesh& each) {
     return each.mesh.find_attribute(attributes::kColor) ||
            each.mesh.find_attribute(attributes::kFaceColor);

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <arris/face_sizes.h>
 #include <arris/measure.h>
 #include <arris/mesh.h>
+#include <arris/tiny_faces.h>
 
 #include <algorithm>
 #include <array>

@@ -2,6 +2,7 @@
 
 #include <absl/strings/str_join.h>
 #include <arris/io/files.h>
+#include <arris/material_look.h>
 #include <arris/srgb.h>
 
 #include <set>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <arris/image.h>
+#include <arris/material_look.h>
 
 #include <map>
 #include <optional>

@@ -1,6 +1,7 @@
 #include "pictures/relief.h"
 
 #include <arris/io/materials.h>
+#include <arris/material_look.h>
 #include <arris/uv_layout.h>
 
 #include "formats/gltf/semantic.h"

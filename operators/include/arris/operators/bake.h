@@ -15,6 +15,7 @@
 namespace arris {
 
 struct BakeOptions {
+  /// A later release may raise these limits.
   static constexpr std::uint32_t kLargestSize = 8192;
   static constexpr std::uint32_t kMostSamples = 8;
   static constexpr std::uint32_t kMostRays = 4096;

@@ -8,9 +8,6 @@
 #include <arris/report.h>
 #include <arris/units.h>
 
-#include <functional>
-#include <span>
-
 namespace arris {
 
 struct DissolveOptions {
@@ -25,11 +22,6 @@ struct DissolveOptions {
 /// that it changes go stale. Counts "faces_removed" and "points_removed".
 ARRIS_API absl::StatusOr<Report> dissolve(Mesh& mesh, const DissolveOptions& options = {},
                                           const Context& context = {});
-
-/// The first half of that, among these faces; the points on the polygons' sides stay. If `wants` is
-/// given, it joins only the flat patches that have a face for which that is true.
-ARRIS_API void join_flat_faces(Mesh& mesh, std::span<const Face> faces, Angle angle,
-                               const std::function<bool(FaceIndex)>& wants = {});
 
 }  // namespace arris
 

@@ -8,9 +8,6 @@
 #include <arris/report.h>
 #include <arris/units.h>
 
-#include <span>
-#include <vector>
-
 namespace arris {
 
 struct ExtrudeOptions {
@@ -22,17 +19,9 @@ struct ExtrudeOptions {
 };
 
 /// Lifts the selected faces of any mesh on walls of quads, which get UVs, normals and sharp edges.
-/// Faces and points stay live. Counts "faces_lifted" and "walls".
+/// Faces and points stay live. Counts "faces_lifted" and "faces_added".
 ARRIS_API absl::StatusOr<Report> extrude(Mesh& mesh, const ExtrudeOptions& options,
                                          const Context& context = {});
-
-/// The first half of that: puts walls with no height round the faces, and returns the lifted side
-/// above each.
-ARRIS_API std::vector<HalfEdge> raise_walls(Mesh& mesh, std::span<const Face> faces, bool each);
-
-/// The second half: moves the faces' points so that each face goes `distance` along its own normal,
-/// as nearly as a move of three times that allows. Handles stay live.
-ARRIS_API void offset_faces(Mesh& mesh, std::span<const Face> faces, double distance);
 
 }  // namespace arris
 

@@ -25,7 +25,7 @@ struct HollowOptions {
 /// Makes the mesh a solid, by `repair`, and gives it closed cavities wherever it is thicker than
 /// two walls. They take their values, but for shading, from the nearest place on the surface.
 /// Handles stay live if it was a solid. A failure changes nothing. Counts what `repair` does, and
-/// "cavity_faces".
+/// "faces_added".
 ARRIS_API absl::StatusOr<Report> hollow(Mesh& mesh, const HollowOptions& options,
                                         const Context& context = {});
 

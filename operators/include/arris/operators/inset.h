@@ -22,7 +22,7 @@ struct InsetOptions {
 
 /// Puts a ring of quads inside the rim of the selected faces, on any mesh, and leaves the texture
 /// where it was. Flat faces that are in the ring's way are joined into polygons, and go stale. A
-/// width that still does not fit is narrowed there. Counts "ring_faces" and "points_clamped".
+/// width that still does not fit is narrowed there. Counts "faces_added" and "points_clamped".
 ARRIS_API absl::StatusOr<Report> inset(Mesh& mesh, const InsetOptions& options,
                                        const Context& context = {});
 

@@ -27,9 +27,6 @@ ARRIS_API void map_new_faces(Mesh& mesh, std::span<const FlatPatch> patches);
 /// normals, which stay. Drops the displacement normals. Handles stay live.
 ARRIS_API void shade_new_faces(Mesh& mesh, std::span<const Face> faces, Angle angle = degrees(30));
 
-/// The unit normal of each live face, or zero for one with no area.
-[[nodiscard]] ARRIS_API IndexedArray<FaceIndex, Vec3> face_normals(RawMesh raw);
-
 }  // namespace arris
 
 #include <arris/detail/restore_macros.h>

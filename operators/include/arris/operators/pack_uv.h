@@ -12,6 +12,7 @@
 namespace arris {
 
 struct PackUvOptions {
+  /// A later release may raise these limits.
   static constexpr std::uint32_t kLargestSize = 16384;
   static constexpr std::uint32_t kLastSet = 7;
 

@@ -11,8 +11,6 @@
 
 #include <cstddef>
 #include <optional>
-#include <span>
-#include <vector>
 
 namespace arris {
 
@@ -33,8 +31,6 @@ struct RoughenOptions {
   std::size_t max_faces = 50'000'000;
   /// Null for the whole mesh.
   const SurfaceSelection* selection = nullptr;
-  /// Leaves a note of each move on the mesh in place of a warning, for `check_roughened_layers`.
-  bool is_one_of_several = false;
 };
 
 /// Welds, stitches, subdivides and displaces. The mesh's own hard edges and smoothness stay; if it
@@ -43,10 +39,6 @@ struct RoughenOptions {
 /// goes stale. It has the counts of its steps.
 ARRIS_API absl::StatusOr<Report> roughen(Mesh& mesh, const RoughenOptions& options = {},
                                          const Context& context = {});
-
-/// Gives that warning for meshes in one space that were roughened as `is_one_of_several`, and
-/// removes their notes. There is a report for each.
-ARRIS_API std::vector<Report> check_roughened_layers(std::span<Mesh* const> meshes);
 
 }  // namespace arris
 

@@ -56,18 +56,21 @@ struct SelectOptions {
   /// For `bounds`: the axes across which the sides count.
   std::string axes = "xyz";
   /// The weight rises smoothly over this length, from the edge of what names, `facing` and `box`
-  /// choose, and from what `away_from` names.
+  /// choose, and from what `away_from` names. What is chosen to be inverted or subtracted keeps the
+  /// weight 0 throughout, and the rise lies outside it.
   Length falloff = 0;
   /// Takes 1 - w. With no criterion, it inverts the selection so far.
   bool invert = false;
   SelectMode mode = SelectMode::set;
+  /// Makes a name or a mask that is absent select nothing, as another mesh may have it.
+  bool optional = false;
 
   [[nodiscard]] ARRIS_API bool has_criterion() const;
   /// Fails if the values do not go together.
   [[nodiscard]] ARRIS_API absl::Status validate() const;
 };
 
-/// What a mesh does not know of itself.
+/// The names and the box that the criteria refer to, which a mesh does not hold.
 struct SelectSurroundings {
   /// What the faces' attributes count into.
   std::vector<std::string> materials = {};
@@ -77,8 +80,6 @@ struct SelectSurroundings {
   std::vector<std::string> names = {};
   /// In place of the mesh's own, for `away_from` and percentages.
   std::optional<Bounds> bounds = {};
-  /// Makes a name or a mask that this mesh lacks select nothing, as another mesh may have it.
-  bool is_one_of_several = false;
 };
 
 namespace detail {
@@ -118,13 +119,6 @@ class SurfaceSelection {
 
 /// What an options struct's `selection` stands for: everything, if it is null.
 [[nodiscard]] ARRIS_API const SurfaceSelection& selection_or_all(const SurfaceSelection* selection);
-
-/// Fails, listing the names that there are, if one in the options matches none of them.
-ARRIS_API absl::Status check_selected_names(const SelectOptions& options,
-                                            const SelectSurroundings& surroundings);
-
-/// Fails unless the mesh has the attribute, or the UVs, that the options' masks need.
-ARRIS_API absl::Status check_selection_masks(const SelectOptions& options, const Mesh& mesh);
 
 }  // namespace arris
 

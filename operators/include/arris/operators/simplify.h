@@ -7,11 +7,8 @@
 #include <arris/report.h>
 #include <arris/units.h>
 
-#include <arris/transform.h>
 #include <cstddef>
 #include <optional>
-#include <span>
-#include <vector>
 
 namespace arris {
 
@@ -38,22 +35,10 @@ struct SimplifyOptions {
 /// borders, sharp edges and seams lose points only along their length. No face turns over, and the
 /// topology does not change but by `prune`; the report warns if that leaves more faces than were
 /// asked for. Handles of the points and faces that remain stay live, but for the backs of
-/// double-sided faces, which are made anew. Counts "points_removed", "faces_removed" and
-/// "parts_pruned".
+/// double-sided faces, which are made anew. Counts "points_removed", "faces_removed",
+/// "parts_dropped" and "faces_over_target".
 ARRIS_API absl::StatusOr<Report> simplify(Mesh& mesh, const SimplifyOptions& options,
                                           const Context& context = {});
-
-struct MeshToSimplify {
-  Mesh* mesh = nullptr;
-  /// Poses to judge a skinned mesh in too, each with a skinning matrix for every joint.
-  std::span<const std::vector<Transform>> poses = {};
-};
-
-/// The same for different meshes in one space. `ratio` and `faces` are of them all, and each gives
-/// up faces until it has about the same error as the rest.
-ARRIS_API absl::StatusOr<Report> simplify_together(std::span<const MeshToSimplify> meshes,
-                                                   const SimplifyOptions& options,
-                                                   const Context& context = {});
 
 }  // namespace arris
 

@@ -24,11 +24,14 @@ struct SliceOptions {
   SliceKeep keep = SliceKeep::below;
   /// Closes each cut that is a loop, and leaves open the holes within it.
   bool cap = true;
+  /// With `both`: how far the piece above moves away, along the normal.
+  Length gap = 0;
 };
 
 /// Cuts any mesh by a plane. A face in the plane goes with the side that it bounds. Caps get UVs,
 /// normals, sharp edges and a neighbour's material, and follow a cut across unwelded seams. What
-/// lies wholly on the kept side, or with `both` below, stays live. Counts "edges_split" and "caps".
+/// lies wholly on the kept side, or with `both` below, stays live. It warns if the plane misses.
+/// Counts "edges_split" and "caps".
 ARRIS_API absl::StatusOr<Report> slice(Mesh& mesh, const SliceOptions& options = {},
                                        const Context& context = {});
 

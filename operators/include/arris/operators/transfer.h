@@ -8,19 +8,16 @@
 
 #include <memory>
 #include <string>
-#include <string_view>
+#include <vector>
 
 namespace arris {
 
 struct TransferOptions {
   /// It must be given.
   std::shared_ptr<const Mesh> from = {};
-  /// Names between commas, in any letter case. "joints" or "weights" stands for the whole skin.
+  /// Names, in any letter case. "joints" or "weights" stands for the whole skin.
   /// Empty is all, but for the skin where the mesh has none.
-  std::string attributes = {};
-
-  /// Whether it names this attribute, or is empty.
-  [[nodiscard]] ARRIS_API bool includes(std::string_view name) const;
+  std::vector<std::string> attributes = {};
 };
 
 /// Gives any mesh the attributes of another, by `resample_attributes` of `<arris/resample.h>`. The

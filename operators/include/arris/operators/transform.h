@@ -8,8 +8,6 @@
 
 namespace arris {
 
-struct Transform;
-
 /// Applied in this order, about the origin.
 struct TransformOptions {
   /// No component may be 0.
@@ -17,8 +15,6 @@ struct TransformOptions {
   /// Degrees about x, then y, then z.
   Vec3 rotate = {};
   Vec3 translate = {};
-
-  [[nodiscard]] ARRIS_API Transform as_transform() const;
 };
 
 /// Moves the mesh with its normals, tangents and morph offsets. A mirror keeps outside outside;

@@ -7,8 +7,8 @@
 namespace arris {
 
 /// The edges that no chart may cross. More are cut where they are needed.
-enum class KeptSeams : std::uint8_t {
-  none,
+enum class UnwrapSeams : std::uint8_t {
+  automatic,
   /// Those of the set, or of the first if the mesh lacks it. Each of its charts stays whole if it
   /// flattens with a stretch of up to 1.25, and is not far too long to pack.
   existing,
@@ -18,12 +18,21 @@ enum class KeptSeams : std::uint8_t {
 };
 
 struct UnwrapOptions {
+  /// A later release may raise it.
   static constexpr double kMostStretch = 2;
 
-  PackUvOptions packing = {};
+  /// These four are as in `PackUvOptions`.
+  std::uint32_t size = 1024;
+  std::uint32_t padding = 2;
+  std::uint32_t set = 0;
+  bool blocks = false;
   /// The most `UvFigures::stretch` of a chart, from 1. A higher bound gives fewer charts.
   double stretch = 1.03;
-  KeptSeams seams = KeptSeams::none;
+  UnwrapSeams seams = UnwrapSeams::automatic;
+  /// As in `PackUvOptions`.
+  const SurfaceSelection* selection = nullptr;
+
+  [[nodiscard]] PackUvOptions packing() const { return {size, padding, set, blocks, selection}; }
 };
 
 /// Cuts any mesh into charts, flattens them and packs them as `pack_uv` does. In floats, no face

@@ -1,5 +1,6 @@
 #include "uv/bake/painter.h"
 
+#include <arris/material_look.h>
 #include <arris/parallel.h>
 #include <arris/srgb.h>
 

@@ -2,6 +2,8 @@
 
 #include "uv/bake/texels.h"
 
+#include <arris/material_look.h>
+
 namespace arris::uv {
 
 /// Counts of samples.

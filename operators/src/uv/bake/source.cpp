@@ -1,5 +1,6 @@
 #include "uv/bake/source.h"
 
+#include <arris/material_look.h>
 #include <arris/operators/mark_sharp.h>
 #include <arris/operators/normals.h>
 #include <arris/operators/pack_uv.h>
@@ -185,9 +186,9 @@ Vec4f BakeSource::color(const SurfacePoint& at) const {
                : Vec3f{srgb_to_linear(rgb.x), srgb_to_linear(rgb.y), srgb_to_linear(rgb.z)};
   });
   const Vec4f texel = sample(at, Slot::color);
-  const auto [r, g, b] = product(product(paint, texel.xyz()), own.color.xyz());
+  const auto [r, g, b] = product(product(paint, texel.xyz()), own.base_color.xyz());
   const float alpha =
-      texel.w * own.color.w * blend(at, [&](CornerIndex c) { return painted(c).w; });
+      texel.w * own.base_color.w * blend(at, [&](CornerIndex c) { return painted(c).w; });
   return {r, g, b,
           own.alpha == MaterialLook::Alpha::opaque
               ? 1

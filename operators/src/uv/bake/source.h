@@ -1,5 +1,6 @@
 #pragma once
 
+#include <arris/material_look.h>
 #include <arris/operators/bake.h>
 #include <arris/surface_search.h>
 

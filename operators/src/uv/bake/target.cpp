@@ -1,9 +1,9 @@
 #include "uv/bake/target.h"
 
 #include <arris/face_triangles.h>
-#include <arris/operators/unwelded.h>
 #include <arris/uv_layout.h>
 
+#include "unwelded.h"
 #include "uv/charts/surface.h"
 #include "uv/renew_tangents.h"
 

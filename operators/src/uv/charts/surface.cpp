@@ -3,11 +3,12 @@
 #include <arris/face_triangles.h>
 #include <arris/operators/authored_normals.h>
 #include <arris/operators/select.h>
-#include <arris/operators/unwelded.h>
 #include <arris/uv_layout.h>
 
 #include <boost/pending/disjoint_sets.hpp>
 #include <tuple>
+
+#include "unwelded.h"
 
 namespace arris::uv {
 namespace {
@@ -15,12 +16,12 @@ namespace {
 /// Tells which edges of one mesh are kept seams.
 class SeamRule {
  public:
-  SeamRule(const Mesh& mesh, KeptSeams seams, std::uint32_t set) : raw_(mesh.raw()) {
-    if (seams == KeptSeams::existing) {
+  SeamRule(const Mesh& mesh, UnwrapSeams seams, std::uint32_t set) : raw_(mesh.raw()) {
+    if (seams == UnwrapSeams::existing) {
       uvs_ = old_uvs(mesh, set);
-    } else if (seams == KeptSeams::materials) {
+    } else if (seams == UnwrapSeams::materials) {
       materials_ = mesh.raw_values(attributes::kMaterial);
-    } else if (seams == KeptSeams::sharp) {
+    } else if (seams == UnwrapSeams::sharp) {
       flags_ = mesh.raw_values(attributes::kSharp);
       if (flags_.empty() && !is_flat_shaded(mesh)) {
         normals_ = mesh.raw_values(attributes::kNormal);
@@ -239,7 +240,7 @@ std::vector<FaceIndex> chosen_faces(const PlacedMesh& placed) {
   return faces;
 }
 
-absl::StatusOr<Surface> make_surface(std::span<const PlacedMesh> meshes, KeptSeams seams,
+absl::StatusOr<Surface> make_surface(std::span<const PlacedMesh> meshes, UnwrapSeams seams,
                                      std::uint32_t set) {
   // About thirty steps of a float, in a square that the surface fills.
   constexpr double kLeastWidth = 2e-6;

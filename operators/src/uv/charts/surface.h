@@ -94,7 +94,7 @@ Column<CornerIndex, const Vec2f> old_uvs(const Mesh& mesh, std::uint32_t set);
 std::vector<FaceIndex> chosen_faces(const PlacedMesh& placed);
 
 /// Fails if a position is not finite, or the area overflows.
-absl::StatusOr<Surface> make_surface(std::span<const PlacedMesh> meshes, KeptSeams seams,
+absl::StatusOr<Surface> make_surface(std::span<const PlacedMesh> meshes, UnwrapSeams seams,
                                      std::uint32_t set);
 
 }  // namespace arris::uv

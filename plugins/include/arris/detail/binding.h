@@ -70,7 +70,7 @@ struct Operator {
   /// The target is an `Asset` for an asset operator, and otherwise a `Mesh`.
   std::function<absl::StatusOr<Report>(void* target, const void* options, Context&)> run;
   /// These are empty unless it has declared them.
-  std::function<void(void* options, const void* selection)> take_selection;
+  std::function<void(void* options, const void* first, std::size_t count)> take_selection;
   std::function<void(void* options, double diagonal)> take_diagonal;
   std::function<void(void* options, const void* setting)> take_setting;
   std::function<bool(const void* options)> reads_old_normals;
@@ -84,6 +84,7 @@ ARRIS_API Parameter& last_parameter(Operator& of);
 /// The binding of the last parameter, which must be a mesh.
 ARRIS_API Binding& last_mesh(Operator& of);
 ARRIS_API void add_placement(Operator& to);
+ARRIS_API void accept_selection(Operator& to, bool is_span);
 
 /// The double with the same shortest digits, so that 0.1F is shown as 0.1.
 ARRIS_API double widen(float number);

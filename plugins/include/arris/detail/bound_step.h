@@ -4,13 +4,15 @@
 #include <arris/detail/compiler.h>
 #include <arris/io/asset.h>
 #include <arris/mesh_setting.h>
-#include <arris/pipeline.h>
+#include <arris/operators/select.h>
+#include <arris/pipeline_inputs.h>
 #include <arris/registry.h>
 #include <arris/steps.h>
 
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -30,9 +32,9 @@ struct BoundStep {
   OldNormals old_normals = OldNormals::used;
   /// Without those that the values rule out.
   Change changes = Change::none;
-  /// For one call: the `SurfaceSelection` of an operator that knows of them, and what percentages
+  /// For one call: a selection for each mesh, unless all is selected, and what percentages
   /// are of if not the target's own diagonal.
-  const void* selection = nullptr;
+  std::span<const SurfaceSelection> selections = {};
   std::optional<double> diagonal = {};
   const MeshSetting* setting = nullptr;
   /// Those that its values name, and what reading them had to say.

@@ -1,7 +1,7 @@
 #pragma once
 #include <arris/detail/hide_macros.h>
 
-#include <arris/material_look.h>
+#include <arris/detail/material_slots.h>
 #include <arris/mesh.h>
 #include <arris/transform.h>
 
@@ -60,12 +60,13 @@ struct MtlStatement {
 struct Material {
   /// For writing: a texture that takes the place of whatever a material has in one slot.
   struct Map {
-    MaterialLook::Slot slot = MaterialLook::Slot::color;
+    /// A `MaterialLook::Slot`.
+    detail::MaterialSlot slot = detail::MaterialSlot::color;
     /// A position in `Asset::textures`.
     std::size_t texture = 0;
     std::uint32_t uv_set = 0;
-    /// Of a colour map. A mask cuts at a half.
-    MaterialLook::Alpha alpha = MaterialLook::Alpha::opaque;
+    /// Of a colour map, a `MaterialLook::Alpha`. A mask cuts at a half.
+    detail::MaterialAlpha alpha = detail::MaterialAlpha::opaque;
     /// Of a height map: white stands this far above the surface, and black as far below.
     double range = 0;
 

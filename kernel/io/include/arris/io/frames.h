@@ -22,13 +22,6 @@ ARRIS_API absl::StatusOr<std::vector<AnimationInfo>> list_animations(const Asset
 /// As `bake_instances`, with nodes, joints and morphs where an animation has them at that time.
 ARRIS_API absl::StatusOr<Asset> bake_frame(Asset asset, std::size_t animation, double seconds);
 
-/// A skinning matrix for each joint, within the space of a mesh.
-using SkinPose = std::vector<Transform>;
-
-/// For each mesh, up to `count` poses from all over the animations that move its joints.
-ARRIS_API absl::StatusOr<std::vector<std::vector<SkinPose>>> sample_skin_poses(const Asset& asset,
-                                                                               std::size_t count);
-
 /// How many levels of detail some mesh has below its finest, by `Asset::levels` or by `MSFT_lod`.
 ARRIS_API absl::StatusOr<std::size_t> count_levels(const Asset& asset);
 

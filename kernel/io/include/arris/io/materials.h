@@ -3,6 +3,7 @@
 
 #include <arris/detail/compiler.h>
 #include <arris/io/asset.h>
+#include <arris/material_look.h>
 #include <arris/report.h>
 #include <arris/status.h>
 
@@ -20,16 +21,6 @@ namespace arris {
 ARRIS_API absl::StatusOr<std::vector<MaterialLook>> looks_of(
     const Asset& asset, std::span<const MaterialLook::Slot> slots = MaterialLook::kSlots,
     Report* report = nullptr);
-
-/// What a material has besides its numbers.
-struct MaterialNeeds {
-  /// Positions in `Asset::textures`, each with a UV set that it is looked up by.
-  std::vector<std::pair<std::size_t, std::uint32_t>> textures = {};
-  /// The names of its glTF extensions that a `MaterialLook` does not hold.
-  std::vector<std::string> extensions = {};
-};
-
-[[nodiscard]] ARRIS_API std::vector<MaterialNeeds> needs_of_materials(const Asset& asset);
 
 /// Puts a texture in a slot, with no scale, offset or strength. A copy of a glTF material that gets
 /// a map is written with all else that its original has.

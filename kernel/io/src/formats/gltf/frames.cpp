@@ -1,3 +1,4 @@
+#include <arris/detail/asset_facts.h>
 #include <arris/io/flatten.h>
 #include <arris/io/frames.h>
 #include <arris/transform.h>
@@ -46,8 +47,9 @@ void move_instances(std::span<const std::size_t> matches, const Frame& frame,
 }
 
 /// Spread over the animations that move one of the joints, and over their lengths.
-std::vector<SkinPose> sample_skin(const Skin& skin, std::span<const std::vector<Track>> animations,
-                                  std::size_t count, const Document& document) {
+std::vector<detail::SkinPose> sample_skin(const Skin& skin,
+                                          std::span<const std::vector<Track>> animations,
+                                          std::size_t count, const Document& document) {
   std::vector<std::size_t> joints = skin.joints;
   std::ranges::sort(joints);
   std::vector<std::span<const Track>> moving(animations.begin(), animations.end());
@@ -55,7 +57,7 @@ std::vector<SkinPose> sample_skin(const Skin& skin, std::span<const std::vector<
     return std::ranges::none_of(
         tracks, [&](const Track& track) { return std::ranges::binary_search(joints, track.node); });
   });
-  std::vector<SkinPose> poses;
+  std::vector<detail::SkinPose> poses;
   for (std::size_t n = 0; n < count && !moving.empty(); ++n) {
     const std::span<const Track> tracks = moving[n * moving.size() / count];
     const double share = std::fmod(0.5 + (static_cast<double>(n) * std::numbers::phi), 1);
@@ -99,12 +101,13 @@ absl::StatusOr<Asset> bake_frame(Asset asset, std::size_t animation, double seco
   return bake_instances(std::move(asset));
 }
 
-absl::StatusOr<std::vector<std::vector<SkinPose>>> sample_skin_poses(const Asset& asset,
-                                                                     std::size_t count) {
+absl::StatusOr<std::vector<std::vector<detail::SkinPose>>> detail::sample_skin_poses(
+    const Asset& asset, std::size_t count) {
   using namespace io::gltf;
   return with_document(
-      asset, [&](const Document& document) -> absl::StatusOr<std::vector<std::vector<SkinPose>>> {
-        std::vector<std::vector<SkinPose>> poses(asset.meshes.size());
+      asset,
+      [&](const Document& document) -> absl::StatusOr<std::vector<std::vector<detail::SkinPose>>> {
+        std::vector<std::vector<detail::SkinPose>> poses(asset.meshes.size());
         std::vector<std::vector<Track>> animations;
         for (const Field& animation : document.skins.empty()
                                           ? std::vector<Field>()
@@ -112,7 +115,7 @@ absl::StatusOr<std::vector<std::vector<SkinPose>>> sample_skin_poses(const Asset
           animations.push_back(read_tracks(animation, document));
         }
         const Pairs meshes = Pairing(asset, document).meshes;
-        std::map<std::size_t, std::vector<SkinPose>> of_skins;
+        std::map<std::size_t, std::vector<detail::SkinPose>> of_skins;
         for (const auto& [instance, node] : document.placements) {
           const std::size_t skin = document.root()["nodes"].at(node)["skin"].count_or(kNone);
           const std::size_t mesh = meshes.position_of[instance.mesh];
@@ -124,7 +127,7 @@ absl::StatusOr<std::vector<std::vector<SkinPose>>> sample_skin_poses(const Asset
             of_skins[skin] = sample_skin(document.skins[skin], animations, count, document);
           }
           const Transform back = instance.transform.inverse();
-          for (SkinPose& pose : poses[mesh] = of_skins[skin]) {
+          for (detail::SkinPose& pose : poses[mesh] = of_skins[skin]) {
             std::ranges::for_each(pose, [&](Transform& matrix) { matrix = back * matrix; });
           }
         }

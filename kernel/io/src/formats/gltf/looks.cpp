@@ -1,7 +1,9 @@
 // Materials as a glTF writer would leave them, without writing any.
 
+#include <arris/detail/asset_facts.h>
 #include <arris/io/files.h>
 #include <arris/io/materials.h>
+#include <arris/material_look.h>
 
 #include <map>
 
@@ -100,7 +102,7 @@ class LookReader {
     const std::string_view mode = source["alphaMode"].text();
     const bool blends = mode == "BLEND" || material.base_color.w < 1 || has_color_alpha(material);
     MaterialLook look{
-        .color = material.base_color,
+        .base_color = material.base_color,
         .emissive = material.emissive,
         .metallic = material.metallic,
         .roughness = material.roughness,
@@ -161,8 +163,9 @@ class LookReader {
   std::map<std::size_t, std::shared_ptr<const Image>> images_;
 };
 
-MaterialNeeds needs_of(const Material& material, std::size_t position, const Sources& sources) {
-  MaterialNeeds needs;
+detail::MaterialNeeds needs_of(const Material& material, std::size_t position,
+                               const Sources& sources) {
+  detail::MaterialNeeds needs;
   const Field source = sources.of(position);
   const std::vector<Material::Map> maps = maps_in_force(material);
   for (const Material::Map& map : maps) {
@@ -203,7 +206,7 @@ absl::StatusOr<std::vector<MaterialLook>> looks_of(const Asset& asset,
                                                    Report* report) {
   try {
     std::vector<MaterialLook> looks;
-    for (const MaterialNeeds& needs : needs_of_materials(asset)) {
+    for (const detail::MaterialNeeds& needs : detail::needs_of_materials(asset)) {
       if (std::ranges::any_of(needs.textures,
                               [&](auto each) { return each.first >= asset.textures.size(); })) {
         return absl::InvalidArgumentError("a material refers to a texture that the asset lacks");
@@ -220,9 +223,9 @@ absl::StatusOr<std::vector<MaterialLook>> looks_of(const Asset& asset,
   }
 }
 
-std::vector<MaterialNeeds> needs_of_materials(const Asset& asset) {
+std::vector<detail::MaterialNeeds> detail::needs_of_materials(const Asset& asset) {
   const io::gltf::Sources sources(asset);
-  std::vector<MaterialNeeds> all;
+  std::vector<detail::MaterialNeeds> all;
   all.reserve(asset.materials.size());
   for (const Material& material : asset.materials) {
     all.push_back(io::gltf::needs_of(material, all.size(), sources));

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+
+#include <arris/material_look.h>
 #include <optional>
 #include <span>
 #include <string>

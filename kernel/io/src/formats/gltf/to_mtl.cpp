@@ -1,5 +1,7 @@
 #include <absl/strings/str_format.h>
 
+#include <arris/material_look.h>
+
 #include <algorithm>
 
 #include "formats/gltf/gltf.h"

@@ -1,4 +1,5 @@
 #include <arris/detail/paths.h>
+#include <arris/material_look.h>
 #include <fast_float/fast_float.h>
 #include <algorithm>
 #include <array>

@@ -8,7 +8,10 @@
 
 #include <filesystem>
 
-namespace arris {
+namespace arris::detail {
+
+/// @file
+/// Not API: how a pipeline reads a step's mesh parameter.
 
 /// Reads a file as one mesh in its scene's space, for an operator to work against. It is `flatten`
 /// in the bind pose, but that the mesh keeps its joints and weights.
@@ -24,6 +27,6 @@ ARRIS_API absl::StatusOr<Asset> as_second_mesh(Asset asset, const Context& conte
 /// faces by the host's lists.
 [[nodiscard]] ARRIS_API Mesh bring_into(Asset& host, const Asset& guest, bool with_materials);
 
-}  // namespace arris
+}  // namespace arris::detail
 
 #include <arris/detail/restore_macros.h>

@@ -4,7 +4,8 @@
 #include <cstddef>
 
 /// @file
-/// When a face is too small to keep. A face's size is the diagonal of its box.
+/// When a face is too small to keep. A face's size is the diagonal of its box. A later release may
+/// move these thresholds.
 
 namespace arris {
 

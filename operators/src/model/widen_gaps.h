@@ -1,7 +1,5 @@
 #pragma once
-#include <arris/detail/hide_macros.h>
 
-#include <arris/detail/compiler.h>
 #include <arris/mesh.h>
 
 #include <cstddef>
@@ -24,8 +22,6 @@ struct Gaps {
 /// Slides the points at the sides' ends over the older faces, until each side has moved `width`.
 /// Where that would turn a face over or make it cross itself, it moves them less, and it returns
 /// for how many points it did. No edge of the new faces goes stale.
-ARRIS_API std::size_t widen_gaps(Mesh& mesh, const Gaps& gaps, double width);
+std::size_t widen_gaps(Mesh& mesh, const Gaps& gaps, double width);
 
 }  // namespace arris
-
-#include <arris/detail/restore_macros.h>
