@@ -23,7 +23,16 @@ from ._errors import (
 from ._mesh import Mesh, read_mesh
 from ._model import Picture
 from ._plugins import load_plugin, operator
-from ._results import Buffers, Curvatures, SurfaceDistance, Finding, Places, Report, Topology, UvFigures
+from ._results import (
+    Buffers,
+    Curvatures,
+    Finding,
+    Places,
+    Report,
+    SurfaceDistance,
+    Topology,
+    UvFigures,
+)
 from ._running import Stage
 from ._scene_items import Instance, Material, Texture
 from ._search import SurfaceSearch
@@ -45,7 +54,6 @@ __all__ = [
     "Corner",
     "Curvatures",
     "Descriptor",
-    "SurfaceDistance",
     "Edge",
     "Error",
     "Face",
@@ -65,6 +73,7 @@ __all__ = [
     "Stage",
     "StaleHandle",
     "Step",
+    "SurfaceDistance",
     "SurfaceSearch",
     "Texture",
     "Topology",

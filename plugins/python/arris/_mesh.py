@@ -12,9 +12,9 @@ from ._model import Model
 from ._results import (
     Buffers,
     Curvatures,
-    SurfaceDistance,
     Finding,
     Places,
+    SurfaceDistance,
     Topology,
     UvFigures,
     announced,
