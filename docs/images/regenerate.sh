@@ -5,6 +5,7 @@ set -euo pipefail
 
 images=$(dirname "$(readlink -f "$0")")
 build=$images/../../build/release
+assets=$(dirname "$(sed -n 's/^ARRIS_MESHES_DIR:.*=//p' "$build/CMakeCache.txt")")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
@@ -90,5 +91,52 @@ arris run plain.glb -o baked.glb unwrap bake:from=scan.obj:maps=normal,occlusion
 draw baking scan.obj plain.glb baked.glb baked.glb --size 300 --title source --title simplified \
   --title baked --title "its UVs" --panel-show shaded --panel-show shaded --panel-show shaded \
   --panel-show uv
+
+# The recipes, on real assets. All are CC0 but the bust, whose credit stands under its picture.
+cp "$assets/scenes/wall.glb" "$assets/scenes/floor_tile_large.glb" .
+arris run wall.glb -o rough_wall.glb select:away-from=bounds:axes=xy:falloff=0.2 \
+  roughen:amount=0.16:edge=0.1:frequency=1.2 simplify:error=0.005
+arris run floor_tile_large.glb -o rough_floor_tile_large.glb \
+  roughen:amount=0.16:edge=0.1:frequency=1:period=4,0,4:direction=0,1,0
+for kind in "" rough_; do
+  for x in 0 4; do
+    arris run "${kind}wall.glb" -o "piece_wall$x.glb" scene "transform:translate=$x,0,-2"
+    arris run "${kind}floor_tile_large.glb" -o "piece_floor$x.glb" scene "transform:translate=$x,0,0"
+  done
+  arris run piece_*.glb -o "${kind}room.glb"
+done
+draw recipe-kit room.glb rough_room.glb --size 450x320 --camera 25,18 --title "two walls, two floors" \
+  --title roughened
+
+arris run "$assets/meshes/Mage.glb" -o hero.glb weld lods
+draw recipe-lods hero.glb --lod 0,1,2,3 --animation Running_A --show texture --camera 20,0 \
+  --size 225x320 --title "5,683 triangles" --title 50% --title 25% --title 20%
+
+packed=$assets/scenes/Avocado-draco/Avocado.gltf
+arris run "$packed" -o small.glb weld scene simplify:ratio=0.5 --compress draco
+draw recipe-draco "$packed" small.glb --show texture,wire --size 450x320 --title "682 triangles" \
+  --title "341 triangles"
+
+arris run "$assets/meshes/keg_decorated.obj" -o dirty.stl
+arris run dirty.stl -o shell.stl repair hollow:thickness=2%
+arris run shell.stl -o half.stl slice:normal=0,0,1 repair
+draw recipe-print dirty.stl shell.stl half.stl --size 300x320 --camera 25,15 --title defects \
+  --title "repaired, hollow" --title sliced --panel-show shaded,defects --panel-show shaded \
+  --panel-show shaded
+
+cp "$assets/meshes/demosthenes-low-res.obj" bust.obj
+arris run bust.obj -o plain.glb weld simplify:faces=1500
+arris run plain.glb -o game.glb unwrap:size=512 bake:from=bust.obj:maps=normal,occlusion:size=512
+draw recipe-scan bust.obj plain.glb game.glb --size 300x320 --camera 30,5 --title "16,719 triangles" \
+  --title 1,500 --title "1,500, baked"
+
+mkdir props
+cp "$assets/meshes/chest_gold.glb" "$assets/meshes/keg_decorated."* \
+  "$assets/meshes/dungeon_texture.png" props
+printf '%s\n' weld scene simplify:ratio=0.5 >engine.steps
+arris run props/ -o engine/ --format glb --steps engine.steps --compress meshopt
+draw recipe-batch props/chest_gold.glb engine/chest_gold.glb props/keg_decorated.obj \
+  engine/keg_decorated.glb --show texture,wire --size 225x320 --title props/ --title engine/ \
+  --title props/ --title engine/
 
 du -cb "$images"/*.png

@@ -3,7 +3,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 set(folders $<TARGET_PROPERTY:arris_testing,INCLUDE_DIRECTORIES>)
 # By its path, as a cross build would run the target in its emulator.
-set(check ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/check_docs.py ${PROJECT_SOURCE_DIR})
+set(check ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/check_docs.py ${PROJECT_SOURCE_DIR})
 set(compiler ${CMAKE_CXX_COMPILER} "-I$<JOIN:${folders},$<SEMICOLON>-I>"
              -idirafter ${Boost_INCLUDE_DIRS})
 

@@ -13,6 +13,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from recipe_inputs import make_inputs
+
 FENCE = re.compile(r"^(?:<!-- from: (\S+) -->\n)?( *)```(\S*)\n(.*?)^\2```$", re.M | re.S)
 
 
@@ -79,6 +81,8 @@ def check_commands(arris: Path) -> Iterator[str]:
     shell_blocks = some_blocks([b for page in pages() for b in blocks(page) if b.language == "sh"])
     for page in pages():
         with tempfile.TemporaryDirectory() as folder:
+            if page.name == "recipes.md":
+                make_inputs(arris, Path(folder))
             for block in (b for b in shell_blocks if b.page == page):
                 for command in re.findall(r"^arris .*", block.text.replace("\\\n", ""), re.M):
                     done = subprocess.run(["bash", "-o", "pipefail", "-c", command], cwd=folder,

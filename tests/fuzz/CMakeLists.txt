@@ -1,10 +1,14 @@
 # Only the parsers steer the fuzzers. The kernel under them has the preset's sanitizers alone.
 target_compile_options(arris_io PRIVATE -fsanitize=fuzzer-no-link)
 
-set(glb_seed ${CMAKE_CURRENT_BINARY_DIR}/seed.glb)
-add_custom_command(OUTPUT ${glb_seed} DEPENDS arris_program VERBATIM
-                   COMMAND arris_program make cube -o ${glb_seed} --quiet)
-add_custom_target(fuzzers ALL DEPENDS ${glb_seed})
+foreach(way plain quantize meshopt draco)
+  set(seed ${CMAKE_CURRENT_BINARY_DIR}/${way}.glb)
+  list(APPEND glb_seeds ${seed})
+  add_custom_command(OUTPUT ${seed} DEPENDS arris_program VERBATIM COMMAND_EXPAND_LISTS
+                     COMMAND arris_program make cube -o ${seed} --quiet
+                             $<$<NOT:$<STREQUAL:${way},plain>>:--compress=${way}>)
+endforeach()
+add_custom_target(fuzzers ALL DEPENDS ${glb_seeds})
 function(arris_add_fuzzer name)
   add_executable(fuzz_${name})
   arris_set_options(fuzz_${name})
@@ -14,9 +18,9 @@ function(arris_add_fuzzer name)
 
   # A short run that repeats, from the tests' own files of that kind.
   file(GLOB seeds ../cases/*.${name} ../cases/faults/*.${name} ../compat/*.${name}
-                  ../oracles/gltf/*.${name} regressions/*.${name})
+                  ../compat/0_2/*.${name} ../oracles/gltf/*.${name} regressions/*.${name})
   if(name STREQUAL "glb")
-    list(APPEND seeds ${glb_seed})
+    list(APPEND seeds ${glb_seeds})
   endif()
   list(JOIN seeds "," seeds)
   add_test(NAME Fuzz.${name}
@@ -28,7 +32,7 @@ endfunction()
 add_library(arris_fuzz_files OBJECT entry.cpp check_file.cpp)
 arris_set_options(arris_fuzz_files)
 target_link_libraries(arris_fuzz_files PUBLIC arris::io)
-foreach(extension obj mtl stl ply off gltf glb)
+foreach(extension obj mtl stl ply off gltf glb pgm)
   arris_add_fuzzer(${extension} arris_fuzz_files)
 endforeach()
 

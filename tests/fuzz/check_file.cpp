@@ -48,10 +48,21 @@ absl::Status check_round_trip(const Asset& asset, const fs::path& path, const Wr
   return absl::OkStatus();
 }
 
+/// Other kinds of image are not arris's own to decode.
+absl::Status check_netpbm(std::string_view bytes) {
+  const absl::StatusOr<Image> image =
+      decode_image("P5 " + std::string(bytes.substr(std::min<std::size_t>(3, bytes.size()))));
+  return image.ok() && !image->is_valid() ? absl::InternalError("the image's sizes do not agree")
+                                          : absl::OkStatus();
+}
+
 }  // namespace
 
 absl::Status check_file(std::string_view extension, std::string_view bytes,
                         const fs::path& folder) {
+  if (extension == "pgm") {
+    return check_netpbm(bytes);
+  }
   const Context context{.threads = 1};
   fs::path input = folder / ("input." + std::string(extension));
   ARRIS_TRY(write_file(bytes, input));

@@ -84,7 +84,8 @@ installed_library() {
   refused "no component called 'teapot'" configure_consumer -DWANTED_COMPONENTS=teapot
   refused 'needs GoogleTest' configure_consumer -DWANTED_COMPONENTS=testing \
     -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON
-  configure_consumer -DWANTED_VERSION="${version%.*}" --no-warn-unused-cli \
+  configure_consumer -DWANTED_VERSION="${version%.*}"
+  configure_consumer -DWANTED_VERSION=0.1 --no-warn-unused-cli \
     -DCMAKE_DISABLE_FIND_PACKAGE_{GTest,Boost,nanoflann,nlohmann_json,CLI11}=ON
   run_consumer
 }
