@@ -48,10 +48,12 @@ absl::Status check_round_trip(const Asset& asset, const fs::path& path, const Wr
   return absl::OkStatus();
 }
 
-/// Other kinds of image are not arris's own to decode.
+/// Only Netpbm is arris's own to decode, so the bytes are made to start as that.
 absl::Status check_netpbm(std::string_view bytes) {
-  const absl::StatusOr<Image> image =
-      decode_image("P5 " + std::string(bytes.substr(std::min<std::size_t>(3, bytes.size()))));
+  std::string text(bytes);
+  text.replace(0, 3, bytes.starts_with("P6") ? "P6 " : "P5 ");
+  const auto given = std::as_bytes(std::span(text));
+  const absl::StatusOr<Image> image = decode_image({.bytes = {given.begin(), given.end()}});
   return image.ok() && !image->is_valid() ? absl::InternalError("the image's sizes do not agree")
                                           : absl::OkStatus();
 }

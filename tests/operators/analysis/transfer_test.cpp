@@ -4,6 +4,7 @@
 #include <arris/testing/matchers.h>
 
 #include "operators/jobs_on_meshes.h"
+#include "operators/solids.h"
 #include "operators/surface_checks.h"
 #include "operators/surfaces.h"
 #include "support/jobs.h"
@@ -34,6 +35,17 @@ TEST(Transfer, RefusesWhatTheSourceLacks) {
   expect_refusal(transfer, {.from = std::make_shared<Mesh>(bare_cube())}, "no attribute to give");
   expect_refusal(transfer, {std::make_shared<Mesh>(quad_grid(1)), {"uv", "color"}},
                  "'color'; it has uv");
+}
+
+TEST(Transfer, TakesTheSkinFromFacesThatHaveOneThoughOthersAreNearer) {
+  Mesh body = after(quad_grid(1), {"transform:translate=0,0,-1"});
+  add_skin(body, [](Vec3 /*place*/) { return 0.25; });
+  Mesh cloak = after(quad_grid(2), {"transform:translate=0,0,0.1"});
+  ASSERT_OK(
+      transfer(cloak, {std::make_shared<Mesh>(side_by_side(body, quad_grid(1))), {"weights"}}));
+  for (const Point p : cloak.points()) {
+    EXPECT_NEAR(weight_of_joint_1(cloak, p), 0.25, 1e-6);
+  }
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <arris/testing/matchers.h>
 
 #include "operators/jobs_on_meshes.h"
+#include "operators/solids.h"
 #include "operators/surface_checks.h"
 #include "operators/surfaces.h"
 
@@ -36,6 +37,13 @@ TEST(Fair, GoesOnMoreLikeTheSphereAtEachOrder) {
 TEST(Fair, RefusesWhatNothingHolds) {
   expect_refusal(fair, {}, "nothing holds");
   expect_refusal(fair, {.order = 4}, "order", quad_grid(3));
+}
+
+TEST(Fair, LeavesAClosedPieceThatNothingHoldsAndSaysSo) {
+  Mesh both = side_by_side(bare_cube(), quad_grid(3));
+  EXPECT_THAT(made(fair(both)).warnings,
+              ::testing::Contains(::testing::HasSubstr("closed pieces")));
+  EXPECT_NEAR(area(both), 25, 1e-9);
 }
 
 }  // namespace

@@ -167,5 +167,9 @@ TEST(Roughen, WarnsIfLayersPassThroughEachOther) {
   EXPECT_EQ(Workshop().run(holder, "glb", {"roughen:amount=0.0003"}).warnings, "");
 }
 
+TEST(Roughen, RefusesAnEdgeOfNoLengthBeforeItWelds) {
+  expect_refusal(roughen, {.edge = 0}, "edge", loose_cube());
+}
+
 }  // namespace
 }  // namespace arris::testing

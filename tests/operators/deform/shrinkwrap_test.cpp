@@ -27,6 +27,7 @@ TEST(Shrinkwrap, FollowsNormalsAndLeavesWhatMisses) {
   const Report report =
       made(shrinkwrap(sheet, {std::make_shared<Mesh>(bare_cube()), ShrinkwrapBy::normal, 0.1}));
   EXPECT_EQ(report.count("points_missed"), 10U);
+  EXPECT_THAT(report.warnings, ::testing::Contains(::testing::HasSubstr("miss")));
   for (const Point p : sheet.points()) {
     EXPECT_NEAR(sheet.position(p).z, sheet.position(p).x < 1 ? 1.1 : 5, 1e-12);
   }

@@ -300,5 +300,13 @@ TEST(Select, ARimMayTouchItselfOrRunAlongABranch) {
   }
 }
 
+TEST(Select, GivesTheOtherFacesFlatNormalsWhereAPartGetsItsFirst) {
+  const Mesh cube = after(bare_cube(), {"select:facing=0,0,1", "split-fans:cut=true"});
+  const auto normals = cube.find_attribute(attributes::kNormal);
+  for (const Corner corner : cube.corners()) {
+    EXPECT_THAT(cube.value(normals, corner), IsWithin(1e-6, face_normal(cube, cube.face(corner))));
+  }
+}
+
 }  // namespace
 }  // namespace arris::testing

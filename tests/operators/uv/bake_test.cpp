@@ -105,6 +105,26 @@ TEST(Bake, ShadesTheFootOfAWallByAHalf) {
   EXPECT_EQ(baked_onto_square(options).openness({0.6F, 0.5F}), 1);
 }
 
+TEST(Bake, LetsLightThroughAWallThatIsNotOpaque) {
+  Mesh pane = mesh_of({{0, -50, 0}, {0, 50, 0}, {0, 50, 50}, {0, -50, 50}}, {{0, 1, 2, 3}});
+  pane.value(pane.add_attribute(attributes::kMaterial), *pane.faces().begin()) = 0;
+  BakeOptions options = baking(side_by_side(quad_grid(1), pane), {.occlusion = true});
+  options.looks = {{.alpha = MaterialLook::Alpha::blend}};
+  options.reach = 100;
+  EXPECT_EQ(baked_onto_square(options).openness({0.2F, 0.5F}), 1);
+}
+
+TEST(Bake, CarriesOverTheSourcesOwnNormalMap) {
+  Mesh source = after(quad_grid(1), {"normals", "tangents"});
+  source.value(source.add_attribute(attributes::kMaterial), *source.faces().begin()) = 0;
+  BakeOptions options = baking(source, {.normal = true});
+  // The normal (0.6, 0, 0.8).
+  options.looks.emplace_back().map(Slot::normal).image =
+      std::make_shared<Image>(Image{1, 1, 3, {52428, 32768, 58982}});
+  EXPECT_THAT(baked_onto_square(options).sample(Slot::normal, {0.5F, 0.5F}).xyz(),
+              IsWithin(0.01, Vec3{0.8, 0.5, 0.9}));
+}
+
 TEST(Bake, MixesColoursInLinearLight) {
   Mesh source = quad_grid(2);
   const auto colors = source.add_attribute(attributes::kFaceColor);

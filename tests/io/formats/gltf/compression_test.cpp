@@ -126,6 +126,25 @@ TEST_P(GltfCompression, OpensNoCrackBetweenMeshes) {
   }
 }
 
+TEST_P(GltfCompression, RoundsThePositionsOfEachMeshOfASceneAndBoundsThem) {
+  const Mesh both = round_trip({.meshes = {{"a", ball(2)}, {"b", ball(2)}},
+                                .instances = {{0}, {1, Transform::translate({5, 0, 0})}}},
+                               {.position_bits = 8});
+  double furthest = 0;
+  for (const Point point : both.points()) {
+    const Vec3 place = both.position(point);
+    furthest =
+        std::max(furthest, std::abs(length(place - Vec3{place.x > 2 ? 5.0 : 0.0, 0, 0}) - 1));
+  }
+  EXPECT_GT(furthest, 1e-4);
+  EXPECT_LT(furthest, 0.02);
+  const std::string accessor =
+      json_at(folder / "small.glb", "/meshes/1/primitives/0/attributes/POSITION");
+  EXPECT_EQ(nlohmann::json::parse(json_at(folder / "small.glb", "/accessors/" + accessor + "/max"))
+                .size(),
+            3U);
+}
+
 TEST_P(GltfCompression, KeepsUvsThatRepeat) {
   Asset asset{.meshes = {{"", seamed_cube()}}};
   asset.textures.push_back(must(encode_png({1, 1, 1, {0}})));
