@@ -20,11 +20,14 @@ def test_the_examples_run_and_suit_the_stubs(blocks):
     own = [each for each in blocks if "bpy" not in each]
     assert len(own) >= 5
     Path("props").mkdir()
-    arris.Asset(arris.shapes.torus()).write("props/ring.obj")
+    arris.Asset(arris.shapes.torus()).write("props/ring.glb")
     Path("engine.steps").write_text("weld\nscene\nsimplify:ratio=0.5\n")
     Path("examples.py").write_text("".join(own))
     subprocess.run([sys.executable, "examples.py"], check=True)
-    assert len(arris.read("engine/ring.glb").meshes[0].triangles) == len(arris.shapes.torus().triangles) // 2
+    assert (
+        len(arris.read("engine/ring.glb").meshes[0].triangles)
+        == len(arris.shapes.torus().triangles) // 2
+    )
     Path("typed.py").write_text("".join(each for each in own if "trimesh" not in each))
     subprocess.run([sys.executable, "-m", "mypy", "--strict", "typed.py"], check=True)
 
