@@ -36,6 +36,19 @@ std::error_code error_unless(BOOL has_succeeded) {
   return {has_succeeded != 0 ? 0 : static_cast<int>(GetLastError()), std::system_category()};
 }
 
+/// A virus scanner, or another run onto the same output, may hold a file for a moment.
+template <class Attempt>
+std::error_code with_patience(const Attempt& attempt) {
+  for (DWORD milliseconds = 1;; milliseconds *= 2) {
+    const std::error_code error = error_unless(attempt());
+    if (milliseconds > 512 ||
+        (error.value() != ERROR_SHARING_VIOLATION && error.value() != ERROR_ACCESS_DENIED)) {
+      return error;
+    }
+    Sleep(milliseconds);
+  }
+}
+
 bool is_on_network(const fs::path& path) {
   return path.native().size() > 2 && path.native().find_first_not_of(L"\\/") == 2;
 }
@@ -87,24 +100,17 @@ std::error_code sync_to_disk(std::FILE* stream) {
 std::error_code check_may_write(const fs::path& file) {
   // A file that another program holds open cannot be replaced, and other files may be in place by
   // the time that a rename finds that out.
-  HANDLE handle = CreateFileW(file.c_str(), GENERIC_WRITE | DELETE,
-                              FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
-                              OPEN_EXISTING, 0, nullptr);
-  return error_unless(
-      static_cast<BOOL>(handle != INVALID_HANDLE_VALUE && CloseHandle(handle) != 0));
+  return with_patience([&] {
+    HANDLE handle = CreateFileW(file.c_str(), GENERIC_WRITE | DELETE,
+                                FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
+                                OPEN_EXISTING, 0, nullptr);
+    return static_cast<BOOL>(handle != INVALID_HANDLE_VALUE && CloseHandle(handle) != 0);
+  });
 }
 
 std::error_code replace_file(const fs::path& from, const fs::path& to) {
-  // A virus scanner may hold a new file for a moment.
-  for (DWORD milliseconds = 1;; milliseconds *= 2) {
-    const std::error_code error =
-        error_unless(MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING));
-    if (milliseconds > 512 ||
-        (error.value() != ERROR_SHARING_VIOLATION && error.value() != ERROR_ACCESS_DENIED)) {
-      return error;
-    }
-    Sleep(milliseconds);
-  }
+  return with_patience(
+      [&] { return MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING); });
 }
 
 // MinGW's standard library knows neither links nor network paths.
