@@ -8,7 +8,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace arris::detail::HWY_NAMESPACE {  // NOLINT(readability-identifier-naming)
 
-// Highway's own operations are for interleaved coordinates, which g++ vectorises badly.
+// Highway's own operations are for interleaved coordinates, which g++ vectorises badly. They
+// go by name, as ARM's scalable vectors have no operators.
 namespace hn = hwy::HWY_NAMESPACE;
 constexpr std::size_t kMostFloats = 16;
 constexpr hn::CappedTag<float, kMostFloats> kFloats;
@@ -63,8 +64,9 @@ HWY_FLATTEN void weigh_normals(const WeightLanes& lanes, std::size_t corner, Vec
   const auto& [x, y, z] = lanes.normals;
   for (std::size_t i = 0; i < kBatchSize; i += hn::Lanes(kFloats)) {
     const Floats w = hn::Load(kFloats, &lanes.weights[corner][i]);
-    hn::StoreInterleaved4(w * hn::Load(kFloats, &x[i]), w * hn::Load(kFloats, &y[i]),
-                          w * hn::Load(kFloats, &z[i]), w, kFloats, &out[i].x);
+    hn::StoreInterleaved4(hn::Mul(w, hn::Load(kFloats, &x[i])),
+                          hn::Mul(w, hn::Load(kFloats, &y[i])),
+                          hn::Mul(w, hn::Load(kFloats, &z[i])), w, kFloats, &out[i].x);
   }
 }
 
@@ -90,10 +92,11 @@ HWY_INLINE bool holds_for_all(std::span<Vec4f> rows, const Vec4f* others, const 
 
 /// Stores a unit vector where it is finite and longer than `least`, and says if all are.
 HWY_INLINE bool store_unit(Floats x, Floats y, Floats z, Floats w, float least, float* out) {
-  const Floats size = hn::Sqrt((x * x) + (y * y) + (z * z));
-  const auto counts = hn::And(size > hn::Set(kFloats, least), hn::IsFinite(size));
-  hn::StoreInterleaved4(hn::IfThenElseZero(counts, x / size), hn::IfThenElseZero(counts, y / size),
-                        hn::IfThenElseZero(counts, z / size), w, kFloats, out);
+  const Floats size = hn::Sqrt(hn::Add(hn::Add(hn::Mul(x, x), hn::Mul(y, y)), hn::Mul(z, z)));
+  const auto counts = hn::And(hn::Gt(size, hn::Set(kFloats, least)), hn::IsFinite(size));
+  hn::StoreInterleaved4(hn::IfThenElseZero(counts, hn::Div(x, size)),
+                        hn::IfThenElseZero(counts, hn::Div(y, size)),
+                        hn::IfThenElseZero(counts, hn::Div(z, size)), w, kFloats, out);
   return hn::AllTrue(kFloats, counts);
 }
 
@@ -101,12 +104,16 @@ HWY_INLINE bool direct(float* sums, const float* /*unused*/) {
   Floats x, y, z, w;  // NOLINT(readability-isolate-declaration)
   hn::LoadInterleaved4(kFloats, sums, x, y, z, w);
   const Floats scale =
-      hn::Set(kFloats, 1) / (w + hn::Set(kFloats, std::numeric_limits<float>::min()));
-  return store_unit(scale * x, scale * y, scale * z, w, 1e-4F, sums);
+      hn::Div(hn::Set(kFloats, 1), hn::Add(w, hn::Set(kFloats, std::numeric_limits<float>::min())));
+  return store_unit(hn::Mul(scale, x), hn::Mul(scale, y), hn::Mul(scale, z), w, 1e-4F, sums);
 }
 
 HWY_FLATTEN bool find_directions(std::span<Vec4f> sums) {
   return holds_for_all(sums, sums.data(), direct);
+}
+
+HWY_INLINE Floats cross_part(Floats a, Floats b, Floats c, Floats d) {
+  return hn::Sub(hn::Mul(a, b), hn::Mul(c, d));
 }
 
 HWY_FLATTEN bool square_to_normals(const Vec4f* normals, std::span<Vec4f> tangents, float least) {
@@ -115,13 +122,13 @@ HWY_FLATTEN bool square_to_normals(const Vec4f* normals, std::span<Vec4f> tangen
     hn::LoadInterleaved4(kFloats, rows, x, y, z, w);
     hn::LoadInterleaved4(kFloats, others, nx, ny, nz, nw);
     // Two cross products, unlike a subtraction, leave a right angle however little is left.
-    const Floats bx = (y * nz) - (z * ny);
-    const Floats by = (z * nx) - (x * nz);
-    const Floats bz = (x * ny) - (y * nx);
+    const Floats bx = cross_part(y, nz, z, ny);
+    const Floats by = cross_part(z, nx, x, nz);
+    const Floats bz = cross_part(x, ny, y, nx);
     const Floats sign =
-        hn::IfThenElse(w < hn::Zero(kFloats), hn::Set(kFloats, -1), hn::Set(kFloats, 1));
-    return store_unit((ny * bz) - (nz * by), (nz * bx) - (nx * bz), (nx * by) - (ny * bx), sign,
-                      least, rows);
+        hn::IfThenElse(hn::Lt(w, hn::Zero(kFloats)), hn::Set(kFloats, -1), hn::Set(kFloats, 1));
+    return store_unit(cross_part(ny, bz, nz, by), cross_part(nz, bx, nx, bz),
+                      cross_part(nx, by, ny, bx), sign, least, rows);
   });
 }
 
