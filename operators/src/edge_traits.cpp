@@ -7,6 +7,8 @@
 #include <boost/pending/disjoint_sets.hpp>
 #include <cstring>
 
+#include "face_normals.h"
+
 namespace arris::remodel {
 namespace {
 
@@ -161,10 +163,7 @@ void add_folds(const Mesh& mesh, const MateTable& mates, Angle angle, double sca
   const double smooth_cosine = std::cos(angle.radians());
   const double faceted_cosine = std::max(smooth_cosine, std::cos(degrees(30).radians()));
   const RawMesh raw = mesh.raw();
-  IndexedArray<FaceIndex, Vec3> normals(raw.face_slots());
-  for (const FaceIndex face : raw.faces()) {
-    normals[face] = normalized(vector_area(raw, face));
-  }
+  const auto normals = face_normals(raw);
   std::vector<HalfEdgeIndex> folds;
   boost::disjoint_sets_with_storage<> patches(raw.point_slots());
   for (const EdgeIndex e : raw.edges()) {

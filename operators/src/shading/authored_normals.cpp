@@ -42,11 +42,17 @@ bool detail::has_opposed_normals(const Mesh& mesh, const Context& context) {
 void detail::lift_opposed_normals(Mesh& mesh, const Context& context) {
   // Enough to stay in front when a file rounds it to bytes.
   constexpr float kLean = 0.03F;
-  if (has_opposed_normals(mesh, context)) {
-    const auto normals = mesh.raw_values(mesh.find_attribute(attributes::kNormal));
-    for_each_opposed(mesh, context, [&](CornerIndex c, Vec3f facing) {
-      normals[c] = normalized(normals[c] + (kLean - dot(normals[c], facing)) * facing, facing);
-    });
+  const auto attribute = mesh.find_attribute(attributes::kNormal);
+  if (!attribute) {
+    return;
+  }
+  const auto normals = mesh.raw_values(attribute);
+  std::atomic<bool> has_lifted = false;
+  for_each_opposed(mesh, context, [&](CornerIndex c, Vec3f facing) {
+    normals[c] = normalized(normals[c] + (kLean - dot(normals[c], facing)) * facing, facing);
+    has_lifted = true;
+  });
+  if (has_lifted) {
     square_tangents(mesh, context);
   }
 }

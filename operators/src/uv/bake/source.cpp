@@ -9,6 +9,8 @@
 #include <arris/surface_bounds.h>
 #include <arris/uv_layout.h>
 
+#include "face_normals.h"
+
 namespace arris::uv {
 namespace {
 
@@ -92,7 +94,7 @@ BakeSource::BakeSource(const BakeOptions& options, std::shared_ptr<const Mesh> m
       distance_(distance),
       reach_(reach),
       slack_(1e-6 * surface_bounds(*mesh_).diagonal()),
-      face_normals_(mesh_->raw().face_slots()),
+      face_normals_(face_normals(mesh_->raw())),
       normals_(mesh_->raw_values(attributes::kNormal)),
       tangents_(mesh_->raw_values(attributes::kTangent)),
       colors_(mesh_->raw_values(attributes::kColor)),
@@ -100,7 +102,6 @@ BakeSource::BakeSource(const BakeOptions& options, std::shared_ptr<const Mesh> m
       materials_(mesh_->raw_values(attributes::kMaterial)) {
   std::vector<FaceIndex> opaque;
   for (const FaceIndex face : mesh_->raw().faces()) {
-    face_normals_[face] = normalized(vector_area(mesh_->raw(), face));
     if (look(face).alpha == MaterialLook::Alpha::opaque) {
       opaque.push_back(face);
     }
