@@ -1,7 +1,6 @@
 // The operators that turn, add and remove faces, as a modeller would.
 
 #include <arris/io/asset.h>
-#include <arris/mesh_setting.h>
 #include <arris/operators/bevel.h>
 #include <arris/operators/delete_faces.h>
 #include <arris/operators/dissolve.h>
@@ -94,19 +93,6 @@ void add_dissolve(Registry& registry) {
       .example("angle=5");
 }
 
-struct SliceStep : SliceOptions {
-  const MeshSetting* setting = nullptr;
-};
-
-/// A plane through a scene is bound to miss some of its meshes.
-absl::StatusOr<Report> slice_step(Mesh& mesh, const SliceStep& step, const Context& context) {
-  ARRIS_ASSIGN(Report report, slice(mesh, step, context));
-  std::erase_if(report.warnings, [&](const std::string& warning) {
-    return step.setting->meshes > 1 && warning.starts_with("the plane misses");
-  });
-  return report;
-}
-
 absl::StatusOr<Report> conclude_slice(Asset& asset, const Context& /*context*/) {
   Report report;
   if (asset.meshes.size() > 1 && std::ranges::all_of(asset.meshes, [](const NamedMesh& each) {
@@ -118,7 +104,7 @@ absl::StatusOr<Report> conclude_slice(Asset& asset, const Context& /*context*/) 
 }
 
 void add_slice(Registry& registry) {
-  registry.add("slice", "Cut by a plane, and cap the cut", slice_step)
+  registry.add("slice", "Cut by a plane, and cap the cut", slice)
       .vector("normal", &SliceOptions::normal, "The way that the plane faces")
       .length("offset", &SliceOptions::offset, "Its distance from the origin, that way")
       .choice("keep", &SliceOptions::keep,
@@ -127,7 +113,6 @@ void add_slice(Registry& registry) {
       .flag("cap", &SliceOptions::cap, "Close the cut")
       .length("gap", &SliceOptions::gap, "With keep=both, how far to part the pieces")
       .at_least(0)
-      .setting(&SliceStep::setting)
       .conclude(conclude_slice)
       .changes(kNewFaces | Change::borders)
       .changes(Change::cuts,

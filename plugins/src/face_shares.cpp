@@ -13,6 +13,11 @@ FaceShares::FaceShares(const BoundStep& step, std::vector<std::size_t> selected)
       selected_(std::move(selected)),
       waiting_(std::accumulate(selected_.begin(), selected_.end(), 0.0)) {}
 
+bool FaceShares::has_any() const {
+  return std::ranges::any_of(step_.target->bindings,
+                             [](const Binding& binding) { return binding.faces != FaceCount::no; });
+}
+
 std::vector<std::size_t> FaceShares::order() const {
   std::vector<std::size_t> meshes(selected_.size());
   std::iota(meshes.begin(), meshes.end(), 0);

@@ -14,6 +14,8 @@ class FaceShares {
   /// `selected` has the number of each mesh's faces that the step may change.
   FaceShares(const BoundStep& step, std::vector<std::size_t> selected);
 
+  /// Whether the step has such a count, so that a mesh depends on those before it.
+  [[nodiscard]] bool has_any() const;
   /// The smallest mesh first, as it is the least able to give way.
   [[nodiscard]] std::vector<std::size_t> order() const;
   /// Sets the values for a mesh's turn.

@@ -1,5 +1,6 @@
 #include "mesh_turn.h"
 
+#include <arris/buffers.h>
 #include <arris/detail/operator_parts.h>
 #include <arris/operators/authored_normals.h>
 #include <arris/operators/normals.h>
@@ -20,36 +21,53 @@ NormalsAfter way_to_renew(const BoundStep& step, const Mesh& mesh) {
   return may_keep ? step.descriptor().normals_after : NormalsAfter::recomputed;
 }
 
-}  // namespace
+/// A plugin may move points without declaring so.
+bool may_move_points(const BoundStep& step) {
+  return has(step.changes, Change::positions) || step.descriptor().family.empty();
+}
 
-absl::StatusOr<std::uint64_t> fingerprint(const Mesh& mesh, const Context& context) {
+/// A hash of every position, where only that can tell whether the step moves any. An edit of
+/// topology would change it even where the shape stays, and a flipped edge would not.
+std::uint64_t fingerprint(const BoundStep& step, const Mesh& mesh, const Context& context) {
+  if (has(step.changes, Change::topology) || !may_move_points(step)) {
+    return 0;
+  }
   const auto mix = [](std::uint64_t hash, double coordinate) {
     constexpr std::uint64_t kOdd = 0x9E37'79B9'7F4A'7C15;
     return std::rotl((hash ^ std::bit_cast<std::uint64_t>(coordinate)) * kOdd, 29);
   };
-  const RawMesh raw = mesh.raw();
+  const auto positions = mesh.raw_positions();
   std::atomic<std::uint64_t> total = 0;
-  std::atomic<bool> finite = true;
-  parallel_for(context, raw.point_slots(), [&](std::size_t begin, std::size_t end) {
+  parallel_for(context, positions.size(), [&](std::size_t begin, std::size_t end) {
     std::uint64_t hash = 0;
-    for (PointIndex point{static_cast<std::uint32_t>(begin)}; point.value < end; ++point.value) {
-      if (raw.is_live(point)) {
-        const Vec3& position = raw.position(point);
-        hash += mix(mix(mix(point.value, position.x), position.y), position.z);
-        if (!is_finite(position)) [[unlikely]] {
-          finite = false;
-        }
-      }
+    for (std::size_t slot = begin; const Vec3& p : positions.subspan(begin, end - begin)) {
+      hash += mix(mix(mix(slot++, p.x), p.y), p.z);
     }
     total += hash;
   });
-  if (!finite) {
-    const PointIndex point = *std::ranges::find_if_not(
-        raw.points(), [&](PointIndex each) { return is_finite(raw.position(each)); });
-    return absl::OutOfRangeError("the position of " + to_string(Element::point, point.value) +
-                                 " is not finite");
+  return total;
+}
+
+}  // namespace
+
+absl::Status check_finite_positions(const Mesh& mesh, const Context& context) {
+  const RawMesh raw = mesh.raw();
+  const auto positions = mesh.raw_positions();
+  std::atomic<bool> is_suspect = false;
+  parallel_for(context, positions.size(), [&](std::size_t begin, std::size_t end) {
+    if (!validate(
+             BufferView{.positions = positions.subspan(begin, end - begin), .points_only = true})
+             .ok()) {
+      is_suspect = true;
+    }
+  });
+  for (PointIndex point{0}; is_suspect && point.value < positions.size(); ++point.value) {
+    if (raw.is_live(point) && !is_finite(positions[point])) {
+      return absl::OutOfRangeError("the position of " + to_string(Element::point, point.value) +
+                                   " is not finite");
+    }
   }
-  return total.load();
+  return absl::OkStatus();
 }
 
 bool sees_only_the_part(const BoundStep& step, const Mesh& mesh) {
@@ -66,7 +84,8 @@ absl::Status MeshTurn::begin(Mesh& mesh, const Context& context) {
   const bool is_shaded =
       mesh.find_attribute(attributes::kNormal) || mesh.find_attribute(attributes::kTangent);
   if (is_shaded && !keep_normals_ && !step_.descriptor().manages_shading) {
-    ARRIS_ASSIGN(positions_, fingerprint(mesh, context));
+    ARRIS_TRY(check_finite_positions(mesh, context));
+    positions_ = fingerprint(step_, mesh, context);
     normals_ = way_to_renew(step_, mesh);
     if (normals_ == NormalsAfter::tilted) {
       note_facing(mesh, context);
@@ -91,13 +110,9 @@ absl::Status MeshTurn::narrow(Mesh& mesh, const Context& context) {
   if (step_.descriptor().knows_selections) {
     return absl::OkStatus();
   }
-  const Change changes = step_.changes;
-
-  // A plugin may move points without declaring so.
-  const bool may_move = has(changes, Change::positions) || step_.descriptor().family.empty();
   part_.emplace(mesh, selection_,
-                PartEditOptions{sees_only_the_part(step_, mesh), may_move,
-                                has(changes, Change::borders), keep_normals_},
+                PartEditOptions{sees_only_the_part(step_, mesh), may_move_points(step_),
+                                has(step_.changes, Change::borders), keep_normals_},
                 context);
   if (has(step_.needs, Need::closed) && !is_closed(mesh)) {
     ARRIS_TRY(part_->finish(mesh));
@@ -114,13 +129,12 @@ absl::Status MeshTurn::end(Mesh& mesh, const Context& context) {
 }
 
 absl::Status MeshTurn::renew_shading(Mesh& mesh, const Context& context) const {
-  const Change changes = step_.changes;
-  ARRIS_ASSIGN(const std::uint64_t positions, fingerprint(mesh, context));
-  // An edit of topology changes the hash even where the shape stays, and a flipped edge changes the
-  // shape but not the hash: there, only the declaration can tell.
-  const bool moved =
-      has(changes, Change::topology) ? has(changes, Change::positions) : positions != positions_;
-  if (!positions_ || !moved) {
+  ARRIS_TRY(check_finite_positions(mesh, context));
+  const auto has_moved = [&] {
+    return has(step_.changes, Change::topology) ? has(step_.changes, Change::positions)
+                                                : fingerprint(step_, mesh, context) != positions_;
+  };
+  if (!positions_ || !has_moved()) {
     forget_facing(mesh);
     return absl::OkStatus();
   }

@@ -8,8 +8,8 @@
 
 namespace arris::detail {
 
-/// A hash of every position. Fails if one is not finite.
-absl::StatusOr<std::uint64_t> fingerprint(const Mesh& mesh, const Context& context);
+/// The error names the first point whose position is not.
+absl::Status check_finite_positions(const Mesh& mesh, const Context& context);
 
 /// All that a pipeline does to one mesh round one call of an operator: it meets the operator's
 /// needs, keeps it to the selection, and renews the shading.

@@ -13,6 +13,8 @@
 #include <deque>
 
 #include "face_shares.h"
+#include "mesh_loop.h"
+#include "mesh_settings.h"
 #include "mesh_turn.h"
 #include "scene_detail.h"
 #include "shared_borders.h"
@@ -43,41 +45,24 @@ absl::Status check_instances(const Asset& asset) {
   return absl::OkStatus();
 }
 
-/// What each mesh of an asset is told of itself.
-class MeshSettings {
- public:
-  MeshSettings(const Asset& asset, const std::optional<SceneSpace>& scene,
-               std::vector<std::vector<SkinPose>> poses)
-      : materials_(asset.materials.size()) {
-    std::ranges::transform(asset.materials, materials_.begin(), &Material::name);
-    for (const NamedMesh& named : asset.meshes) {
-      settings_.push_back({named.name, materials_, asset.groups, asset.objects,
-                           scene ? scene->copies_of(settings_.size())
-                                 : std::vector<Transform>(asset.instances.empty() ? 1 : 0)});
+/// One report from those of some meshes. A cut through a scene is bound to miss some of them, which
+/// is worth a warning only if it misses all.
+Report merged(const Asset& asset, std::span<const std::size_t> meshes,
+              std::vector<Report> reports) {
+  const auto is_missed = [](const Report& report) { return report.count("meshes_missed") > 0; };
+  const bool all_are_missed = std::ranges::all_of(reports, is_missed);
+  Report total;
+  MeshWarnings warnings(asset);
+  for (std::size_t n = 0; n < reports.size(); ++n) {
+    if (is_missed(reports[n]) && !all_are_missed) {
+      reports[n].warnings.clear();
     }
-    for (std::size_t mesh = 0; mesh < poses.size(); ++mesh) {
-      settings_[mesh].poses = std::move(poses[mesh]);
-      if (scene) {
-        scene->bring_along(mesh, settings_[mesh].poses);
-      }
-    }
-    for (const Instance& instance : scene ? std::span<const Instance>() : asset.instances) {
-      settings_.at(instance.mesh).placements.push_back(instance.transform);
-    }
+    warnings.take_from(reports[n], meshes[n]);
+    total.merge(reports[n]);
   }
-
-  /// Call it as the mesh's turn comes.
-  const MeshSetting& take(std::size_t mesh) {
-    settings_[mesh].turn = turns_++;
-    settings_[mesh].meshes = settings_.size();
-    return settings_[mesh];
-  }
-
- private:
-  std::vector<std::string> materials_;
-  std::vector<MeshSetting> settings_;
-  std::size_t turns_ = 0;
-};
+  warnings.add_to(total);
+  return total;
+}
 
 /// A plugin may have taken the name.
 bool is_builtin(const BoundStep& step, std::string_view name) {
@@ -179,7 +164,7 @@ absl::StatusOr<Report> StepRunner::transform(const BoundStep& step, const Contex
     set_space(false);
     move_scene(asset_, move);
     for (const NamedMesh& named : asset_.meshes) {
-      ARRIS_TRY(fingerprint(named.mesh, context));
+      ARRIS_TRY(check_finite_positions(named.mesh, context));
     }
     return Report{};
   }
@@ -196,7 +181,7 @@ absl::StatusOr<Report> StepRunner::add_shape(const BoundStep& step, const Contex
   set_space(false);
   NamedMesh shape{.name = step.descriptor().name};
   ARRIS_ASSIGN(Report report, call(step, shape.mesh, context));
-  ARRIS_TRY(fingerprint(shape.mesh, context));
+  ARRIS_TRY(check_finite_positions(shape.mesh, context));
   if (!asset_.instances.empty()) {
     asset_.instances.push_back({.mesh = asset_.meshes.size(), .name = shape.name});
   }
@@ -208,21 +193,17 @@ absl::StatusOr<Report> StepRunner::edit_each_mesh(const BoundStep& step, const C
   set_space(wants_scene_ || step.descriptor().in_scene_space);
   const bool has_several = asset_.meshes.size() > 1;
   std::vector<std::size_t> selected;
-  double work = 0;
   for (const NamedMesh& named : asset_.meshes) {
     const SurfaceSelection& part = selection_.of(selected.size());
     selected.push_back(has_several && !part.is_everything()
                            ? std::ranges::count(part.faces(named.mesh, context), 1)
                            : named.mesh.face_count());
-    work += static_cast<double>(selected.back() + 1);
   }
   const double diagonal = scene_ ? scene_->bounds(asset_).diagonal() : 0;
   std::optional<SharedBorders> borders;
   if (scene_ && has(step.changes, Change::positions | Change::topology)) {
     borders.emplace(asset_, *scene_, diagonal);
   }
-  std::optional<MeshSettings> settings;
-  FaceShares shares(step, selected);
   Report total;
   const bool is_joint = scene_ && is_builtin(step, "simplify");
   if (is_joint) {
@@ -230,34 +211,50 @@ absl::StatusOr<Report> StepRunner::edit_each_mesh(const BoundStep& step, const C
     whole.diagonal = diagonal;
     ARRIS_ASSIGN(total, simplify_placed(step, plain_options<SimplifyStep>(whole), context));
   }
-  MeshWarnings warnings(asset_);
-  double done = 0;
-  for (const std::size_t i : shares.order()) {
-    const double start = done / work;
-    done += static_cast<double>(selected[i] + 1);
-    ARRIS_TRY(context.checkpoint(is_joint ? 1 : start));
+  std::optional<MeshSettings> settings;
+  FaceShares shares(step, selected);
+  const bool shares_faces = scene_ && shares.has_any();
+  std::vector<std::size_t> meshes = shares.order();
+  std::erase_if(meshes, [&](std::size_t i) {
+    return (selected[i] == 0 && asset_.meshes[i].mesh.face_count() > 0) ||
+           (is_joint && !scene_->copies_of(i).empty());
+  });
+  if (step.target->take_setting && !meshes.empty()) {
+    ARRIS_ASSIGN(auto poses, sample_skin_poses(asset_, kSkinPoses));
+    settings.emplace(asset_, scene_, std::move(poses));
+  }
+  std::vector<std::size_t> sizes;
+  std::vector<std::size_t> points;
+  for (const std::size_t i : meshes) {
+    sizes.push_back(selected[i]);
+    points.push_back(asset_.meshes[i].mesh.point_count());
+  }
+  std::vector<Report> reports(meshes.size());
+  const auto edit = [&](std::size_t n, const Context& own_context) -> absl::Status {
+    const std::size_t i = meshes[n];
     const std::size_t faces = asset_.meshes[i].mesh.face_count();
-    if ((selected[i] == 0 && faces > 0) || (is_joint && !scene_->copies_of(i).empty())) {
-      continue;
-    }
-    if (step.target->take_setting && !settings) {
-      ARRIS_ASSIGN(auto poses, sample_skin_poses(asset_, kSkinPoses));
-      settings.emplace(asset_, scene_, std::move(poses));
-    }
     BoundStep own = step;
     own.setting = settings ? &settings->take(i) : nullptr;
     if (scene_ && !scene_->copies_of(i).empty()) {
       own.diagonal = diagonal;
       shares.assign(i, own);
     }
-    absl::StatusOr<Report> report = edit_mesh(
-        std::move(own), i, is_joint ? context.part(1, 1) : context.part(start, done / work));
+    absl::StatusOr<Report> report = edit_mesh(std::move(own), i, own_context);
     ARRIS_TRY(has_several ? located(mesh_label(asset_, i), report.status()) : report.status());
-    shares.note_result(i, faces, asset_.meshes[i].mesh.face_count());
-    warnings.take_from(*report, i);
-    total.merge(*report);
+    if (shares_faces) {
+      shares.note_result(i, faces, asset_.meshes[i].mesh.face_count());
+    }
+    reports[n] = *std::move(report);
+    return absl::OkStatus();
+  };
+  // A plugin may keep state between its calls.
+  const bool are_independent = meshes.size() > 1 && !step.descriptor().family.empty() &&
+                               !settings && !shares_faces && selection_.is_everything();
+  ARRIS_TRY(work_on_each(sizes, are_independent, is_joint ? context.part(1, 1) : context, edit));
+  for (std::size_t n = 0; n < meshes.size(); ++n) {
+    note_blending(step, asset_.meshes[meshes[n]].mesh, points[n]);
   }
-  warnings.add_to(total);
+  total.merge(merged(asset_, meshes, std::move(reports)));
   if (borders) {
     borders->close(asset_);
   }
@@ -322,12 +319,10 @@ absl::StatusOr<Report> StepRunner::edit_mesh(BoundStep step, std::size_t positio
       step.diagonal = surface_bounds(mesh).diagonal();
     }
   }
-  const std::size_t points = mesh.point_count();
   MeshTurn turn(step, selection, options_.keep_normals);
   ARRIS_TRY(turn.begin(mesh, context));
   ARRIS_ASSIGN(Report report, call(step, mesh, context));
   ARRIS_TRY(turn.end(mesh, context));
-  note_blending(step, mesh, points);
   return report;
 }
 
@@ -357,7 +352,7 @@ absl::StatusOr<Report> StepRunner::edit_asset(BoundStep step, const Context& con
     Mesh& mesh = asset_.meshes[i].mesh;
     ARRIS_TRY(located(mesh_label(asset_, i), i < turns.size()
                                                  ? turns[i].end(mesh, context)
-                                                 : fingerprint(mesh, context).status()));
+                                                 : check_finite_positions(mesh, context)));
     note_blending(step, mesh, i < points.size() ? points[i] : 0);
   }
   return report;

@@ -5,7 +5,9 @@
 #include <arris/testing/matchers.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
+#include <thread>
 
 namespace arris::testing {
 namespace {
@@ -183,6 +185,53 @@ TEST(Pipeline, ShowsProgressThatOnlyRises) {
   EXPECT_TRUE(std::ranges::is_sorted(shares));
   EXPECT_EQ(shares.front(), 0);
   EXPECT_EQ(shares.back(), 1);
+}
+
+TEST(Pipeline, SharesAScenesMeshesAmongThreadsWithTheSameOutcome) {
+  Asset scene;
+  for (int n = 0; n < 9; ++n) {
+    scene.meshes.push_back({std::to_string(n), n % 2 == 0 ? seamed_cube() : quad_grid(n)});
+  }
+  const Pipeline steps = pipeline_of(
+      {"weld", "subdivide:max-edge=8%", "displace:noise=fbm:amount=2%", "smooth", "remesh:edge=9%",
+       "loop", "slice:normal=1,0,0:offset=0.3", "split-fans", "tangents"});
+  Asset alone = scene;
+  Asset shared = scene;
+  const auto expected = steps.run(alone, {}, {.threads = 1});
+  const std::thread::id caller = std::this_thread::get_id();
+  std::vector<double> shares;
+  const auto note = [&](double share) {
+    ASSERT_EQ(std::this_thread::get_id(), caller);
+    shares.push_back(share);
+  };
+  const auto reports = steps.run(shared, {}, {.threads = 4, .on_progress = note});
+  ASSERT_OK(expected);
+  ASSERT_OK(reports);
+  EXPECT_TRUE(std::ranges::is_sorted(shares));
+  for (std::size_t n = 0; n < scene.meshes.size(); ++n) {
+    EXPECT_THAT(shared.meshes[n].mesh, IsIdenticalTo(alone.meshes[n].mesh));
+  }
+  for (std::size_t n = 0; n < steps.size(); ++n) {
+    EXPECT_EQ(reports->at(n).faces, expected->at(n).faces);
+    EXPECT_EQ(reports->at(n).warnings, expected->at(n).warnings);
+  }
+  EXPECT_THAT(pipeline_of({"loop:levels=3:max-faces=1000"}).run(scene, {}, {.threads = 4}),
+              HasError("mesh '3'"));
+}
+
+TEST(Pipeline, CallsAPluginForOneMeshAtATimeOnTheCallersThread) {
+  std::vector<std::size_t> seen;
+  Registry registry;
+  registry.add("note", "",
+               [&, caller = std::this_thread::get_id()](Mesh& mesh, const None&, const Context&) {
+                 EXPECT_EQ(std::this_thread::get_id(), caller);
+                 seen.push_back(mesh.face_count());
+                 std::this_thread::sleep_for(std::chrono::milliseconds(2));
+                 return absl::OkStatus();
+               });
+  Asset scene{.meshes = {{"", quad_grid(3)}, {"", quad_grid(1)}, {"", quad_grid(2)}}};
+  ASSERT_OK(Pipeline::create(registry, {"note"}).value().run(scene, {}, {.threads = 4}));
+  EXPECT_THAT(seen, ElementsAre(9, 1, 4));
 }
 
 TEST(Pipeline, RecomputesShadingAfterPointsMoveWhetherDeclaredOrNot) {

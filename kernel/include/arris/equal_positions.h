@@ -28,6 +28,12 @@ namespace arris {
 [[nodiscard]] ARRIS_API Array<Vec3> keep_first_positions(std::span<const Vec3f> positions,
                                                          std::span<std::uint32_t> first);
 
+namespace detail {
+
+/// Not API. `first_equal_positions`, for numbers.
+[[nodiscard]] ARRIS_API Array<std::uint32_t> first_equal_keys(std::span<const std::uint64_t> keys);
+
+}  // namespace detail
 }  // namespace arris
 
 #include <arris/detail/restore_macros.h>

@@ -36,7 +36,7 @@ class SkinBlend {
   ARRIS_NEVER_INLINE void write(std::uint32_t to, Sources sources) const {
     const std::size_t sets = std::min(joints_.size(), weights_.size());
     if (sets > 0) {
-      write_sets(to, strongest(sources, sets), sets);
+      write_sets(to, std::span<const Influence>(strongest(sources, sets).data(), 4 * sets), sets);
     }
     for (const Pairs* pairs : {&joints_, &weights_}) {
       for (std::size_t unpaired = sets; unpaired < pairs->size(); ++unpaired) {
@@ -69,43 +69,49 @@ class SkinBlend {
   using Pairs = absl::InlinedVector<Pair, 2>;
   using Influences = absl::InlinedVector<Influence, 16>;
 
+  /// Those that count come first, and blank ones fill at least all the sets.
   [[nodiscard]] Influences strongest(Sources sources, std::size_t sets) const {
-    Influences all;
+    Influences all(4 * sets * sources.size());
+    Influence* const first = all.data();
+    Influence* end = first;
     for (const WeightedRow source : sources) {
       for (std::size_t set = 0; set < sets; ++set) {
-        const Joints joints = joints_[set].from->values<Joints>()[source.row];
+        const Joints& joints = joints_[set].from->values<Joints>()[source.row];
         const auto weights =
             std::bit_cast<Parts<Vec4f>>(weights_[set].from->values<Vec4f>()[source.row]);
+        ARRIS_UNROLL(4)
         for (std::size_t i = 0; i < 4; ++i) {
-          auto* known = std::find_if(all.begin(), all.end(),
-                                     [&](Influence other) { return other.joint == joints[i]; });
-          (known != all.end() ? *known : all.emplace_back(Influence{joints[i]})).weight +=
-              source.weight * weights[i];
+          if (weights[i] != 0) {
+            Influence* const known = std::ranges::find(first, end, joints[i], &Influence::joint);
+            *known = {joints[i], known->weight + (source.weight * weights[i])};
+            end = std::max(end, known + 1);
+          }
         }
       }
     }
-    all.erase(
-        std::remove_if(all.begin(), all.end(), [](Influence each) { return !(each.weight > 0); }),
-        all.end());
-    std::sort(all.begin(), all.end(), [](Influence a, Influence b) {
+    std::replace_if(
+        first, end, [](const Influence& each) { return !(each.weight > 0); }, Influence{});
+    std::sort(first, end, [](const Influence& a, const Influence& b) {
       return a.weight != b.weight ? a.weight > b.weight : a.joint < b.joint;
     });
-    all.resize(4 * sets);
     return all;
   }
 
-  void write_sets(std::uint32_t to, const Influences& kept, std::size_t sets) const {
+  void write_sets(std::uint32_t to, std::span<const Influence> kept, std::size_t sets) const {
     double total = 0;
     for (const Influence each : kept) {
       total += each.weight;
     }
     for (std::size_t set = 0; set < sets; ++set) {
+      Joints joints{};
       Parts<Vec4f> weights{};
+      ARRIS_UNROLL(4)
       for (std::size_t i = 0; i < 4; ++i) {
         const Influence each = kept[(4 * set) + i];
-        joints_[set].to->values<Joints>()[to][i] = each.joint;
+        joints[i] = each.joint;
         weights[i] = total > 0 ? static_cast<float>(each.weight / total) : 0;
       }
+      joints_[set].to->values<Joints>()[to] = joints;
       weights_[set].to->values<Vec4f>()[to] = std::bit_cast<Vec4f>(weights);
     }
   }
@@ -128,7 +134,7 @@ template <class Copy, class Halve, class Blend>
 ARRIS_FLATTEN void detail::RowScript::replay(Copy copy_row, Halve halve_rows,
                                              Blend blend_rows) const {
   const WeightedRow* several = sources_.data();
-  for (const auto [to, a, b] : std::span(steps_).first(size_)) {
+  for (const auto [to, a, b] : std::span<const Step>(steps_.data(), end_)) {
     if (a == b) {
       copy_row(to, a);
     } else if (b != kSeveral) {
@@ -140,7 +146,7 @@ ARRIS_FLATTEN void detail::RowScript::replay(Copy copy_row, Halve halve_rows,
 }
 
 void detail::RowScript::run() {
-  if (size_ == 0) {
+  if (end_ == steps_.data()) {
     return;
   }
   SkinBlend skin;
@@ -177,7 +183,7 @@ void detail::RowScript::run() {
   if (!of_skin.empty()) {
     replay(copy_skin, halve_skin, [&](auto to, Sources rows) { skin.write(to, rows); });
   }
-  size_ = 0;
+  end_ = steps_.data();
   sources_.clear();
 }
 

@@ -3,6 +3,7 @@
 #include <arris/attribute_table.h>
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -16,15 +17,18 @@ class RowScript {
   RowScript(AttributeTable& to, const AttributeTable& from)
       : to_(to), from_(from), is_idle_(to.empty()) {}
   explicit RowScript(AttributeTable& table) : RowScript(table, table) {}
+  RowScript(const RowScript&) = delete;
+  RowScript& operator=(const RowScript&) = delete;
+  ~RowScript() = default;
 
   void copy(std::uint32_t to, std::uint32_t from) { halve(to, from, from); }
   /// Values that do not mix come from `a`.
   void halve(std::uint32_t to, std::uint32_t a, std::uint32_t b) {
     if (!is_idle_) {
-      if (size_ == steps_.size()) [[unlikely]] {
+      if (end_ == std::to_address(steps_.end())) [[unlikely]] {
         grow();
       }
-      steps_[size_++] = {to, a, b};
+      *end_++ = {to, a, b};
     }
   }
   /// Takes a range of indices.
@@ -56,7 +60,11 @@ class RowScript {
     std::uint32_t b;
   };
 
-  ARRIS_NEVER_INLINE void grow() { steps_.resize((2 * size_) + 8192); }
+  ARRIS_NEVER_INLINE void grow() {
+    const std::size_t size = steps_.size();
+    steps_.resize((2 * size) + 4096);
+    end_ = &steps_[size];
+  }
   template <class Copy, class Halve, class Blend>
   void replay(Copy copy_row, Halve halve_rows, Blend blend_rows) const;
 
@@ -64,7 +72,7 @@ class RowScript {
   const AttributeTable& from_;
   bool is_idle_;
   Array<Step> steps_;
-  std::size_t size_ = 0;
+  Step* end_ = nullptr;
   Array<WeightedRow> sources_;
 };
 

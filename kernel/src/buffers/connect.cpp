@@ -71,6 +71,7 @@ void for_each_side(const Layout& layout, std::uint32_t first_face, std::uint32_t
 
 /// One side of a face, filed under its lower point.
 struct Side {
+  std::uint32_t low;
   std::uint32_t high;
   std::uint32_t code;  // Twice its corner, plus 1 if it runs from the high point to the low.
 
@@ -79,84 +80,110 @@ struct Side {
 };
 
 /// Turns sides into edges. Half-edge 2e runs from the low point to the high one. It fills in the
-/// mesh's `face`, and its `origin` with point numbers.
+/// mesh's `face` and `vertex_half_edge`, and its `origin` with point numbers.
 template <class Layout>
 class EdgeMatcher {
  public:
-  EdgeMatcher(MeshData& data, const Layout& layout, std::span<CornerIndex> corners)
-      : data_(data), layout_(layout), corners_(corners), latest_(data.points.slots(), 0) {}
+  /// `ends` has the end of each point's sides. `kAhead` blank sides follow the last.
+  EdgeMatcher(MeshData& data, const Layout& layout, std::span<Side> sides, Indices ends,
+              std::span<CornerIndex> corners)
+      : data_(data),
+        layout_(layout),
+        sides_(sides),
+        ends_(ends),
+        corners_(corners),
+        latest_(data.points.slots(), 0) {}
 
-  void match(std::uint32_t low, std::span<Side> sides) {
-    if (const std::size_t needed = 2 * (edges_ + sides.size()); needed > data_.face.size()) {
-      const std::size_t room = std::max(needed + (needed / 2), corners_.size() + 64);
-      data_.face.resize(room);
-      data_.origin.resize(room);
+  /// Returns the number of edges.
+  std::uint32_t match() {
+    constexpr std::size_t kRun = 2048;
+    for (std::size_t begin = 0; begin < corners_.size();) {
+      const std::size_t end = ends_[sides_[std::min(begin + kRun, corners_.size() - 1)].low];
+      make_room(2 * (edges_ + end - begin));
+      while ((begin = match_manifold(begin, end)) < end) {
+        const std::size_t next = ends_[sides_[begin].low];
+        match_any(sides_.subspan(begin, next - begin));
+        begin = next;
+      }
     }
-    std::fill_n(data_.face.begin() + (2 * edges_), 2 * sides.size(), FaceIndex{});
-    const HalfEdgeIndex arriving = half_edge_of({latest_[low] - 1}, 1);
-    const HalfEdgeIndex leaving = half_edge_of({edges_});
-    data_.vertex_half_edge[{low}] =
-        !sides.empty() ? leaving : (latest_[low] != 0 ? arriving : HalfEdgeIndex{});
-    if (!match_manifold(low, sides)) {
-      match_any(low, sides);
+    for (std::uint32_t p = 0, begin = 0; p < latest_.size(); begin = ends_[p++]) {
+      // A point that has no edge gets null.
+      const std::uint32_t arriving = (2 * latest_[p]) - 1;
+      std::uint32_t& link = data_.vertex_half_edge[{p}].value;
+      link = ends_[p] == begin ? arriving : link;
     }
+    return edges_;
   }
-
-  ARRIS_ALWAYS_INLINE void prefetch(Side side) const {
-    ARRIS_PREFETCH(&corners_[side.corner()]);
-    ARRIS_PREFETCH(&latest_[side.high]);
-  }
-
-  [[nodiscard]] std::uint32_t edges() const { return edges_; }
 
  private:
-  void place(std::uint32_t low, Side side, std::uint32_t edge) {
+  void make_room(std::size_t half_edges) {
+    if (half_edges > data_.face.size()) {
+      const std::size_t room = std::max(half_edges + (half_edges / 2), corners_.size() + 8192);
+      data_.face.resize(std::min(room, 2 * corners_.size()));
+      data_.origin.resize(data_.face.size());
+    }
+    std::fill(data_.face.data() + (2 * edges_), data_.face.data() + half_edges, FaceIndex{});
+  }
+
+  void place(Side side, std::uint32_t edge) {
     const HalfEdgeIndex h = half_edge_of({edge}, side.direction());
     latest_[side.high] = edge + 1;
-    data_.origin[half_edge_of({edge}, 0)] = {low};
+    data_.origin[half_edge_of({edge}, 0)] = {side.low};
     data_.origin[half_edge_of({edge}, 1)] = {side.high};
     data_.face[h] = {layout_.face_of(side.corner())};
     corners_[side.corner()] = h;
   }
 
-  /// The usual case, without a branch. Gives up if two sides claim one half-edge.
-  bool match_manifold(std::uint32_t low, std::span<const Side> sides) {
-    const std::uint32_t first = edges_;
-    std::uint32_t edges = first;
-    bool clash = false;
-    for (const Side side : sides) {
+  /// The usual case, which takes no branch on where a point's sides end. If two of them claim one
+  /// half-edge, it returns where they start.
+  ARRIS_NEVER_INLINE std::size_t match_manifold(std::size_t begin, std::size_t end) {
+    std::uint32_t edges = edges_;
+    std::uint32_t first = edges;
+    std::uint32_t low = PointIndex::kNull;
+    for (const Side *at = &sides_[begin], *last = &sides_[end]; at != last; ++at) {
+      ARRIS_PREFETCH(&corners_[at[kAhead].corner()]);
+      ARRIS_PREFETCH(&latest_[at[kAhead].high]);
+      const Side side = *at;
+      first = std::max(first, edges * std::uint32_t{std::exchange(low, side.low) != side.low});
       const std::uint32_t latest = latest_[side.high];
-      edges += latest <= first ? 1 : 0;
-      const std::uint32_t edge = (latest <= first ? edges : latest) - 1;
+      const std::uint32_t is_new = latest <= first ? 1 : 0;
+      edges += is_new;
+      const std::uint32_t edge = std::max(latest, edges * is_new) - 1;
       const HalfEdgeIndex h = half_edge_of({edge}, side.direction());
-      clash |= static_cast<bool>(data_.face[h]);
-      if constexpr (!std::is_same_v<Layout, TriangleLayout>) {
-        clash |= data_.face[twin(h)].value == layout_.face_of(side.corner());
+      if (data_.face[h] || (!std::is_same_v<Layout, TriangleLayout> &&
+                            data_.face[twin(h)].value == layout_.face_of(side.corner())))
+          [[unlikely]] {
+        std::fill_n(&data_.face[half_edge_of({first})], 2 * (edges - first), FaceIndex{});
+        edges_ = first;
+        return low == 0 ? 0 : ends_[low - 1];
       }
-      place(low, side, edge);
+      data_.vertex_half_edge[{low}] = half_edge_of({first});
+      place(side, edge);
     }
-    edges_ = clash ? first : edges;
-    return !clash;
+    edges_ = edges;
+    return end;
   }
 
-  void match_any(std::uint32_t low, std::span<Side> sides) {
-    std::fill_n(data_.face.begin() + (2 * edges_), 2 * sides.size(), FaceIndex{});
+  /// Takes all the sides of one point.
+  void match_any(std::span<Side> sides) {
     std::ranges::sort(sides, {}, [](Side side) { return std::pair(side.high, side.code); });
     for (auto run = sides.begin(); run != sides.end();) {
       const auto end =
           std::find_if(run, sides.end(), [&](Side side) { return side.high != run->high; });
       if (end - run == 2 && run[0].direction() != run[1].direction() &&
           layout_.face_of(run[0].corner()) != layout_.face_of(run[1].corner())) {
-        place(low, *run++, edges_);
+        place(*run++, edges_);
       }
       while (run != end) {
-        place(low, *run++, edges_++);
+        place(*run++, edges_++);
       }
     }
   }
 
   MeshData& data_;
   const Layout& layout_;
+  std::span<Side> sides_;
+  Indices ends_;
   std::span<CornerIndex> corners_;
   Array<std::uint32_t> latest_;  // Per high point, its latest edge plus 1.
   std::uint32_t edges_ = 0;
@@ -165,31 +192,25 @@ class EdgeMatcher {
 template <class Layout>
 std::uint32_t make_edges(MeshData& data, Indices indices, const Layout& layout,
                          std::span<CornerIndex> corners) {
-  const std::uint32_t points = data.points.slots();
-  Array<std::uint32_t> ends(points + 1, 0);
+  Array<std::uint32_t> ends(data.points.slots() + 1, 0);
   for_each_side(layout, 0, layout.count, [&](std::uint32_t c, std::uint32_t n) {
     ++ends[std::min(indices[c], indices[n]) + 1];
   });
   std::partial_sum(ends.begin(), ends.end(), ends.begin());
-  Array<Side> sides(indices.size());
+  Array<Side> sides(indices.size() + kAhead);
+  std::fill_n(&sides[indices.size()], kAhead, Side{});
+  const std::size_t last_ahead = indices.size() - std::min<std::size_t>(indices.size(), 2 * kAhead);
   for_each_side(layout, 0, layout.count, [&](std::uint32_t c, std::uint32_t n) {
-    ARRIS_PREFETCH(&ends[or_last(indices, c + (2 * kAhead))]);
-    ARRIS_PREFETCH(sides.data() + ends[or_last(indices, c + kAhead)]);
+    if (c < last_ahead) {
+      ARRIS_PREFETCH(&ends[indices[c + (2 * kAhead)]]);
+      ARRIS_PREFETCH(&sides[ends[indices[c + kAhead]]]);
+    }
     const std::uint32_t from = indices[c];
     const std::uint32_t to = indices[n];
     const std::uint32_t low = std::min(from, to);
-    sides[ends[low]++] = {from ^ to ^ low, (2 * c) + (from > to ? 1 : 0)};
+    sides[ends[low]++] = {low, from ^ to ^ low, (2 * c) + (from > to ? 1 : 0)};
   });
-
-  EdgeMatcher matcher(data, layout, corners);
-  for (std::uint32_t low = 0, begin = 0; low < points; begin = ends[low++]) {
-    for (std::size_t n = begin + kAhead;
-         n < std::min<std::size_t>(ends[low] + kAhead, sides.size()); ++n) {
-      matcher.prefetch(sides[n]);
-    }
-    matcher.match(low, std::span(sides).subspan(begin, ends[low] - begin));
-  }
-  return matcher.edges();
+  return EdgeMatcher(data, layout, sides, ends, corners).match();
 }
 
 /// How many half-edges the walks round all vertices reach. Many walks advance together, so that
@@ -199,21 +220,21 @@ std::size_t count_fan_members(const MeshData& data, const Context& context) {
   std::atomic<std::size_t> total = 0;
   parallel_for(context, data.vertices.slots(), [&](std::size_t begin, std::size_t end) {
     std::size_t members = 0;
-    std::array<std::pair<HalfEdgeIndex, HalfEdgeIndex>, kWalks> walks;
+    std::array<std::array<std::uint32_t, 2>, kWalks> walks;
     std::size_t active = 0;
     while (begin < end || active > 0) {
       for (; begin < end && active < kWalks; ++begin) {
         const HalfEdgeIndex start = data.vertex_half_edge[{static_cast<std::uint32_t>(begin)}];
-        walks[active] = {start, start};
+        walks[active] = {start.value, start.value};
         active += start ? 1 : 0;
       }
       members += active;
       std::size_t kept = 0;
-      for (const auto& [start, at] : std::span(walks).first(active)) {
-        const std::pair step = {start, data.rotate(at)};
-        ARRIS_PREFETCH(&data.next[step.second]);
-        walks[kept] = step;
-        kept += step.first != step.second ? 1 : 0;
+      for (const auto [start, at] : std::span(walks).first(active)) {
+        const HalfEdgeIndex onward = data.rotate({at});
+        ARRIS_PREFETCH(&data.next[onward]);
+        walks[kept] = {start, onward.value};
+        kept += start != onward.value ? 1 : 0;
       }
       active = kept;
     }
@@ -293,6 +314,35 @@ Array<CornerIndex> connect_clean(Surgeon& surgeon, Indices indices, Indices size
   return connect_clean(surgeon, indices, PolygonLayout(sizes), context);
 }
 
+/// Edge n leaves corner n.
+template <class Layout>
+ARRIS_FLATTEN void link_soup(MeshData& data, const Layout& layout, BufferMap& map) {
+  const auto number = [](auto& links, std::uint32_t step) {
+    auto* const out = links.data();
+    for (std::size_t n = 0, value = 0, end = links.size(); n < end; ++n, value += step) {
+      out[n].value = static_cast<std::uint32_t>(value);
+    }
+  };
+  number(data.point_vertex, 1);
+  number(data.vertex_point, 1);
+  number(data.sibling, 1);
+  number(map.faces, 1);
+  number(map.corners, 2);
+  for (std::uint32_t face = 0; face < layout.count; ++face) {
+    data.face_half_edge[{face}] = half_edge_of({layout.begin(face)});
+    for_each_side(layout, face, face + 1, [&](std::uint32_t c, std::uint32_t n) {
+      const HalfEdgeIndex side = half_edge_of({c});
+      const HalfEdgeIndex back = half_edge_of({c}, 1);
+      data.origin[side] = {c};
+      data.origin[back] = {n};
+      data.next[side] = half_edge_of({n});
+      data.next[half_edge_of({n}, 1)] = data.vertex_half_edge[{n}] = back;
+      data.face[side] = {face};
+      data.face[back] = {};
+    });
+  }
+}
+
 /// Whether every face has three corners or more, and none repeats a point one or two corners on.
 bool is_plainly_clean(Indices indices, Indices sizes) {
   bool repeats = false;
@@ -345,19 +395,10 @@ BufferMap connect_soup(Surgeon& surgeon, Indices face_sizes, const Context& cont
   surgeon.fill(Element::vertex, corners);
   surgeon.fill(Element::edge, corners);
   surgeon.fill(Element::face, static_cast<std::uint32_t>(map.faces.size()));
-  for (std::uint32_t face = 0, first = 0; face < map.faces.size(); ++face) {
-    const std::uint32_t end = first + (face_sizes.empty() ? 3 : face_sizes[face]);
-    data.face_half_edge[map.faces[face] = {face}] = half_edge_of({first});
-    for (std::uint32_t before = end - 1, c = std::exchange(first, end); c < end; before = c++) {
-      const HalfEdgeIndex in = half_edge_of({before});
-      const HalfEdgeIndex out = map.corners[c] = half_edge_of({c});
-      data.origin[out] = data.origin[twin(in)] = data.point_vertex[{c}] = data.sibling[{c}] = {c};
-      data.vertex_point[{c}] = {c};
-      data.next[in] = out;
-      data.next[twin(out)] = data.vertex_half_edge[{c}] = twin(in);
-      data.face[out] = {face};
-      data.face[twin(out)] = {};
-    }
+  if (face_sizes.empty()) {
+    link_soup(data, TriangleLayout{corners / 3}, map);
+  } else {
+    link_soup(data, PolygonLayout(face_sizes), map);
   }
   return map;
 }

@@ -2,6 +2,10 @@
 #include <arris/buffers.h>
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <limits>
 #include <numeric>
 
 #include "buffers/connect.h"
@@ -16,12 +20,20 @@ absl::Status invalid(const Parts&... parts) {
 
 template <class T>
 absl::Status check_finite(std::span<const Vector3<T>> positions) {
-  // A product with zero is NaN for infinities too, and the sum needs no branch.
-  Vector3<T> poison;
-  for (const Vector3<T>& position : positions) {
-    poison += T{0} * position;
+  // Adding one to an exponent carries into the sign only if it is all ones. This vectorises.
+  using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  constexpr auto kExponent = std::bit_cast<Bits>(std::numeric_limits<T>::infinity());
+  constexpr auto kOne = std::bit_cast<Bits>(std::numeric_limits<T>::min());
+  const auto bytes = std::as_bytes(positions);
+  Bits carries = 0;
+  const std::size_t count = 3 * positions.size();
+  ARRIS_UNROLL(4)
+  for (std::size_t n = 0; n < count; ++n) {
+    Bits bits = 0;
+    std::memcpy(&bits, &bytes[n * sizeof(T)], sizeof(T));
+    carries |= (bits & kExponent) + kOne;
   }
-  if (is_finite(poison)) {
+  if (!std::signbit(std::bit_cast<T>(carries))) {
     return absl::OkStatus();
   }
   return invalid("position ", std::ranges::find_if_not(positions, is_finite<T>) - positions.begin(),
@@ -30,16 +42,16 @@ absl::Status check_finite(std::span<const Vector3<T>> positions) {
 
 template <class T>
 void spread_to_corners(Mesh& mesh, const AttributeKey<Corner, T>& key, std::span<const T> values,
-                       const BufferMap& map) {
+                       std::span<const std::uint32_t> indices, const BufferMap& map) {
   if (values.empty()) {
     return;
   }
-  const RawMesh raw = mesh.raw();
   const auto column = mesh.raw_values(mesh.add_attribute(key));
-  for (const CornerIndex corner : map.corners) {
+  for (std::size_t n = 0; const CornerIndex corner : map.corners) {
     if (corner) [[likely]] {
-      column[corner] = values[raw.point(corner).value];
+      column[corner] = values[indices.empty() ? n : indices[n]];
     }
+    ++n;
   }
 }
 
@@ -97,10 +109,10 @@ absl::StatusOr<Mesh> from_buffers(const BufferView& buffers, BufferMap* map,
   BufferMap placed = buffers.indices.empty() && !buffers.points_only
                          ? detail::connect_soup(surgeon, buffers.face_sizes, context)
                          : detail::connect(surgeon, buffers.indices, buffers.face_sizes, context);
-  spread_to_corners(mesh, attributes::kUv, buffers.uvs, placed);
-  spread_to_corners(mesh, attributes::kNormal, buffers.normals, placed);
-  spread_to_corners(mesh, attributes::kTangent, buffers.tangents, placed);
-  spread_to_corners(mesh, attributes::kColor, buffers.colors, placed);
+  spread_to_corners(mesh, attributes::kUv, buffers.uvs, buffers.indices, placed);
+  spread_to_corners(mesh, attributes::kNormal, buffers.normals, buffers.indices, placed);
+  spread_to_corners(mesh, attributes::kTangent, buffers.tangents, buffers.indices, placed);
+  spread_to_corners(mesh, attributes::kColor, buffers.colors, buffers.indices, placed);
   if (map != nullptr) {
     *map = std::move(placed);
   }

@@ -101,10 +101,12 @@ class Rebuild {
   /// Calls `visitor(corner, old_corner, old_side)` for each corner of the result.
   template <class Visitor>
   void for_each_corner(const Visitor& visitor) const {
-    const Array<HalfEdgeIndex>& sides = sides_.empty() ? corners_ : sides_;
-    for (std::size_t n = 0; n < corners_.size(); ++n) {
-      if (map_.corners[n]) [[likely]] {
-        visitor(map_.corners[n], corners_[n], sides[n]);
+    const std::span<const CornerIndex> made = map_.corners;
+    const CornerIndex* const corners = corners_.data();
+    const HalfEdgeIndex* const sides = sides_.empty() ? corners : sides_.data();
+    for (std::size_t n = 0; n < made.size(); ++n) {
+      if (made[n]) [[likely]] {
+        visitor(made[n], corners[n], sides[n]);
       }
     }
   }
@@ -114,12 +116,13 @@ class Rebuild {
     for (std::size_t n = 0; const FaceIndex face : raw_.faces()) {
       faces[face.value] = map_.faces[n++].value;
     }
-    Rows& sides = start_moves(Element::half_edge);
-    Rows& corners = sides_.empty() ? sides : start_moves(Element::corner);
-    Rows& vertices = start_moves(Element::vertex);
-    for_each_corner([&](CornerIndex made, CornerIndex corner, HalfEdgeIndex side) {
+    std::uint32_t* const sides = start_moves(Element::half_edge).data();
+    std::uint32_t* const corners = sides_.empty() ? sides : start_moves(Element::corner).data();
+    std::uint32_t* const vertices = start_moves(Element::vertex).data();
+    for_each_corner([=, was = from_.origin.data(), is = surgeon_.data.origin.data()](
+                        CornerIndex made, CornerIndex corner, HalfEdgeIndex side) {
       sides[side.value] = corners[corner.value] = made.value;
-      vertices[from_.origin[corner].value] = surgeon_.data.origin[made].value;
+      vertices[was[corner.value].value] = is[made.value].value;
     });
     // Vertices may have been born after the clock moved on; a remap knows one generation.
     MeshData& to = surgeon_.data;

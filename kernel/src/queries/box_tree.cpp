@@ -34,7 +34,7 @@ struct BoxTree::Run {
     const std::span<Item> own = items.subspan(begin, size());
     // A sample of the centres finds the way that they spread.
     Bounds centers;
-    for (std::size_t i = 0; i < own.size(); i += 1 + (own.size() / 64)) {
+    for (std::size_t i = 0; i < own.size(); i += 1 + (own.size() / 32)) {
       centers.add(own[i].box.min + own[i].box.max);
     }
     const Vec3 spread = centers.size();
@@ -50,15 +50,14 @@ struct BoxTree::Run {
       return static_cast<int>(std::min(std::max(0.0, place), kBins - 1.0));
     };
     if (!in_halves && size() > 4 * kLeafSize) {
-      // Each bin's `end` is its count.
+      // Each bin's `end` is its count, in another sample.
       std::array<Run, kBins> bins;
-      for (const Item& item : own) {
-        Run& bin = bins[bin_of(item)];
-        bin = {0, bin.end + 1, joined(bin.box, item.box)};
+      for (std::size_t i = 0; i < own.size(); i += 1 + (own.size() / 48)) {
+        Run& bin = bins[bin_of(own[i])];
+        bin = {0, bin.end + 1, joined(bin.box, own[i].box)};
       }
-      if (const auto [last, low, high] = cheapest_cut(bins); low.size() > 0) {
-        std::ranges::partition(own, [&](const Item& item) { return bin_of(item) <= last; });
-        return {{begin, begin + low.size(), low.box}, {begin + low.size(), end, high.box}};
+      if (const int last = cheapest_cut(bins); last >= 0) {
+        return partition(items, [&](const Item& item) { return bin_of(item) <= last; });
       }
     }
     // Whole leaves go to the first half, so that few are left short.
@@ -67,8 +66,28 @@ struct BoxTree::Run {
     return {of(items, begin, begin + half), of(items, begin + half, end)};
   }
 
-  /// The last bin of the first part, and both parts. They are empty if no cut leaves two.
-  static std::tuple<int, Run, Run> cheapest_cut(const std::array<Run, kBins>& bins) {
+  /// It finds both boxes on the way, so that the items pass through the cache once.
+  template <class IsLow>
+  [[nodiscard]] ARRIS_NEVER_INLINE std::pair<Run, Run> partition(std::span<Item> items,
+                                                                 IsLow is_low) const {
+    Bounds low;
+    Bounds high;
+    std::size_t first = begin;
+    for (std::size_t last = end;; std::swap(items[first], items[last - 1])) {
+      for (; first < last && is_low(items[first]); ++first) {
+        low = joined(low, items[first].box);
+      }
+      for (; first < last && !is_low(items[last - 1]); --last) {
+        high = joined(high, items[last - 1].box);
+      }
+      if (first == last) {
+        return {{begin, first, {low.min, low.max}}, {first, end, {high.min, high.max}}};
+      }
+    }
+  }
+
+  /// The last bin of the first part, or -1 if no cut leaves two.
+  static int cheapest_cut(const std::array<Run, kBins>& bins) {
     const auto sum = [](const Run& a, const Run& b) {
       return Run{0, a.end + b.end, joined(a.box, b.box)};
     };
@@ -79,7 +98,7 @@ struct BoxTree::Run {
     for (std::size_t i = kBins - 1; i-- > 0;) {
       from[i] = sum(from[i], from[i + 1]);
     }
-    std::tuple<int, Run, Run> best;
+    int best = -1;
     double least = Bounds::kInfinity;
     Run low;
     for (std::size_t i = 0; i + 1 < kBins; ++i) {
@@ -87,7 +106,7 @@ struct BoxTree::Run {
       if (const double own = cost(low) + cost(from[i + 1]);
           low.end > 0 && from[i + 1].end > 0 && own < least) {
         least = own;
-        best = {static_cast<int>(i), low, from[i + 1]};
+        best = static_cast<int>(i);
       }
     }
     return best;

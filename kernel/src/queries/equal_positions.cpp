@@ -18,6 +18,8 @@ std::uint64_t hash_of(Vec3 key) {
   return mix(mix(mix(0, key.x), key.y), key.z);
 }
 
+std::uint64_t hash_of(std::uint64_t key) { return (key ^ (key >> 32U)) * 0x9E37'79B9'7F4A'7C15U; }
+
 /// An open-addressed set of positions' numbers. The bits that a number leaves free hold some of its
 /// hash, so that a collision seldom costs a fetch of the position.
 class NumberTable {
@@ -126,7 +128,7 @@ ARRIS_FLATTEN Array<std::uint32_t> first_with_key(std::span<const Position> posi
     const auto end = static_cast<std::uint32_t>(std::min(begin + kBatch, size));
     std::size_t count = 0;
     for (std::uint32_t i = begin; i < end; ++i) {
-      const Vec3 key = key_of(positions[i]);
+      const auto key = key_of(positions[i]);
       const std::uint64_t hash = hash_of(key);
       const std::uint32_t found = first[i] = recent.find_or_add(
           hash, i, [&](std::uint32_t other) { return key_of(positions[other]) == key; });
@@ -189,6 +191,10 @@ Array<std::uint32_t> first_in_cell(std::span<const Vec3> positions, double cell_
   const double cells = std::clamp(1 / cell_size, 0.0, std::numeric_limits<double>::max());
   return first_with_key(positions,
                         [cells](Vec3 p) { return cells * p + Vec3{kRound, kRound, kRound}; });
+}
+
+Array<std::uint32_t> detail::first_equal_keys(std::span<const std::uint64_t> keys) {
+  return first_with_key(keys, [](std::uint64_t key) { return key; });
 }
 
 Array<Vec3> keep_first_positions(std::span<const Vec3> positions, std::span<std::uint32_t> first) {

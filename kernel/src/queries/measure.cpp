@@ -12,10 +12,12 @@ namespace {
 
 Bounds bounds_of(const Mesh& mesh, bool takes_unused) {
   const RawMesh raw = mesh.raw();
+  const auto positions = mesh.raw_positions();
+  const bool all_live = mesh.point_count() == positions.size();
   Bounds box;
-  for (PointIndex p{0}; p.value < raw.point_slots(); ++p.value) {
-    if (raw.is_live(p) && (raw.vertex(p) || takes_unused)) [[likely]] {
-      box.add(raw.position(p));
+  for (PointIndex p{0}; p.value < positions.size(); ++p.value) {
+    if ((all_live || raw.is_live(p)) && (takes_unused || raw.vertex(p))) [[likely]] {
+      box.add(positions[p]);
     }
   }
   return {box.min, box.max};  // Returning the box itself would keep it out of the registers.

@@ -3,7 +3,6 @@
 #include <arris/seam_points.h>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 
 #include "edits/surgeon.h"
@@ -16,12 +15,16 @@ constexpr std::size_t kSeamBatch = 4096;
 /// How many corners ahead the far rows are fetched.
 constexpr std::size_t kRowsAhead = 128;
 
-/// Calls `mark` with each corner from `first` on that differs from its one of the `others`.
+/// Calls `mark` with each corner from `first` on that differs from its one of the `others`. Some
+/// more corners must follow those.
 template <class T, class Mark>
-void compare_rows(const T* rows, std::uint32_t first, std::span<const CornerIndex> others,
-                  const Mark& mark) {
-  for (std::size_t n = 0; n < others.size(); ++n) {
-    ARRIS_PREFETCH(&rows[others[std::min(n + kRowsAhead, others.size() - 1)].value]);
+ARRIS_NEVER_INLINE void compare_rows(const T* rows, std::uint32_t first,
+                                     std::span<const CornerIndex> others, const Mark& mark) {
+  const CornerIndex* const soon = others.data() + kRowsAhead;
+  const std::size_t count = others.size();
+  ARRIS_UNROLL(2)
+  for (std::size_t n = 0; n < count; ++n) {
+    ARRIS_PREFETCH(&rows[soon[n].value]);
     if (detail::differing_bits(rows[first + n], rows[others[n].value]) != 0) [[unlikely]] {
       mark(CornerIndex{static_cast<std::uint32_t>(first + n)});
     }
@@ -50,21 +53,31 @@ IndexedArray<PointIndex, std::uint8_t> find_seam_points(const Mesh& mesh, const 
   };
   // Each corner is compared with the next round its vertex, or with itself if there is none.
   const auto compare_in_fans = [&](std::size_t begin, std::size_t end) {
-    std::array<CornerIndex, kSeamBatch> others;
+    Array<CornerIndex> others(end - begin + kRowsAhead);
+    CornerIndex* out = others.data();
     for (auto e = static_cast<std::uint32_t>(begin / 2); e < end / 2; ++e) {
       const HalfEdgeIndex h = half_edge_of({e});
       const bool is_inner = data.edges.generation(e) != 0 && data.face[h] && data.face[twin(h)];
-      others[h.value - begin] = is_inner ? data.rotate(h) : h;
-      others[h.value - begin + 1] = is_inner ? data.next[h] : twin(h);
+      *out++ = is_inner ? data.rotate(h) : h;
+      *out++ = is_inner ? data.next[h] : twin(h);
     }
+    std::fill_n(out, kRowsAhead, CornerIndex{0});
     compare(static_cast<std::uint32_t>(begin), std::span(others).first(end - begin));
   };
   parallel_for(context, raw.half_edge_slots(), compare_in_fans, kSeamBatch);
-  parallel_for_each<VertexIndex>(context, raw, [&](VertexIndex v) {
-    if (raw.sibling(v) != v) [[unlikely]] {
-      // A vertex's first half-edge may be a border.
-      const CornerIndex other = data.rotate(raw.half_edge(raw.sibling(v)));
-      compare(data.rotate(raw.half_edge(v)).value, {&other, 1});
+  parallel_for(context, raw.vertex_slots(), [&](std::size_t begin, std::size_t end) {
+    const VertexIndex* const siblings = data.sibling.data();
+    for (VertexIndex v{static_cast<std::uint32_t>(begin)}; v.value < end; ++v.value) {
+      if (siblings[v.value] != v && raw.is_live(v)) [[unlikely]] {
+        // A vertex's first half-edge may be a border.
+        const CornerIndex own = data.rotate(raw.half_edge(v));
+        const CornerIndex other = data.rotate(raw.half_edge(raw.sibling(v)));
+        if (std::ranges::any_of(columns, [&](const AttributeColumn& column) {
+              return !std::ranges::equal(column.bytes(own.value), column.bytes(other.value));
+            })) {
+          mark(own);
+        }
+      }
     }
   });
   return is_on_seam;

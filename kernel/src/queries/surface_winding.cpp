@@ -14,7 +14,7 @@ namespace {
 using FarField = detail::SurfaceTree::FarField;
 
 /// A branch is far beyond this many times its radius.
-constexpr double kFarRadii = 3;
+constexpr double kFarRadii = 3.25;
 
 FarField far_field_of(const std::array<Vec3, 3>& p) {
   const Vec3 area = cross(p[1] - p[0], p[2] - p[0]) / 2;

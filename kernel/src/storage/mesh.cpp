@@ -57,12 +57,11 @@ void Mesh::reserve(std::size_t triangles) {
 namespace {
 
 /// It takes no branch, so it vectorises. Only the null index has the top bit.
-std::uint32_t count_borders(const detail::MeshData& data, std::size_t begin, std::size_t end) {
-  const FaceIndex* const faces = data.face.data();
+std::uint32_t count_nulls(std::span<const FaceIndex> faces) {
   std::uint32_t count = 0;
-  for (std::size_t e = begin; e < end; ++e) {
-    const std::uint32_t sides = (faces[2 * e].value | faces[(2 * e) + 1].value) >> 31U;
-    count += data.edges.generation(static_cast<std::uint32_t>(e)) != 0 ? sides : 0;
+  ARRIS_UNROLL(4)
+  for (const FaceIndex& face : faces) {
+    count += face.value >> 31U;
   }
   return count;
 }
@@ -70,23 +69,32 @@ std::uint32_t count_borders(const detail::MeshData& data, std::size_t begin, std
 }  // namespace
 
 bool RawMesh::has_polygons() const {
-  return (std::size_t{2} * data_->edges.size()) - count_borders(*data_, 0, edge_slots()) !=
-         std::size_t{3} * data_->faces.size();
+  const std::span faces(data_->face.data(), half_edge_slots());
+  std::size_t corners = faces.size() - count_nulls(faces);
+  for (std::uint32_t e = 0, free = edge_slots() - data_->edges.size(); free > 0; ++e) {
+    if (!is_live(EdgeIndex{e})) {
+      corners -= 2 - count_nulls(faces.subspan(2 * std::size_t{e}, 2));
+      --free;
+    }
+  }
+  return corners != std::size_t{3} * data_->faces.size();
 }
 
 std::vector<HalfEdgeIndex> RawMesh::borders() const {
   constexpr std::uint32_t kRun = 256;
+  const std::span faces(data_->face.data(), half_edge_slots());
   std::vector<HalfEdgeIndex> found;
-  for (std::uint32_t begin = 0; begin < edge_slots(); begin += kRun) {
+  for (std::uint32_t begin = 0; begin < faces.size(); begin += kRun) {
     std::size_t size = found.size();
-    const std::size_t end =
-        size + count_borders(*data_, begin, std::min(edge_slots(), begin + kRun));
-    found.resize(end);
-    for (EdgeIndex e{begin}; size < end; ++e.value) {
-      const std::uint32_t side = data_->face[half_edge_of(e, 1)].value >> 31U;
-      found[size] = half_edge_of(e, side);
-      size += data_->edges.generation(e.value) != 0 ? data_->face[found[size]].value >> 31U : 0;
+    found.resize(size +
+                 count_nulls(faces.subspan(begin, std::min(half_edge_slots() - begin, kRun))));
+    for (HalfEdgeIndex h{begin}; size < found.size(); ++h.value) {
+      found[size] = h;
+      size += faces[h.value].value >> 31U;
     }
+  }
+  if (data_->edges.size() < edge_slots()) {
+    std::erase_if(found, [&](HalfEdgeIndex h) { return !is_live(h); });
   }
   return found;
 }

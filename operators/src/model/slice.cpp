@@ -165,6 +165,7 @@ Report warn_of_miss(const Mesh& mesh, Vec3 normal, double offset) {
   }
   Report report;
   if (low <= high && (offset < low || offset > high)) {
+    report.add("meshes_missed", 1);
     report.warn(absl::StrFormat(
         "the plane misses it: along the normal it lies from %g to %g, so offset=%g is halfway", low,
         high, (low + high) / 2));

@@ -11,6 +11,7 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <optional>
 
 #include "edge_traits.h"
 #include "face_limit.h"
@@ -21,11 +22,15 @@ namespace {
 
 enum class Scheme : std::uint8_t { loop, catmull_clark };
 
+constexpr std::uint32_t kFacesPerBatch = 256;
+
+using FaceValues = IndexedArray<FaceIndex, Vec3>;
+
 /// Positions or morph offsets for the next level, by the element of this level that makes each.
 struct Refined {
   IndexedArray<PointIndex, Vec3> at_point;
   IndexedArray<EdgeIndex, Vec3> at_edge;
-  IndexedArray<FaceIndex, Vec3> at_face;
+  FaceValues at_face;
 };
 
 template <class T>
@@ -70,14 +75,55 @@ struct CornerUvs {
   }
 };
 
+template <class Values>
+ARRIS_FLATTEN void set_faces(const Values& values, std::size_t begin, std::size_t end,
+                             FaceValues& out) {
+  const RawMesh raw = values.raw;
+  // Steps round all the faces at once let the cache misses overlap.
+  std::array<CornerIndex, kFacesPerBatch> ahead;
+  std::size_t live = 0;
+  for (FaceIndex face{static_cast<std::uint32_t>(begin)}; face.value < end; ++face.value) {
+    if (raw.is_live(face)) {
+      raw.prefetch(ahead[live++] = raw.half_edge(face));
+    }
+  }
+  for (int step = 0; step < 3; ++step) {
+    for (CornerIndex& c : std::span(ahead).first(live)) {
+      values.prefetch(c);
+      raw.prefetch(c = raw.next(c));
+    }
+  }
+  for (FaceIndex face{static_cast<std::uint32_t>(begin)}; face.value < end; ++face.value) {
+    if (raw.is_live(face)) {
+      const CornerIndex start = raw.half_edge(face);
+      const Vec3 first = values.at(start);
+      Vec3 sum;
+      double count = 1;
+      for (CornerIndex c = raw.next(start); c != start; c = raw.next(c), ++count) {
+        sum += values.at(c) - first;
+      }
+      out[face] = first + (1 / count) * sum;
+    }
+  }
+}
+
+/// The mean of each face's corners. Loop needs none.
+template <class Values>
+FaceValues face_means(const Values& values, Scheme scheme, const Context& context) {
+  FaceValues means(scheme == Scheme::catmull_clark ? values.raw.face_slots() : 0);
+  parallel_for(
+      context, means.size(), [&](auto begin, auto end) { set_faces(values, begin, end, means); },
+      kFacesPerBatch);
+  return means;
+}
+
 /// The weights of one level. Each rule sums offsets, not values, to stay exact far from the origin.
 class Rules {
  public:
-  Rules(const Mesh& mesh, const MateTable& mates, const std::vector<bool>& is_pinched,
-        Scheme scheme)
+  Rules(const Mesh& mesh, const std::vector<bool>& is_pinched, Scheme scheme)
       : raw_(mesh.raw()),
-        mates_(mates),
-        traits_(remodel::find_creases(mesh, mates)),
+        mates_(mesh, MateTable::Scope::all),
+        traits_(remodel::find_creases(mesh, mates_)),
         scheme_(scheme),
         is_pinched_(is_pinched),
         at_points_(raw_.point_slots(), Creases{}) {
@@ -97,12 +143,12 @@ class Rules {
   /// face.
   template <class Values>
   [[nodiscard]] Refined apply(const Values& values, const Context& context) const {
-    Refined refined;
-    refined.at_face.resize(scheme_ == Scheme::catmull_clark ? raw_.face_slots() : 0);
-    parallel_for(
-        context, refined.at_face.size(),
-        [&](std::size_t begin, std::size_t end) { set_faces(values, begin, end, refined); },
-        kBatch);
+    return apply(values, face_means(values, scheme_, context), context);
+  }
+  template <class Values>
+  [[nodiscard]] Refined apply(const Values& values, FaceValues means,
+                              const Context& context) const {
+    Refined refined{{}, {}, std::move(means)};
     // A point's place holds the sum of its edges' pulls at first, so no one walks round it.
     refined.at_point.resize(raw_.point_slots());
     IndexedArray<PointIndex, std::uint32_t> valences(raw_.point_slots());
@@ -123,7 +169,7 @@ class Rules {
             valences[point] += edges;
           }
         },
-        8 * kBatch);
+        2048);
     pull_along_creases(values, refined);
     parallel_for_each<PointIndex>(context, raw_, [&](PointIndex p) {
       const double weight = weight_at(p, valences[p]);
@@ -133,12 +179,11 @@ class Rules {
     return refined;
   }
 
+  [[nodiscard]] const MateTable& mates() const { return mates_; }
   /// Whether a mate stands for the edge.
   [[nodiscard]] bool is_echo(EdgeIndex e) const { return traits_[e] == remodel::kEcho; }
 
  private:
-  static constexpr std::uint32_t kBatch = 256;
-
   struct Creases {
     /// Up to 3.
     std::uint8_t count;
@@ -150,37 +195,6 @@ class Rules {
     /// Mates count as one edge.
     std::uint32_t edges;
   };
-
-  template <class Values>
-  ARRIS_FLATTEN void set_faces(const Values& values, std::size_t begin, std::size_t end,
-                               Refined& refined) const {
-    // Steps round all the faces at once let the cache misses overlap.
-    std::array<CornerIndex, kBatch> ahead;
-    std::size_t live = 0;
-    for (FaceIndex face{static_cast<std::uint32_t>(begin)}; face.value < end; ++face.value) {
-      if (raw_.is_live(face)) {
-        raw_.prefetch(ahead[live++] = raw_.half_edge(face));
-      }
-    }
-    for (int step = 0; step < 3; ++step) {
-      for (CornerIndex& c : std::span(ahead).first(live)) {
-        values.prefetch(c);
-        raw_.prefetch(c = raw_.next(c));
-      }
-    }
-    for (FaceIndex face{static_cast<std::uint32_t>(begin)}; face.value < end; ++face.value) {
-      if (raw_.is_live(face)) {
-        const CornerIndex start = raw_.half_edge(face);
-        const Vec3 first = values.at(start);
-        Vec3 sum;
-        double count = 1;
-        for (CornerIndex c = raw_.next(start); c != start; c = raw_.next(c), ++count) {
-          sum += values.at(c) - first;
-        }
-        refined.at_face[face] = first + (1 / count) * sum;
-      }
-    }
-  }
 
   /// Also lists what each edge, and for Catmull-Clark each face beside it, brings to its ends.
   template <class Values>
@@ -261,7 +275,7 @@ class Rules {
   }
 
   RawMesh raw_;
-  const MateTable& mates_;
+  MateTable mates_;
   remodel::EdgeTraits traits_;
   Scheme scheme_;
   const std::vector<bool>& is_pinched_;
@@ -299,9 +313,21 @@ Array<EdgeIndex> edges_by_spreading(RawMesh raw) {
 void refine_once(Mesh& mesh, Scheme scheme, bool smooth_uvs, const std::vector<bool>& is_pinched,
                  std::span<const EdgeIndex> order, const Context& context) {
   const RawMesh raw = mesh.raw();
-  const MateTable mates(mesh, MateTable::Scope::all);
-  const Rules rules(mesh, mates, is_pinched, scheme);
-  const Refined positions = rules.apply(PointValues<Vec3>{raw, mesh.raw_positions()}, context);
+  const PointValues<Vec3> old_positions{raw, mesh.raw_positions()};
+  std::optional<Rules> found;
+  FaceValues centers;
+  // One thread finds the mates and the creases, while the others start on the faces.
+  const auto prepare = [&](std::size_t task, std::size_t /*end*/) {
+    if (task == 0) {
+      found.emplace(mesh, is_pinched, scheme);
+    } else {
+      centers = face_means(old_positions, scheme, context);
+    }
+  };
+  parallel_for(context, 2, prepare, 1);
+  const Rules& rules = found.value();
+  const MateTable& mates = rules.mates();
+  const Refined positions = rules.apply(old_positions, std::move(centers), context);
   std::vector<std::pair<std::string, Refined>> morphs;
   for (const AttributeColumn& column : mesh.attributes<Point>().columns()) {
     if (column.type() == ValueType::vec3f && column.rules().meaning == Meaning::offset) {

@@ -48,13 +48,6 @@ absl::StatusOr<detail::WeldTargets> find_targets(const Mesh& mesh, std::span<con
 
 /// The faces that have an area now, and would be left with fewer than three points.
 std::size_t count_doomed_faces(RawMesh raw, const IndexedArray<PointIndex, PointIndex>& into) {
-  double moved = 0;
-  for (PointIndex p{0}; p.value < into.size() && moved == 0; ++p.value) {
-    moved = into[p] ? squared_length(raw.position(p) - raw.position(into[p])) : 0;
-  }
-  if (moved == 0) {
-    return 0;
-  }
   return std::ranges::count_if(raw.faces(), [&](FaceIndex face) {
     const auto lasts = [&](CornerIndex c) {
       return into[raw.point(c)] != into[raw.point(twin(c))];
@@ -110,7 +103,8 @@ absl::StatusOr<WeldReport> weld(Mesh& mesh, const WeldOptions& options, const Co
     }
   }
   WeldReport report;
-  if (const std::size_t doomed = count_doomed_faces(raw, into); 20 * doomed > mesh.face_count()) {
+  if (const std::size_t doomed = targets.may_move ? count_doomed_faces(raw, into) : 0;
+      20 * doomed > mesh.face_count()) {
     report.warn(
         absl::StrFormat("%d of its %d faces are narrower than the distance, %.3g, and are dropped; "
                         "to keep them, give a smaller one, such as distance=0",

@@ -9,6 +9,7 @@
 #include <arris/parallel.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <nanoflann.hpp>
@@ -112,34 +113,64 @@ void part_classes(WeldTargets& targets, std::span<const std::uint32_t> classes) 
   targets.kept_apart = others.size();
 }
 
+/// Adding this leaves a double no bits for a fraction.
+constexpr double kRound = 0x1.8p52;
+
+/// Each position's first in a grid whose cells are centred on whole numbers. Two cells may, very
+/// rarely, count as one, which only makes their groups doubtful.
+Numbers first_in_hashed_cell(Positions positions, double cells_per_unit) {
+  const auto cell = [=](double x) {
+    return std::bit_cast<std::uint64_t>((cells_per_unit * x) + kRound);
+  };
+  Array<std::uint64_t> keys(positions.size());
+  std::ranges::transform(positions, keys.begin(), [&](const Vec3& p) {
+    return (cell(p.x) * 0xD6E8'FEB8'6659'FD93U) + (cell(p.y) * 0xA076'1D64'78BD'642FU) + cell(p.z);
+  });
+  return first_equal_keys(keys);
+}
+
 class NearWeld {
  public:
   NearWeld(Positions positions, double distance, std::span<const std::uint32_t> classes)
       : positions_(positions),
         distance_(distance),
         classes_(classes),
-        into_(first_in_cell(positions, kCellSize * distance)),
+        into_(first_in_hashed_cell(positions, cells_per_unit(kCellSize))),
         doubtful_(positions.size(), 0) {}
 
-  /// Leaves each position within the distance of its group's leader, and doubts the groups that
-  /// share a cell or may come within the distance of its wall.
-  void form_groups() {
-    const double cells = cells_per_unit(kCellSize);
-    for (std::uint32_t i = 0; i < into_.size(); ++i) {
-      ARRIS_PREFETCH(&positions_[std::min(i + kAhead, into_.size() - 1)]);
-      const std::uint32_t leader = into_[i];
-      if (leader == i) {
-        doubtful_[i] = is_near_wall(cells * positions_[i], kWallReach / kCellSize) ? 1 : 0;
-      } else if (squared_length(positions_[i] - positions_[leader]) > distance_ * distance_ ||
-                 (!classes_.empty() && classes_[i] != classes_[leader])) {
-        into_[i] = i;
-        doubtful_[i] = doubtful_[leader] = 1;
+  /// Leaves each position within the distance of its group's leader. Doubts the groups that share
+  /// a cell or may come within the distance of its wall, and returns their leaders.
+  Numbers form_groups() {
+    const Positions positions = positions_;
+    const std::span<std::uint32_t> into = into_;
+    Numbers leaders(into.size());
+    std::size_t count = 0;
+    double furthest = 0;
+    for (std::uint32_t i = 0; i < into.size(); ++i) {
+      ARRIS_PREFETCH(&positions[into[std::min(i + kAhead, into.size() - 1)]]);
+      const double apart = squared_length(positions[i] - positions[into[i]]);
+      if (apart > distance_ * distance_ || (!classes_.empty() && classes_[i] != classes_[into[i]]))
+          [[unlikely]] {
+        doubtful_[i] = doubtful_[std::exchange(into[i], i)] = 1;
       }
+      furthest = std::max(furthest, apart);
+      leaders[count] = i;
+      count += into[i] == i ? 1 : 0;
     }
+    may_move_ = furthest > 0;
+    const double cells = cells_per_unit(kCellSize);
+    std::size_t doubted = 0;
+    for (const std::uint32_t leader : std::span(leaders).first(count)) {
+      leaders[doubted] = leader;
+      const bool is_near = is_near_wall(cells * positions[leader], kWallReach / kCellSize);
+      doubted += doubtful_[leader] |= static_cast<std::uint8_t>(is_near);
+    }
+    leaders.resize(doubted);
+    return leaders;
   }
 
-  void clear_lone_groups(const Context& context) {
-    Numbers leaders = select([&](std::uint32_t i) { return doubtful_[i] != 0; });
+  /// Says whether any are still doubted.
+  bool clear_lone_groups(Numbers leaders, const Context& context) {
     Array<Vec3> places(leaders.size());
     const double cells = cells_per_unit(kFineCellSize);
     for (std::size_t n = 0; n < leaders.size(); ++n) {
@@ -148,18 +179,27 @@ class NearWeld {
     }
     // A coordinate is near a wall in at most one of these grids, so one of them has each leader
     // well inside a cell. Where one clears few, the leaders are crowded and a tree must decide.
-    for (int grid = 0; grid < kFineGrids; ++grid) {
-      const std::size_t cleared = clear_in_fine_grid(leaders, places);
-      if (cleared <= leaders.size() / 8) {
-        places = Array<Vec3>();
-        clear_by_tree(leaders, context);
-        return;
+    for (int grid = 0; grid < kFineGrids && leaders.size() > kFewLeaders; ++grid) {
+      if (const std::size_t cleared = clear_in_fine_grid(leaders, places);
+          cleared <= leaders.size() / 8) {
+        break;
       }
     }
+    places = Array<Vec3>();
+    clear_by_tree(leaders, context);
+    return std::ranges::any_of(leaders, [&](std::uint32_t i) { return doubtful_[i] != 0; });
   }
 
+  WeldTargets take_groups() { return {.into = std::move(into_), .may_move = may_move_}; }
+
   WeldTargets settle_the_rest() {
-    Numbers rest = select([&](std::uint32_t i) { return doubtful_[into_[i]] != 0; });
+    Numbers rest(into_.size());
+    std::size_t count = 0;
+    for (std::uint32_t i = 0; i < into_.size(); ++i) {
+      rest[count] = i;
+      count += doubtful_[into_[i]];
+    }
+    rest.resize(count);
     const std::size_t kept_as_one = weld_one_by_one(positions_, rest, distance_, into_);
     std::size_t kept = 0;
     if (!classes_.empty()) {
@@ -176,6 +216,7 @@ class NearWeld {
  private:
   static constexpr std::size_t kAhead = 128;
   static constexpr int kFineGrids = 4;
+  static constexpr std::size_t kFewLeaders = 16;
   // These are multiples of the distance. Groups whose leaders are three apart cannot touch, and
   // nor can those in two cells if either leader is two from the walls.
   static constexpr double kCellSize = 96;
@@ -189,7 +230,9 @@ class NearWeld {
 
   /// The place and the reach are in cells. Far out, too few digits are left to tell.
   static bool is_near_wall(Vec3 place, double reach) {
-    const auto off_center = [](double cells) { return std::abs(cells - std::rint(cells)); };
+    const auto off_center = [](double cells) {
+      return std::abs(cells - ((cells + kRound) - kRound));
+    };
     const double furthest =
         std::max({off_center(place.x), off_center(place.y), off_center(place.z)});
     return !(squared_length(place) < 0x1p64) || furthest >= 0.5 - (1.01 * reach);
@@ -198,7 +241,7 @@ class NearWeld {
   /// Clears, and takes off both lists, each leader whose place is alone in its cell and far from
   /// the walls. The other places move on, for the next grid. Returns how many go.
   std::size_t clear_in_fine_grid(Numbers& leaders, Array<Vec3>& places) {
-    const Numbers first = first_in_cell(places, 1);
+    const Numbers first = first_in_hashed_cell(places, 1);
     Array<std::uint8_t> stays(leaders.size());
     for (std::uint32_t n = 0; n < leaders.size(); ++n) {
       stays[first[n]] = stays[n] =
@@ -217,7 +260,15 @@ class NearWeld {
   }
 
   void clear_by_tree(std::span<const std::uint32_t> leaders, const Context& context) {
-    if (leaders.empty()) {
+    // So few would be one leaf of a tree.
+    if (leaders.size() <= kFewLeaders) {
+      const double reach = kReach * distance_;
+      for (const std::uint32_t leader : leaders) {
+        const auto is_near = [&](std::uint32_t other) {
+          return squared_length(positions_[other] - positions_[leader]) <= reach * reach;
+        };
+        doubtful_[leader] = std::ranges::count_if(leaders, is_near) < 2 ? 0 : 1;
+      }
       return;
     }
     const PointTree tree(positions_, leaders);
@@ -231,23 +282,12 @@ class NearWeld {
     });
   }
 
-  template <class Test>
-  [[nodiscard]] Numbers select(const Test& test) const {
-    Numbers chosen(into_.size());
-    std::size_t count = 0;
-    for (std::uint32_t i = 0; i < into_.size(); ++i) {
-      chosen[count] = i;
-      count += test(i) ? 1 : 0;
-    }
-    chosen.resize(count);
-    return chosen;
-  }
-
   Positions positions_;
   double distance_;
   std::span<const std::uint32_t> classes_;
   Numbers into_;
   Array<std::uint8_t> doubtful_;
+  bool may_move_ = false;
 };
 
 }  // namespace
@@ -257,16 +297,16 @@ absl::StatusOr<WeldTargets> weld_targets(Positions positions, double distance,
                                          const Context& context) {
   ARRIS_TRY(context.checkpoint(0));
   if (distance == 0) {
-    WeldTargets targets{first_equal_positions(positions)};
+    WeldTargets targets{.into = first_equal_positions(positions), .may_move = false};
     part_classes(targets, classes);
     return targets;
   }
   NearWeld weld(positions, distance, classes);
-  weld.form_groups();
+  Numbers doubted = weld.form_groups();
   ARRIS_TRY(context.checkpoint(0.2));
-  weld.clear_lone_groups(context);
+  const bool has_doubts = weld.clear_lone_groups(std::move(doubted), context);
   ARRIS_TRY(context.checkpoint(0.4));
-  return weld.settle_the_rest();
+  return has_doubts ? weld.settle_the_rest() : weld.take_groups();
 }
 
 }  // namespace arris::detail

@@ -15,6 +15,8 @@ struct WeldTargets {
   Array<std::uint32_t> into;
   /// How many more positions are kept than if all were of one class.
   std::size_t kept_apart = 0;
+  /// False if each position is known to equal its target.
+  bool may_move = true;
 };
 
 /// Applies the weld rule. Only positions of one class merge; no `classes` means that all may.

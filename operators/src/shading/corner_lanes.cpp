@@ -35,11 +35,12 @@ HWY_INLINE float fast_angle(float sine, float cosine) {
   return cosine < 0 ? kPi - quadrant : quadrant;
 }
 
-HWY_FLATTEN void weigh_by_angle(const SideLanes& HWY_RESTRICT sides, std::size_t corners,
-                                WeightLanes& HWY_RESTRICT out) {
+HWY_FLATTEN void weigh_by_angle(const SideLanes& HWY_RESTRICT sides, std::size_t count,
+                                std::size_t corners, WeightLanes& HWY_RESTRICT out) {
   // The weights are cotangents at first, which fit a float at any scale.
   Lanes<float> has_area;
-  for (std::size_t i = 0; i < kBatchSize; ++i) {
+  const std::size_t lanes = (count + kMostFloats - 1) / kMostFloats * kMostFloats;
+  for (std::size_t i = 0; i < lanes; ++i) {
     const Vec3 a = sides.ahead[i];
     const Vec3 b = sides.behind[i];
     const Vec3 area = cross(a, b);
@@ -54,7 +55,7 @@ HWY_FLATTEN void weigh_by_angle(const SideLanes& HWY_RESTRICT sides, std::size_t
     out.weights[2][i] = static_cast<float>(scale * (dot(b, b) - dot(a, b)));
   }
   for (Lanes<float>& weights : std::span(out.weights).first(corners)) {
-    for (std::size_t i = 0; i < kBatchSize; ++i) {
+    for (std::size_t i = 0; i < lanes; ++i) {
       weights[i] = has_area[i] * fast_angle(1, weights[i]);
     }
   }
@@ -177,8 +178,9 @@ HWY_EXPORT(find_directions);
 HWY_EXPORT(square_to_normals);
 HWY_EXPORT(find_tangent_terms);
 
-void weigh_by_angle(const SideLanes& sides, std::size_t corners, WeightLanes& out) {
-  HWY_DYNAMIC_DISPATCH(weigh_by_angle)(sides, corners, out);
+void weigh_by_angle(const SideLanes& sides, std::size_t count, std::size_t corners,
+                    WeightLanes& out) {
+  HWY_DYNAMIC_DISPATCH(weigh_by_angle)(sides, count, corners, out);
 }
 
 void weigh_normals(const WeightLanes& lanes, std::size_t corner, Vec4f* out) {

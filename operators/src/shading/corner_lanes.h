@@ -33,8 +33,9 @@ struct WeightLanes {
   std::array<Lanes<float>, 3> weights{};
 };
 
-/// Sets the normals, and the first so many weights.
-void weigh_by_angle(const SideLanes& sides, std::size_t corners, WeightLanes& out);
+/// Sets the normals, and the first so many weights, in at least `count` lanes.
+void weigh_by_angle(const SideLanes& sides, std::size_t count, std::size_t corners,
+                    WeightLanes& out);
 /// Sets `kBatchSize` terms of a sum: a normal times a weight, and in `w` the weight.
 void weigh_normals(const WeightLanes& lanes, std::size_t corner, Vec4f* out);
 

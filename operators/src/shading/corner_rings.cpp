@@ -1,5 +1,7 @@
 #include "shading/corner_rings.h"
 
+#include <memory>
+
 namespace arris::detail {
 namespace {
 
@@ -44,40 +46,58 @@ void RingBatch::fetch_ahead(std::span<const VertexIndex> vertices) const {
   }
 }
 
-ARRIS_NEVER_INLINE void RingBatch::hand_over() {
-  if (size_ > 0) {
-    on_sides_(sides_, (size_ - 1) / kBatchSize * kBatchSize);
-  }
-  if (size_ + kBatchSize > corners.size()) {
-    corners.resize(2 * (size_ + (2 * kBatchSize)));
-    befores.resize(corners.size());
-  }
-}
-
-/// Says whether the vertex is an inner one.
-bool RingBatch::add_corners(VertexIndex v) {
+/// Says whether the arrays had room. It makes no call, so the mesh's own stay in registers.
+ARRIS_NEVER_INLINE ARRIS_FLATTEN bool RingBatch::walk(std::span<const VertexIndex> firsts) {
   const RawMesh raw = raw_;
-  const HalfEdgeIndex start = raw.half_edge(v);
-  const HalfEdgeIndex border = raw.is_border(start) ? start : HalfEdgeIndex{};
-  const Vec3 center = raw.position(v);
-  Vec3 behind = raw.position(twin(start)) - center;
-  std::size_t n = size_;
-  for (HalfEdgeIndex in = twin(start), out; (out = raw.next(in)) != border; in = twin(out)) {
-    const Vec3 ahead = raw.position(twin(out)) - center;
-    befores[n] = in;
-    corners[n] = out;
-    sides_.ahead.set(n % kBatchSize, ahead);
-    sides_.behind.set(n % kBatchSize, std::exchange(behind, ahead));
-    if (++n % kBatchSize == 0) [[unlikely]] {
-      size_ = n;
-      hand_over();
+  SideLanes* lanes = sides.data();
+  std::size_t n = 0;
+  Ring* ring = rings.data();
+  bool is_full = false;
+  const auto add_corners = [&](VertexIndex v) {
+    const HalfEdgeIndex start = raw.half_edge(v);
+    const bool is_inner = !raw.is_border(start);
+    const Vec3 center = raw.position(v);
+    Vec3 behind = raw.position(twin(start)) - center;
+    for (HalfEdgeIndex in = twin(start); !is_full;) {
+      const HalfEdgeIndex out = raw.next(in);
+      const Vec3 ahead = raw.position(twin(out)) - center;
+      befores[n] = std::exchange(in, twin(out));
+      corners[n] = out;
+      lanes->ahead.set(n % kBatchSize, ahead);
+      lanes->behind.set(n % kBatchSize, std::exchange(behind, ahead));
+      if (out == start && !is_inner) {
+        break;
+      }
+      if (++n % kBatchSize == 0) [[unlikely]] {
+        is_full = ++lanes == std::to_address(sides.end());
+      }
+      if (out == start) {
+        break;
+      }
     }
-    if (out == start) {
-      break;
-    }
+    return is_inner;
+  };
+  for (const VertexIndex first : firsts) {
+    VertexIndex start = first;
+    do {
+      if (crossings_.starts_ring(start)) [[likely]] {
+        ring->point = raw.point(start);
+        ring->first = static_cast<std::uint32_t>(n);
+        VertexIndex v = start;
+        while (!add_corners(v) && (v = crossings_.after(v)) && v != start) {
+        }
+        ring->end = static_cast<std::uint32_t>(n);
+        ring->is_closed = ring->wraps = v == start;
+        if (is_full) {
+          return false;
+        }
+        ++ring;
+      }
+    } while ((start = raw.sibling(start)) != first);
   }
+  rings.resize(ring - rings.data());
   size_ = n;
-  return !border;
+  return true;
 }
 
 ARRIS_FLATTEN bool RingBatch::gather(std::size_t& begin, std::size_t end,
@@ -94,28 +114,14 @@ ARRIS_FLATTEN bool RingBatch::gather(std::size_t& begin, std::size_t end,
     return false;
   }
   fetch_ahead(std::span(firsts).first(count));
-  rings.clear();
-  rings.reserve(kPointsPerBatch);
-  size_ = 0;
-  hand_over();
-  for (const VertexIndex first : std::span(firsts).first(count)) {
-    VertexIndex start = first;
-    do {
-      if (crossings_.starts_ring(start)) [[likely]] {
-        const auto ring = static_cast<std::uint32_t>(size_);
-        VertexIndex v = start;
-        while (!add_corners(v) && (v = crossings_.after(v)) && v != start) {
-        }
-        Ring& added = rings.emplace_back();
-        added.point = raw_.point(start);
-        added.first = ring;
-        added.end = static_cast<std::uint32_t>(size_);
-        added.is_closed = added.wraps = v == start;
-      }
-    } while ((start = raw_.sibling(start)) != first);
-  }
-  if (size_ % kBatchSize != 0) {
-    hand_over();
+  for (std::size_t room = std::max(corners.size(), 4 * kBatchSize);; room *= 2) {
+    rings.resize(room);
+    corners.resize(room);
+    befores.resize(room);
+    sides.resize(room / kBatchSize);
+    if (walk(std::span(firsts).first(count))) {
+      break;
+    }
   }
   fans.assign(size_, 0);
   return true;

@@ -65,11 +65,7 @@ struct Ring {
 /// The rings that start at a few points, one after another, and the fans that they fall into.
 class RingBatch {
  public:
-  /// Is given the sides of up to `kBatchSize` corners, from number `first` up to `size()`.
-  using OnSides = std::function<void(const SideLanes& sides, std::size_t first)>;
-
-  RingBatch(RawMesh raw, const Crossings& crossings, OnSides on_sides)
-      : raw_(raw), crossings_(crossings), on_sides_(std::move(on_sides)) {}
+  RingBatch(RawMesh raw, const Crossings& crossings) : raw_(raw), crossings_(crossings) {}
 
   /// Takes a few more point slots from `begin` on, or those of them that are wanted if that is
   /// given. Says whether any were left.
@@ -93,10 +89,12 @@ class RingBatch {
   /// The number of corners. Their arrays have spare rows.
   [[nodiscard]] std::size_t size() const { return size_; }
 
-  std::vector<Ring> rings;
+  Array<Ring> rings;
   Array<CornerIndex> corners;
   /// For each, the corner before it in its face.
   Array<CornerIndex> befores;
+  /// Those of `kBatchSize` corners at a time.
+  std::vector<SideLanes> sides;
   /// For each, its place in `sums`. Until that is known, 1 where a fan starts.
   Array<std::uint32_t> fans;
   /// First one for each ring, and then those of the fans.
@@ -104,14 +102,11 @@ class RingBatch {
 
  private:
   void fetch_ahead(std::span<const VertexIndex> vertices) const;
-  bool add_corners(VertexIndex v);
-  void hand_over();
+  bool walk(std::span<const VertexIndex> firsts);
 
   RawMesh raw_;
   const Crossings& crossings_;
-  OnSides on_sides_;
   std::size_t size_ = 0;
-  SideLanes sides_;
 };
 
 }  // namespace arris::detail

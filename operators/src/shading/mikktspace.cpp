@@ -185,13 +185,14 @@ detail::Crossings pair_borders(const Columns& in, const Context& context) {
 class RingTangents {
  public:
   RingTangents(const Columns& columns, const detail::Crossings& crossings, bool has_polygons)
-      : batch_(columns.raw, crossings,
-               [this](const auto& sides, std::size_t first) { find_terms(sides, first); }),
-        in_(columns),
-        has_polygons_(has_polygons) {}
+      : batch_(columns.raw, crossings), in_(columns), has_polygons_(has_polygons) {}
 
   void set(std::size_t begin, std::size_t end) {
     while (batch_.gather(begin, end)) {
+      fetch_values();
+      for (std::size_t first = 0; first < batch_.size(); first += kBatchSize) {
+        find_terms(batch_.sides[first / kBatchSize], first);
+      }
       find_groups();
       const std::span<const CornerIndex> corners(batch_.corners.data(), batch_.size());
       const std::span<Vec4f> sums = std::span(batch_.sums).subspan(batch_.rings.size());
@@ -220,20 +221,15 @@ class RingTangents {
     std::uint64_t far_differences;
   };
 
-  ARRIS_FLATTEN void find_terms(const detail::SideLanes& sides, std::size_t first) {
-    const Columns& in = in_;
-    const auto uvs = in.uvs;
-    const auto normals = in.normals;
-    const std::size_t count = batch_.size() - first;
+  ARRIS_NEVER_INLINE void fetch_values() {
     terms_.resize(batch_.corners.size());
     afters_.resize(batch_.corners.size());
     values_.resize(batch_.corners.size());
-    const CornerIndex* const corners = batch_.corners.data();
-    const CornerIndex* const befores = batch_.befores.data();
-    CornerIndex* const afters = afters_.data();
-    for (std::size_t n = first; n < first + count; ++n) {
-      const CornerIndex own = corners[n];
-      const CornerIndex after = afters[n] = in.raw.next(own);
+    const auto uvs = in_.uvs;
+    const auto normals = in_.normals;
+    for (std::size_t n = 0, count = batch_.size(); n < count; ++n) {
+      const CornerIndex own = batch_.corners[n];
+      const CornerIndex after = afters_[n] = in_.raw.next(own);
       ARRIS_PREFETCH(&uvs[own]);
       ARRIS_PREFETCH(&normals[half_edge_of(edge_of(own), 0)].x);
       ARRIS_PREFETCH(&normals[half_edge_of(edge_of(own), 1)].z);
@@ -241,6 +237,17 @@ class RingTangents {
       ARRIS_PREFETCH(&normals[after].x);
       ARRIS_PREFETCH(&normals[after].z);
     }
+  }
+
+  ARRIS_NEVER_INLINE ARRIS_FLATTEN void find_terms(const detail::SideLanes& sides,
+                                                   std::size_t first) {
+    const Columns& in = in_;
+    const auto uvs = in.uvs;
+    const auto normals = in.normals;
+    const std::size_t count = std::min(kBatchSize, batch_.size() - first);
+    const CornerIndex* const corners = batch_.corners.data();
+    const CornerIndex* const befores = batch_.befores.data();
+    const CornerIndex* const afters = afters_.data();
     for (std::size_t n = first; n < first + count; ++n) {
       ARRIS_PREFETCH(&in.tangents[corners[n]]);
       set_texture(in, corners[n], afters[n], befores[n], n - first, texture_);

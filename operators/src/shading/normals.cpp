@@ -24,9 +24,17 @@ namespace {
 class WeighedRings {
  public:
   WeighedRings(const Weighting& weighting, const Crossings& crossings)
-      : batch(weighting.raw, crossings,
-              [this](const SideLanes& sides, std::size_t first) { weigh(sides, first); }),
-        weighting_(weighting) {}
+      : batch(weighting.raw, crossings), weighting_(weighting) {}
+
+  bool gather(std::size_t& begin, std::size_t end, std::span<const std::uint8_t> is_wanted) {
+    if (!batch.gather(begin, end, is_wanted)) {
+      return false;
+    }
+    for (std::size_t first = 0; first < batch.size(); first += kBatchSize) {
+      weigh(batch.sides[first / kBatchSize], first);
+    }
+    return true;
+  }
 
   [[nodiscard]] auto normals() const {
     return [x = x_.data(), y = y_.data(), z = z_.data()](std::size_t n) {
@@ -74,8 +82,8 @@ class WeighedRings {
 
  private:
   void weigh(const SideLanes& sides, std::size_t first) {
-    weigh_by_angle(sides, 1, lanes_);
-    const std::size_t count = batch.size() - first;
+    const std::size_t count = std::min(kBatchSize, batch.size() - first);
+    weigh_by_angle(sides, count, 1, lanes_);
     if (weighting_.kind != NormalWeight::angle || !weighting_.polygons.empty()) {
       for (std::size_t i = 0; i < count; ++i) {
         weighting_.adjust(batch.corners[first + i], sides, i, lanes_);
@@ -126,7 +134,7 @@ void for_each_batch(const Weighting& weighting, const Crossings& crossings,
                     std::span<const std::uint8_t> is_wanted, const Context& context,
                     const Visitor& visitor) {
   parallel_for(context, weighting.raw.point_slots(), [&](std::size_t begin, std::size_t end) {
-    for (WeighedRings rings(weighting, crossings); rings.batch.gather(begin, end, is_wanted);) {
+    for (WeighedRings rings(weighting, crossings); rings.gather(begin, end, is_wanted);) {
       visitor(rings);
     }
   });
@@ -286,7 +294,7 @@ void renew_displacement_normals(Mesh& mesh, PointIndex first, const Context& con
   const auto normals = mesh.raw_values(mesh.find_attribute(attributes::kDisplacementNormal));
   const auto renew = [&](WeighedRings& rings) {
     rings.find_normals();
-    const std::vector<Ring>& all = rings.batch.rings;
+    const Array<Ring>& all = rings.batch.rings;
     for (std::size_t n = 0; n < all.size(); ++n) {
       const Vec3f normal = rings.batch.sums[n].xyz();
       if (all[n].point >= first && normal != Vec3f{} &&

@@ -37,7 +37,7 @@ class WeighedTriangles {
         sides_.ahead.set(i, raw.position(second[start + i]) - base);
         sides_.behind.set(i, raw.position(third[start + i]) - base);
       }
-      weigh_by_angle(sides_, 3, lanes_);
+      weigh_by_angle(sides_, kBatchSize, 3, lanes_);
       for (std::size_t k = 0; k < 3; ++k) {
         weigh_normals(lanes_, k, &terms_[k][start]);
       }

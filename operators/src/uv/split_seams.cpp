@@ -1,3 +1,4 @@
+#include <arris/detail/differing_bits.h>
 #include <arris/edit.h>
 #include <arris/operators/split_seams.h>
 #include <arris/parallel.h>
@@ -77,30 +78,31 @@ bool is_uv_set(const AttributeColumn& column) {
 }
 
 std::vector<Edge> seams_of(const Mesh& mesh, const Context& context) {
-  if (std::ranges::none_of(mesh.attributes<Corner>().columns(), is_uv_set)) {
-    return {};
-  }
   const RawMesh raw = mesh.raw();
-  IndexedArray<EdgeIndex, std::uint8_t> differs(raw.edge_slots(), 0);
+  std::vector<std::vector<EdgeIndex>> found((raw.edge_slots() / kDefaultBlockSize) + 1);
   for (const AttributeColumn& column : mesh.attributes<Corner>().columns()) {
     if (!is_uv_set(column)) {
       continue;
     }
-    const auto breaks = [&, uvs = column.values<Vec2f>()](HalfEdgeIndex h) {
-      const std::uint32_t beside = raw.next(twin(h)).value;
-      return uvs[h.value] != uvs[beside] && !column.equal(h.value, beside);
-    };
-    parallel_for_each<EdgeIndex>(context, raw, [&](EdgeIndex e) {
-      if (!raw.is_border(e) && (breaks(half_edge_of(e, 0)) || breaks(half_edge_of(e, 1)))) {
-        differs[e] = 1;
+    parallel_for(context, raw.edge_slots(), [&](std::size_t begin, std::size_t end) {
+      const Vec2f* const uvs = column.values<Vec2f>().data();
+      for (EdgeIndex e{static_cast<std::uint32_t>(begin)}; e.value < end; ++e.value) {
+        const auto breaks = [&](std::uint32_t side) {
+          const std::uint32_t own = half_edge_of(e, side).value;
+          const std::uint32_t beside = raw.next(half_edge_of(e, 1 - side)).value;
+          return detail::differing_bits(uvs[own], uvs[beside]) != 0 && uvs[own] != uvs[beside];
+        };
+        if (raw.is_live(e) && (breaks(0) || breaks(1)) && !raw.is_border(e)) [[unlikely]] {
+          found[begin / kDefaultBlockSize].push_back(e);
+        }
       }
     });
   }
   std::vector<Edge> seams;
-  for (EdgeIndex e{0}; e.value < differs.size(); ++e.value) {
-    if (differs[e] != 0) {
-      seams.push_back(mesh.handle(e));
-    }
+  for (std::vector<EdgeIndex>& block : found) {
+    std::ranges::sort(block);
+    block.erase(std::ranges::unique(block).begin(), block.end());
+    std::ranges::for_each(block, [&](EdgeIndex e) { seams.push_back(mesh.handle(e)); });
   }
   return seams;
 }

@@ -24,8 +24,6 @@ struct MeshSetting {
   std::vector<std::vector<Transform>> poses = {};
   /// How many meshes this step has been given before it.
   std::size_t turn = 0;
-  /// How many meshes the asset has.
-  std::size_t meshes = 1;
 };
 
 }  // namespace arris

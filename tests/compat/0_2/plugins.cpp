@@ -42,7 +42,7 @@ absl::StatusOr<Report> probe(Mesh& mesh, const ProbeOptions& options, const Cont
   const MeshSetting& setting = *options.setting;
   PROMISE(setting.name == "crate" && setting.materials.size() == 1 &&
           setting.placements.size() == 1);
-  PROMISE(setting.turn == 0 && setting.meshes == 1);
+  PROMISE(setting.turn == 0);
   return Report{{{"selected", selection_or_all(options.selection).whole_faces(mesh).size()}}};
 }
 
@@ -117,8 +117,7 @@ void use_pipelines(const Registry& registry) {
                           .objects = {},
                           .placements = {},
                           .poses = {},
-                          .turn = 0,
-                          .meshes = 1};
+                          .turn = 0};
   PROMISE(alone.poses.empty());
   const Image white{.width = 1, .height = 1, .channels = 1, .samples = {65535}};
   Asset kit{.meshes = {{"part", sheet()}}, .materials = {{.name = "paint"}}};

@@ -86,6 +86,8 @@ TEST(Slice, SaysWhereTheMeshLiesIfThePlaneMisses) {
   asset.meshes.push_back({"high", after(bare_cube(), {"transform:translate=0,5,0"})});
   EXPECT_THAT(Workshop().run(asset, "obj", {"scene", "slice"}).warnings,
               ::testing::Not(HasSubstr("misses")));
+  EXPECT_THAT(Workshop().run(asset, "obj", {"scene", "slice:offset=9"}).warnings,
+              HasSubstr("mesh 'high': the plane misses"));
   const auto reports = Pipeline::create(builtin_registry(), {"slice:offset=-3"}).value().run(asset);
   EXPECT_THAT(reports.value().back().warnings, ::testing::Contains(HasSubstr("nothing is left")));
 }

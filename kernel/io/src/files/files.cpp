@@ -204,9 +204,7 @@ absl::Status detail::check_references(const Asset& asset) {
 absl::StatusOr<Asset> read_asset(const fs::path& path, const ReadOptions& options, Report* report,
                                  const Context& context) {
   return on_file(path, [&]() -> absl::StatusOr<Asset> {
-    if (std::error_code ignored; fs::is_directory(path, ignored)) {
-      return absl::InvalidArgumentError("cannot read: it is a folder, not a regular file");
-    }
+    ARRIS_TRY(io::check_regular(path));
     ARRIS_ASSIGN(const Format format, format_of(path, false));
     ARRIS_TRY(context.checkpoint(0));
     ARRIS_ASSIGN(const io::FileBytes file, io::FileBytes::read(path, context));

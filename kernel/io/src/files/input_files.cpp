@@ -19,14 +19,19 @@ FileBytes::FileBytes(std::string_view contents) : bytes_(contents.size() + kPadd
   std::copy(contents.begin(), contents.end(), bytes_.begin());
 }
 
-absl::StatusOr<FileBytes> FileBytes::read(const fs::path& path, const Context& context) {
-  // This also refuses pipes and devices, which might never end.
+absl::Status check_regular(const fs::path& path) {
   std::error_code error;
   if (const fs::file_status kind = fs::status(path, error); !error && !fs::is_regular_file(kind)) {
     return absl::InvalidArgumentError(std::string("cannot read: ") +
                                       (fs::is_directory(kind) ? "it is a folder, " : "") +
                                       "not a regular file");
   }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<FileBytes> FileBytes::read(const fs::path& path, const Context& context) {
+  ARRIS_TRY(check_regular(path));
+  std::error_code error;
   const std::size_t size = fs::file_size(path, error);
   if (error) {
     return failure("cannot read", error);

@@ -27,6 +27,9 @@ class FileBytes {
   Array<char> bytes_;
 };
 
+/// Refuses a folder, and a pipe or a device, which might never end. A missing file passes.
+absl::Status check_regular(const std::filesystem::path& path);
+
 /// The absolute folder that holds a file, with links resolved.
 std::filesystem::path folder_of(const std::filesystem::path& file);
 

@@ -38,9 +38,6 @@ void wait_for(FolderLock& lock, const fs::path& folder) {
 }  // namespace
 
 OutputFile::~OutputFile() {
-  if (syncing_.valid()) {
-    syncing_.wait();
-  }
   if (stream_ != nullptr) {
     std::fclose(stream_);
   }
@@ -51,32 +48,22 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::write(std::string_view bytes) {
-  if (!error_ && !bytes.empty() &&
-      std::fwrite(bytes.data(), 1, bytes.size(), stream_) != bytes.size()) {
-    error_ = last_error();
-  }
-  unsynced_ += bytes.size();
-}
-
-void OutputFile::sync_behind() {
-  constexpr std::size_t kLeastBytes = std::size_t{8} << 20U;
-  if (unsynced_ >= kLeastBytes && (!syncing_.valid() || syncing_.wait_for(std::chrono::seconds(
-                                                            0)) == std::future_status::ready)) {
-    await_sync();
-    unsynced_ = 0;
-    syncing_ = std::async(sync_to_disk, stream_);
-  }
-}
-
-void OutputFile::await_sync() {
-  if (const std::error_code error = syncing_.valid() ? syncing_.get() : std::error_code();
-      !error_) {
-    error_ = error;
+  // The disk takes each stretch while the next is made, which leaves `finish` little to wait for.
+  constexpr std::size_t kStretch = std::size_t{4} << 20U;
+  while (!error_ && !bytes.empty()) {
+    const std::size_t count = std::min(bytes.size(), kStretch - unsynced_);
+    if (std::fwrite(bytes.data(), 1, count, stream_) != count) {
+      error_ = last_error();
+    }
+    bytes.remove_prefix(count);
+    unsynced_ = (unsynced_ + count) % kStretch;
+    if (unsynced_ == 0) {
+      start_syncing(stream_);
+    }
   }
 }
 
 absl::Status OutputFile::finish() {
-  await_sync();
   if (stream_ != nullptr && !error_) {
     error_ = std::fflush(stream_) != 0 ? last_error() : sync_to_disk(stream_);
   }

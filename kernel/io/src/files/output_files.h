@@ -7,7 +7,6 @@
 #include <deque>
 #include <filesystem>
 #include <functional>
-#include <future>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -23,22 +22,17 @@ class OutputFile {
   ~OutputFile();
 
   void write(std::string_view bytes);
-  /// Has another thread wait for the disk to take what is written so far, if that is much. It
-  /// leaves less for `commit` to wait for.
-  void sync_behind();
 
  private:
   friend class OutputFiles;
   /// Puts the bytes on the disk, and closes the stream.
   absl::Status finish();
-  void await_sync();
 
   std::filesystem::path path_;
   std::filesystem::path temporary_;
   std::FILE* stream_ = nullptr;
   std::error_code error_;
   std::size_t unsynced_ = 0;
-  std::future<std::error_code> syncing_;
 };
 
 /// Files that appear together or not at all. Until `commit`, each is a temporary file beside its

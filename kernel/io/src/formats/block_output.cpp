@@ -15,12 +15,7 @@ absl::StatusOr<BlockOutput> BlockOutput::open(const Target& target, std::size_t 
   return BlockOutput(*file, target.context, total_rows);
 }
 
-void BlockOutput::write(std::string_view bytes) {
-  file_->write(bytes);
-  if (context_->threads != 1) {
-    file_->sync_behind();
-  }
-}
+void BlockOutput::write(std::string_view bytes) { file_->write(bytes); }
 
 absl::Status BlockOutput::write_rows(std::size_t count, const Format& format) {
   constexpr std::size_t kBlockRows = 4096;

@@ -22,7 +22,9 @@ std::FILE* open_new(const std::filesystem::path& file);
 
 /// Fills all the bytes from an offset in the file, or fails. Threads may share the stream.
 bool read_at(std::FILE* stream, std::size_t offset, std::span<char> bytes);
-/// Waits until the disk has what was flushed. Another thread may write meanwhile.
+/// Lets the disk start on what was flushed, where the system can do so without waiting.
+void start_syncing(std::FILE* stream);
+/// Waits until the disk has what was flushed.
 std::error_code sync_to_disk(std::FILE* stream);
 std::error_code check_may_write(const std::filesystem::path& file);
 /// Renames in one step, over any file that is there.

@@ -37,6 +37,12 @@ bool read_at(std::FILE* stream, std::size_t offset, std::span<char> bytes) {
   return true;
 }
 
+void start_syncing([[maybe_unused]] std::FILE* stream) {
+#ifdef SYNC_FILE_RANGE_WRITE
+  sync_file_range(fileno(stream), 0, 0, SYNC_FILE_RANGE_WRITE);
+#endif
+}
+
 std::error_code sync_to_disk(std::FILE* stream) {
   // Some file systems cannot sync, and say so with EINVAL.
   return error_if(fsync(fileno(stream)) != 0 && errno != EINVAL);

@@ -93,6 +93,8 @@ bool read_at(std::FILE* stream, std::size_t offset, std::span<char> bytes) {
          count == bytes.size();
 }
 
+void start_syncing(std::FILE* /*stream*/) {}
+
 std::error_code sync_to_disk(std::FILE* stream) {
   return {_commit(_fileno(stream)) != 0 ? errno : 0, std::generic_category()};
 }

@@ -76,9 +76,10 @@ Color light(Color color, Vec3f normal) {
                       (facing({0.74F, -0.2F, 0.64F}) * Color{0.1F, 0.135F, 0.2F}) +
                       (rim * rim * Color{0.3F, 0.4F, 0.55F}) +
                       ((1.5F + normal.y) * Color{0.03F, 0.034F, 0.044F});
-  float gloss = facing({-0.265F, 0.331F, 0.906F});
+  // The floor keeps the powers from becoming denormal, which is slow.
+  float gloss = std::max(dot(normal, Vec3f{-0.265F, 0.331F, 0.906F}), 0.1F);
   for (int squarings = 0; squarings < 5; ++squarings) {
-    gloss = gloss > 0.01F ? gloss * gloss : 0;
+    gloss *= gloss;
   }
   // A square root is near enough to the display's curve.
   return multiply(color, each_channel(power, [](float p) { return std::sqrt(p); })) +

@@ -3,16 +3,16 @@
 #include <arris/parallel.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+
+#include "pictures/triangle_batch.h"
 
 namespace arris::view {
 namespace {
 
-// Lets the front of a double-sided face win over its back, in spite of rounding.
-constexpr float kBackBias = 2e-5F;
 // Past this width, a row's span is solved for, or long thin triangles would cost their whole box.
 constexpr int kWidestScan = 8;
-constexpr std::size_t kBatch = 32;
 // A triangle with more area than this, in samples, is drawn tile by tile.
 constexpr double kLargeArea = 8192;
 constexpr int kTile = 16;
@@ -22,24 +22,6 @@ constexpr float kSamePlane = 2e-6F;
 int samples_for(const Scene& scene, int width, int height) {
   const bool is_heavy = scene.triangle_count > 500'000 || width * height > 2048 * 2048;
   return is_heavy ? 2 : 3;
-}
-
-/// Twice the signed area of (place, a, b). Swapping a and b negates it exactly, so no sample falls
-/// between two triangles.
-double side_of(Vec3f a, Vec3f b, double x, double y) {
-  return ((a.x - x) * (b.y - y)) - ((a.y - y) * (b.x - x));
-}
-
-/// The first whole number from `value` on, within [low, high].
-int ceiling(float value, int low, int high) {
-  const float held = std::clamp(value, static_cast<float>(low), static_cast<float>(high));
-  const auto whole = static_cast<int>(held);
-  return whole + (static_cast<float>(whole) < held ? 1 : 0);
-}
-
-/// The first whole number past `value`, within [low, high].
-int past(float value, int low, int high) {
-  return static_cast<int>(std::clamp(value + 1, static_cast<float>(low), static_cast<float>(high)));
 }
 
 /// Where a triangle's edges cross a row.
@@ -72,15 +54,15 @@ std::pair<float, float> span_between(Vec3f a, Vec3f b, Vec3f c, double top, doub
 /// The nearness of a triangle's plane at a tile's corners, and whether the triangle covers the
 /// tile.
 std::pair<std::array<float, 4>, bool> over_tile(Vec3f a, Vec3f b, Vec3f c, int left, int top) {
-  const double inverse_area = 1 / side_of(b, c, a.x, a.y);
+  const double inverse_area = 1 / side_of<double>(b, c, a.x, a.y);
   const float base = a.z - (inverse_area > 0 ? kBackBias : 0);
   std::array<float, 4> nearness{};
   bool covers = true;
   for (int corner = 0; corner < 4; ++corner) {
     const int x = left + (corner % 2 * (kTile - 1));
     const int y = top + (corner / 2 * (kTile - 1));
-    const double of_b = side_of(c, a, x, y) * inverse_area;
-    const double of_c = side_of(a, b, x, y) * inverse_area;
+    const double of_b = side_of<double>(c, a, x, y) * inverse_area;
+    const double of_c = side_of<double>(a, b, x, y) * inverse_area;
     nearness[corner] = static_cast<float>(base + (of_b * (b.z - a.z)) + (of_c * (c.z - a.z)));
     covers = covers && of_b > 0 && of_c > 0 && of_b + of_c < 1;
   }
@@ -169,41 +151,36 @@ Raster::Raster(const Scene& scene, const Projection& projection, int width, int 
       (rows_ + bands - 1) / bands);
 }
 
-void Raster::draw_band(Rows band, const Context& context) {
+void Raster::draw_band(Interval band, const Context& context) {
   std::fill(cells_.data() + offset(0, band.first), cells_.data() + offset(0, band.end),
-            Sample{-std::numeric_limits<float>::infinity(), kNothing});
+            Sample::of(-std::numeric_limits<float>::infinity(), kNothing));
   std::vector<Large> large;
+  TriangleBatch batch(cells_.data(), columns_, band);
   for (std::size_t i = 0; i < scene_.parts.size(); ++i) {
     const Part& part = scene_.parts[i];
     const Vec3f* const points = projected_.data() + first_point_[i];
     const auto& triangles = part.model->triangle_points;
+    constexpr std::size_t kBatch = TriangleBatch::kSize;
     for (std::size_t first = 0; first < triangles.size() && !context.cancelled(); first += kBatch) {
-      std::array<std::array<Vec3f, 3>, kBatch> batch;
       const std::size_t count = std::min(kBatch, triangles.size() - first);
       for (std::size_t n = 0; n < count; ++n) {
-        for (const PointIndex soon :
-             triangles[std::min(first + n + kBatch, triangles.size() - 1)]) {
-          ARRIS_PREFETCH(&points[soon.value]);
+        const auto& soon = triangles[std::min(first + n + kBatch, triangles.size() - 1)];
+        ARRIS_UNROLL(3)
+        for (const PointIndex& point : soon) {
+          ARRIS_PREFETCH(&points[point.value]);
         }
         const auto [a, b, c] = triangles[first + n];
-        batch[n] = {points[a.value], points[(part.is_mirrored ? c : b).value],
-                    points[(part.is_mirrored ? b : c).value]};
+        batch.set(n, {points[a.value], points[(part.is_mirrored ? c : b).value],
+                      points[(part.is_mirrored ? b : c).value]});
       }
-      for (std::size_t n = 0; n < count; ++n) {
+      const auto first_id = static_cast<Id>(2 * (first_triangle_[i] + first));
+      for (std::uint64_t left = batch.draw_small(count, first_id); left != 0; left &= left - 1) {
+        const int n = std::countr_zero(left);
         const auto [a, b, c] = batch[n];
-        const Vec3f middle = (1.0F / 3) * (a + b + c);
-        const int column = past(middle.x - 1, 0, columns_ - 1);
-        for (const float y : {middle.y - 1.5F, middle.y - 0.5F, middle.y + 0.5F}) {
-          ARRIS_PREFETCH(&cells_[offset(column, past(y, band.first, band.end - 1))]);
-        }
-      }
-      for (std::size_t n = 0; n < count; ++n) {
-        const auto id = static_cast<Id>(2 * (first_triangle_[i] + first + n));
-        const auto [a, b, c] = batch[n];
-        if (std::abs(side_of(b, c, a.x, a.y)) > 2 * kLargeArea) [[unlikely]] {
-          large.push_back({batch[n], id});
+        if (std::abs(side_of<double>(b, c, a.x, a.y)) > 2 * kLargeArea) [[unlikely]] {
+          large.push_back({batch[n], first_id + (2 * n)});
         } else {
-          draw_triangle(a, b, c, id, band, {0, columns_});
+          draw_triangle(a, b, c, first_id + (2 * n), band, {0, columns_});
         }
       }
     }
@@ -212,7 +189,7 @@ void Raster::draw_band(Rows band, const Context& context) {
 }
 
 // Nearest first, so that in a deep stack most tiles of most triangles are known to be hidden.
-void Raster::draw_large(std::vector<Large>& triangles, Rows band, const Context& context) {
+void Raster::draw_large(std::vector<Large>& triangles, Interval band, const Context& context) {
   if (triangles.empty()) {
     return;
   }
@@ -250,16 +227,15 @@ void Raster::draw_large(std::vector<Large>& triangles, Rows band, const Context&
   }
 }
 
-void Raster::draw_triangle(Vec3f a, Vec3f b, Vec3f c, Id id, Rows band, Rows columns) {
-  const Rows rows{ceiling(std::min(std::min(a.y, b.y), c.y), band.first, band.end),
-                  past(std::max(std::max(a.y, b.y), c.y), band.first, band.end)};
+void Raster::draw_triangle(Vec3f a, Vec3f b, Vec3f c, Id id, Interval band, Interval columns) {
+  const Interval rows{ceiling(std::min(std::min(a.y, b.y), c.y), band.first, band.end),
+                      past(std::max(std::max(a.y, b.y), c.y), band.first, band.end)};
   int first = ceiling(std::min(std::min(a.x, b.x), c.x), columns.first, columns.end);
   int end = past(std::max(std::max(a.x, b.x), c.x), columns.first, columns.end);
   if (rows.first >= rows.end || first >= end) {
     return;
   }
-  // With y down, a front has a negative area.
-  const double area = side_of(b, c, a.x, a.y);
+  const double area = side_of<double>(b, c, a.x, a.y);
   if (area == 0) {
     return;
   }
@@ -276,15 +252,15 @@ void Raster::draw_triangle(Vec3f a, Vec3f b, Vec3f c, Id id, Rows band, Rows col
     }
     Sample* const row = cells_.data() + offset(0, y);
     for (int x = first; x < end; ++x) {
-      const double of_a = side_of(b, c, x, y) * inverse_area;
-      const double of_b = side_of(c, a, x, y) * inverse_area;
-      const double of_c = side_of(a, b, x, y) * inverse_area;
+      const double of_a = side_of<double>(b, c, x, y) * inverse_area;
+      const double of_b = side_of<double>(c, a, x, y) * inverse_area;
+      const double of_c = side_of<double>(a, b, x, y) * inverse_area;
       const auto nearness = static_cast<float>(base + (of_b * (b.z - a.z)) + (of_c * (c.z - a.z)));
       // With triangles the size of a sample, a branch here could not be predicted.
       const int wins = static_cast<int>(std::min(std::min(of_a, of_b), of_c) >= 0) &
-                       static_cast<int>(nearness > row[x].nearness);
+                       static_cast<int>(nearness > row[x].nearness());
       const std::array<Sample*, 2> targets = {&discarded, &row[x]};
-      *targets[wins] = {nearness, id + (is_back ? 1 : 0)};
+      *targets[wins] = Sample::of(nearness, id + (is_back ? 1 : 0));
     }
   }
 }
@@ -300,7 +276,7 @@ void Raster::weigh(Hit& hit, Vec2f place) const {
   const auto& points = scene_.parts[hit.part].model->triangle_points[hit.triangle];
   const auto corner = [&](int n) { return projected_[first_point_[hit.part] + points[n].value]; };
   const auto weight = [&](Vec3f own, Vec3f next, Vec3f last) {
-    return side_of(next, last, place.x, place.y) * projection_.magnification(own.z);
+    return side_of<double>(next, last, place.x, place.y) * projection_.magnification(own.z);
   };
   const Vec3f a = corner(0);
   const Vec3f b = corner(1);
@@ -318,8 +294,8 @@ bool Raster::hides(Vec3f projected, float slack) const {
   // What lies on a slope is no further away than the furthest of the samples round it.
   const Sample* const upper = &cells_[offset(right - 1, below - 1)];
   const Sample* const lower = upper + columns_;
-  const float furthest = std::min(std::min(upper[0].nearness, upper[1].nearness),
-                                  std::min(lower[0].nearness, lower[1].nearness));
+  const float furthest = std::min(std::min(upper[0].nearness(), upper[1].nearness()),
+                                  std::min(lower[0].nearness(), lower[1].nearness()));
   return furthest > projected.z + (slack * projection_.pixel_depth()) + kBackBias;
 }
 

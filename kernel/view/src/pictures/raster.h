@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "pictures/samples.h"
 #include "pictures/scene.h"
 
 namespace arris::view {
@@ -82,15 +83,6 @@ class Raster {
   [[nodiscard]] bool hides(Vec3f projected, float slack) const;
 
  private:
-  struct Sample {
-    float nearness;
-    Id id;
-  };
-  struct Rows {
-    int first;
-    int end;
-  };
-
   /// A triangle that spans many tiles.
   struct Large {
     std::array<Vec3f, 3> corners;
@@ -100,9 +92,9 @@ class Raster {
   [[nodiscard]] std::size_t offset(int column, int row) const {
     return (static_cast<std::size_t>(row) * columns_) + column;
   }
-  void draw_band(Rows band, const Context& context);
-  void draw_large(std::vector<Large>& triangles, Rows band, const Context& context);
-  void draw_triangle(Vec3f a, Vec3f b, Vec3f c, Id id, Rows band, Rows columns);
+  void draw_band(Interval band, const Context& context);
+  void draw_large(std::vector<Large>& triangles, Interval band, const Context& context);
+  void draw_triangle(Vec3f a, Vec3f b, Vec3f c, Id id, Interval band, Interval columns);
 
   const Scene& scene_;
   const Projection& projection_;

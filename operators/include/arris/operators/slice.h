@@ -31,7 +31,7 @@ struct SliceOptions {
 /// Cuts any mesh by a plane. A face in the plane goes with the side that it bounds. Caps get UVs,
 /// normals, sharp edges and a neighbour's material, and follow a cut across unwelded seams. What
 /// lies wholly on the kept side, or with `both` below, stays live. It warns if the plane misses.
-/// Counts "edges_split" and "caps".
+/// Counts "edges_split", "caps" and "meshes_missed".
 ARRIS_API absl::StatusOr<Report> slice(Mesh& mesh, const SliceOptions& options = {},
                                        const Context& context = {});
 

@@ -86,7 +86,7 @@ Chunks split_chunks(std::string_view file) {
 }
 
 absl::Status write_chunks(std::string_view json, std::span<const std::string_view> binary,
-                          std::string_view others, OutputFile& file, const Context& context) {
+                          std::string_view others, OutputFile& file) {
   std::size_t binary_size = 0;
   for (const std::string_view piece : binary) {
     binary_size += piece.size();
@@ -108,9 +108,6 @@ absl::Status write_chunks(std::string_view json, std::span<const std::string_vie
     file.write(kBinaryType);
     for (const std::string_view piece : binary) {
       file.write(piece);
-      if (context.threads != 1) {
-        file.sync_behind();
-      }
     }
   }
   if (!others.empty()) {

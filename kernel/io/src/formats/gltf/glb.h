@@ -23,6 +23,6 @@ Chunks split_chunks(std::string_view file);
 
 /// Writes a GLB whose binary chunk is the pieces in turn, a multiple of 4 bytes in all.
 absl::Status write_chunks(std::string_view json, std::span<const std::string_view> binary,
-                          std::string_view others, OutputFile& file, const Context& context);
+                          std::string_view others, OutputFile& file);
 
 }  // namespace arris::io::gltf

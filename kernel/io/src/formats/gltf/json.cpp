@@ -142,16 +142,34 @@ bool has_member_anywhere(const Json& json, const std::string& key) {
           }));
 }
 
+/// The library's own teardown moves all that a container holds to a list, for fear of the depth.
+void empty_out(Json& json) {
+  if (auto* const items = json.get_ptr<Json::array_t*>()) {
+    std::ranges::for_each(*items, empty_out);
+    items->clear();
+  } else if (auto* const members = json.get_ptr<Json::object_t*>()) {
+    std::ranges::for_each(*members, empty_out, &Json::object_t::value_type::second);
+    members->clear();
+  }
+}
+
+std::shared_ptr<Json> shared(const Json& json) {
+  return {new Json(json), [](Json* own) {
+            empty_out(*own);
+            delete own;
+          }};
+}
+
 }  // namespace
 
 std::shared_ptr<Json> parse_json(std::string_view text) {
-  auto root = std::make_shared<Json>();
+  auto root = shared(nullptr);
   Builder builder(*root);
   Json::sax_parse(text, &builder);
   return root;
 }
 
-std::shared_ptr<Json> copy_json(const Json& json) { return std::make_shared<Json>(json); }
+std::shared_ptr<Json> copy_json(const Json& json) { return shared(json); }
 
 std::string format_json(const Json& json, bool indented) {
   return json.dump(indented ? 2 : -1, ' ', false, Json::error_handler_t::replace);
@@ -274,7 +292,9 @@ std::string_view Field::text() const {
 }
 
 Slot Slot::below(Step step) const {
-  Slot slot = *this;
+  Slot slot(*root_);
+  slot.path_.reserve(path_.size() + 1);
+  slot.path_ = path_;
   slot.path_.push_back(std::move(step));
   return slot;
 }

@@ -131,6 +131,7 @@ void keep_accessors_without_faces(const MeshLayout& layout, Document& document) 
 }  // namespace
 
 void read_layouts(Document& document, std::size_t input_size, Budget& budget) {
+  document.accessors.reserve(document.root()["accessors"].size());
   for (const Field& accessor : document.root()["accessors"].items()) {
     document.accessors.emplace_back(accessor, document.views, input_size);
   }

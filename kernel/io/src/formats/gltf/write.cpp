@@ -291,7 +291,7 @@ absl::Status write_document(const Asset& asset, const Target& target, bool is_gl
     while (view_alignment(document.root()) == 8 && text.size() % 8 != 4) {
       text += ' ';
     }
-    return write_chunks(text, pieces, document.extension_chunks, *file, target.context);
+    return write_chunks(text, pieces, document.extension_chunks, *file);
   }
   if (!document.extension_chunks.empty()) {
     target.losses.add("the extension chunks of a GLB file");
