@@ -3,11 +3,13 @@
 #include <arris/context.h>
 #include <arris/io/asset.h>
 #include <arris/mesh.h>
+#include <arris/surface_search.h>
 
 #include <array>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <random>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -108,6 +110,13 @@ struct Input {
 Mesh mixed(int levels = 3);
 /// The same, with its seven materials and their textures.
 Asset mixed_asset(int levels = 3);
+/// A scanned bust, remeshed to about so many triangles.
+Mesh even_scan(double faces);
+/// Welded, and rounded to floats.
+Mesh with_positions_only(const Mesh& mesh);
+
+/// From a random place round a box, through a random place in it.
+SurfaceSearch::Ray ray_through(const Bounds& box, std::mt19937& random);
 
 /// A unit icosphere of 20 * `cells`^2 triangles, so rough that 9 % of its edges bend by over 30
 /// degrees. The default has 1,310,720.

@@ -3,6 +3,7 @@
 #include <arris/io/flatten.h>
 #include <arris/measure.h>
 #include <arris/operators/loop.h>
+#include <arris/operators/remesh.h>
 #include <arris/operators/triangulate.h>
 #include <arris/operators/weld.h>
 #include <arris/remap.h>
@@ -142,6 +143,31 @@ Asset mixed_asset(int levels) {
 }
 
 Mesh mixed(int levels) { return std::move(mixed_asset(levels).meshes[0].mesh); }
+
+Mesh even_scan(double faces) {
+  Mesh bust = take(read_mesh(meshes_dir() / "demosthenes-low-res.obj"));
+  take(remesh(bust, {.edge = std::sqrt(area(bust) / (faces * 0.5))}));
+  compact(bust);
+  return bust;
+}
+
+Mesh with_positions_only(const Mesh& mesh) {
+  const Buffers buffers = to_buffers(mesh);
+  Mesh bare =
+      take(from_buffers({.float_positions = buffers.positions, .indices = buffers.indices}));
+  take(weld(bare, {.distance = 0}));
+  return bare;
+}
+
+SurfaceSearch::Ray ray_through(const Bounds& box, std::mt19937& random) {
+  std::normal_distribution<double> normal;
+  std::uniform_real_distribution<double> share(0, 1);
+  const Vec3 way = normalized(Vec3{normal(random), normal(random), normal(random)});
+  const Vec3 size = box.size();
+  const Vec3 inside =
+      box.min + Vec3{share(random) * size.x, share(random) * size.y, share(random) * size.z};
+  return {inside - (box.diagonal() * way), way};
+}
 
 Input noisy_icosphere(Order order, std::uint32_t cells) {
   Input input = icosphere(cells);

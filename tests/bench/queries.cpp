@@ -1,11 +1,8 @@
 // The jobs of rays and of distance along the surface.
 
-#include <arris/io/files.h>
 #include <arris/measure.h>
 #include <arris/operators/geodesic.h>
-#include <arris/operators/remesh.h>
 #include <arris/parallel.h>
-#include <arris/remap.h>
 #include <arris/surface_search.h>
 
 #include <random>
@@ -17,22 +14,14 @@
 namespace arris::bench {
 namespace {
 
-/// From random places round the mesh, through random places in its box.
 void bench_raycast() {
   const Mesh mesh = mixed();
   const peers::Polygons triangles = peers::polygons_of(mesh);
   const Bounds box = bounds(mesh);
   std::mt19937 random(1);
-  const auto inside = [&] {
-    std::uniform_real_distribution<double> share(0, 1);
-    return box.min + Vec3{share(random) * box.size().x, share(random) * box.size().y,
-                          share(random) * box.size().z};
-  };
   std::vector<std::array<double, 6>> rays(1'000'000);
   for (std::array<double, 6>& ray : rays) {
-    std::normal_distribution<double> normal;
-    const Vec3 way = normalized(Vec3{normal(random), normal(random), normal(random)});
-    const Vec3 from = inside() - (box.diagonal() * way);
+    const auto [from, way, start, end] = ray_through(box, random);
     ray = {from.x, from.y, from.z, way.x, way.y, way.z};
   }
   std::size_t peer_hits = 0;
@@ -57,9 +46,7 @@ void bench_raycast() {
 }
 
 void bench_geodesic() {
-  Mesh bust = take(read_mesh(meshes_dir() / "demosthenes-low-res.obj"));
-  take(remesh(bust, {.edge = std::sqrt(area(bust) / (100'000 * 0.5))}));
-  compact(bust);
+  Mesh bust = even_scan(1e5);
   const peers::Polygons triangles = peers::polygons_of(bust);
   peers::save(triangles.positions, scratch_dir() / "positions");
   peers::save(triangles.indices, scratch_dir() / "indices");

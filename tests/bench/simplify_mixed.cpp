@@ -97,10 +97,7 @@ void note_memory_beside_gltfpack(const std::string& job, const std::filesystem::
 }
 
 void bench_positions() {
-  const Buffers buffers = to_buffers(mixed());
-  Mesh bare =
-      take(from_buffers({.float_positions = buffers.positions, .indices = buffers.indices}));
-  take(weld(bare, {.distance = 0}));
+  const Mesh bare = with_positions_only(mixed());
   bench_against_meshoptimizer("simplify-mixed", bare);
   take(write_mesh(bare, scratch_dir() / "bare.glb"));
   note_memory_beside_gltfpack("simplify-mixed", scratch_dir() / "bare.glb");

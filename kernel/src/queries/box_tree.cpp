@@ -45,19 +45,19 @@ struct BoxTree::Run {
       return item.box.min.*axis + item.box.max.*axis;
     };
     const double scale = kBins / spread.*axis;
-    const auto bin_of = [&](const Item& item) {
-      const double place = (center(item) - centers.min.*axis) * scale;
-      return static_cast<int>(std::min(std::max(0.0, place), kBins - 1.0));
+    const auto place = [=, low = centers.min.*axis](const Item& item) {
+      return (center(item) - low) * scale;
     };
     if (!in_halves && size() > 4 * kLeafSize) {
       // Each bin's `end` is its count, in another sample.
       std::array<Run, kBins> bins;
-      for (std::size_t i = 0; i < own.size(); i += 1 + (own.size() / 48)) {
-        Run& bin = bins[bin_of(own[i])];
+      for (std::size_t i = 0; i < own.size(); i += 1 + (own.size() / 64)) {
+        Run& bin = bins[static_cast<int>(std::min(std::max(0.0, place(own[i])), kBins - 1.0))];
         bin = {0, bin.end + 1, joined(bin.box, own[i].box)};
       }
       if (const int last = cheapest_cut(bins); last >= 0) {
-        return partition(items, [&](const Item& item) { return bin_of(item) <= last; });
+        return partition(items,
+                         [=, cut = last + 1.0](const Item& item) { return !(place(item) >= cut); });
       }
     }
     // Whole leaves go to the first half, so that few are left short.

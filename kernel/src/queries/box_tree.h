@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <span>
 
@@ -90,8 +91,10 @@ class BoxTree {
 
   /// Calls `visit(position)` on the items of each leaf whose cost is at most `reach`, cheap ones
   /// first. `costs(node)` gives those of four boxes, and `visit` may lower `reach`.
-  template <class Costs, class Visit>
-  void search(const double& reach, const Costs& costs, const Visit& visit) const {
+  /// What `items` has for a leaf is fetched ahead, if it is given.
+  template <class Costs, class Visit, class Own = Item>
+  void search(const double& reach, const Costs& costs, const Visit& visit,
+              const Own* items = nullptr) const {
     struct Waiting {
       Branch branch;
       double cost;
@@ -113,8 +116,19 @@ class BoxTree {
       const Node& node = nodes_[branch.first];
       const Four own = costs(node);
       const std::size_t base = size;
-      for (std::size_t lane = 0; lane < 4; ++lane) {
-        if (own[lane] <= reach && !node.branches[lane].is_absent()) {
+      // One branch on how many are in reach costs less than one on each.
+      unsigned in_reach = 0;
+      ARRIS_UNROLL(4)
+      for (unsigned lane = 0; lane < 4; ++lane) {
+        in_reach |= unsigned{own[lane] <= reach} << lane;
+      }
+      for (; in_reach != 0; in_reach &= in_reach - 1) {
+        if (const int lane = std::countr_zero(in_reach); !node.branches[lane].is_absent()) {
+          if (const Branch next = node.branches[lane]; !next.is_leaf()) {
+            prefetch(&nodes_[next.first], 1);
+          } else if (items != nullptr) {
+            prefetch(items + next.first, next.count);
+          }
           std::size_t at = size++;
           for (; at > base && stack[at - 1].cost <= own[lane]; --at) {
             stack[at] = stack[at - 1];
@@ -127,6 +141,16 @@ class BoxTree {
 
  private:
   static constexpr std::size_t kMostLevels = 64;
+
+  /// Takes no branch on the count, which is at most 4.
+  template <class T>
+  ARRIS_ALWAYS_INLINE static void prefetch(const T* first, std::size_t count) {
+    const auto* const bytes = reinterpret_cast<const char*>(first);
+    ARRIS_UNROLL(6)
+    for (std::size_t n = 0; n < 6; ++n) {
+      ARRIS_PREFETCH(bytes + std::min(64 * n, (count * sizeof(T)) - 1));
+    }
+  }
 
   struct Run;
   std::uint32_t add_node(std::span<Item> items, const Run& run, std::size_t level);

@@ -60,7 +60,8 @@ class RayCaster {
             found = triangle.place({u / whole, v / whole, w / whole}, distance);
             reach_ = takes_any ? -Bounds::kInfinity : distance;
           }
-        });
+        },
+        surface_.triangles.data());
     return found;
   }
 

@@ -62,22 +62,26 @@ SurfaceSearch::SurfaceSearch(const Mesh& mesh)
 
 SurfaceSearch::SurfaceSearch(const Mesh& mesh, std::span<const FaceIndex> faces) {
   const RawMesh raw = mesh.raw();
-  Array<SurfaceTree::Triangle> triangles;
+  Array<FaceTriangles::Triangle> triangles;
   Array<BoxTree::Item> items;
   triangles.reserve(faces.size());
   items.reserve(faces.size());
+  const auto placed = [&](const FaceTriangles::Triangle& triangle) -> SurfaceTree::Triangle {
+    const auto [a, b, c] = triangle.points;
+    return {{raw.position(a), raw.position(b), raw.position(c)}, triangle.corners, triangle.face};
+  };
   FaceTriangles divider(raw);
   for (const FaceIndex face : faces) {
     for (const auto [a, b, c] : divider.of(face)) {
-      triangles.push_back({{raw.position(a), raw.position(b), raw.position(c)}, {a, b, c}, face});
-      items.push_back({triangles.back().box(), static_cast<std::uint32_t>(items.size())});
+      triangles.push_back({face, {a, b, c}, {raw.point(a), raw.point(b), raw.point(c)}});
+      items.push_back({placed(triangles.back()).box(), static_cast<std::uint32_t>(items.size())});
     }
   }
   const auto made = std::make_shared<SurfaceTree>();
   made->boxes = BoxTree(items);
   made->triangles.resize(items.size());
   std::ranges::transform(items, made->triangles.begin(),
-                         [&](const BoxTree::Item& item) { return triangles[item.number]; });
+                         [&](const BoxTree::Item& item) { return placed(triangles[item.number]); });
   made->bounds = bounds_of(made->boxes);
   made->revision = mesh.revision();
   tree_ = made;
@@ -132,7 +136,8 @@ SurfacePoint SurfaceSearch::nearest(Vec3 to, const std::function<bool(FaceIndex)
           reach = below(apart);
           found = triangle.place(shares, std::sqrt(apart));
         }
-      });
+      },
+      surface.triangles.data());
   return found;
 }
 

@@ -1,5 +1,4 @@
 #include <arris/detail/indexed_triangles.h>
-#include <arris/parallel.h>
 
 #include <algorithm>
 #include <bit>
@@ -11,6 +10,7 @@
 #include "formats/gltf/extensions.h"
 #include "formats/gltf/read_material.h"
 #include "formats/gltf/vertex_data.h"
+#include "formats/gltf/vertex_streams.h"
 #include "formats/losses.h"
 #include "scene/stand_ins.h"
 
@@ -287,16 +287,6 @@ class PrimitiveWriter {
     vertices.resize(count);
   }
 
-  [[nodiscard]] Values positions_of(std::span<const FileVertex> vertices) const {
-    Values values{3, Array<float>(3 * vertices.size())};
-    for (std::size_t n = 0; n < vertices.size(); ++n) {
-      const PointIndex point = vertices[n].point;
-      const Vec3f p = point ? Vec3f::from(mesh_.raw().position(point) - origin_) : Vec3f{};
-      std::memcpy(&values.numbers[3 * n], &p, sizeof(p));
-    }
-    return values;
-  }
-
   [[nodiscard]] Elements encode_triangles(Primitive& primitive, std::size_t vertex_count) const {
     std::size_t count = 0;
     std::ranges::for_each(primitive.runs,
@@ -321,87 +311,18 @@ class PrimitiveWriter {
     return primitive.source != kNone ? layout_.primitives[primitive.source].indices : std::nullopt;
   }
 
-  /// One attribute on its way into the file.
-  struct Stream {
-    Semantic semantic;
-    VertexColumn source;
-    std::optional<std::size_t> replaced;
-    Values values = {};
-    Elements elements = {};
-  };
-
-  /// Each set's joints and weights come last, side by side.
-  static std::vector<Stream> list_streams(const VertexColumns& chosen, const VertexLayout& old) {
-    std::vector<Stream> streams;
-    const auto add = [&](const Semantic& semantic) {
-      const auto found = old.find(semantic);
-      streams.push_back({semantic, chosen.at(semantic),
-                         found != old.end() ? std::optional(found->second) : std::nullopt});
-    };
-    for (const auto& [semantic, source] : chosen) {
-      if (semantic.role != Role::joints && semantic.role != Role::weights) {
-        add(semantic);
-      }
-    }
-    for (std::size_t set = 0; chosen.contains(semantic_for(Role::joints, set)); ++set) {
-      add(semantic_for(Role::joints, set));
-      add(semantic_for(Role::weights, set));
-    }
-    return streams;
-  }
-
-  void encode_stream(Stream& stream, const UvDecoders& decoders) const {
-    const Accessor* old = stream.replaced ? &draft_.document.accessors[*stream.replaced] : nullptr;
-    if (const auto decoder = decoders.find(stream.semantic.set);
-        stream.semantic.role == Role::uv && decoder != decoders.end()) {
-      undo_decoding(stream.semantic, decoder->second, old, stream.values);
-    }
-    stream.elements = encode(stream.semantic, std::move(stream.values), old);
-  }
-
-  /// Each accessor is one thread's work.
-  void write_accessors(std::span<Primitive* const> block, std::span<const FileVertex> vertices,
-                       std::vector<Stream> streams) {
-    const auto in_parallel = [&](std::size_t count, const auto& work) {
-      parallel_for(
-          draft_.target.context, count,
-          [&](std::size_t begin, std::size_t end) {
-            for (std::size_t n = begin; n < end; ++n) {
-              work(n);
-            }
-          },
-          vertices.size() < kDefaultBlockSize ? count : 1);
-    };
-    in_parallel(streams.size(), [&](std::size_t n) {
-      auto& [semantic, source, replaced, values, elements] = streams[n];
-      values = semantic == semantic_for(Role::position)
-                   ? positions_of(vertices)
-                   : gather(semantic, vertices[0].point ? source : VertexColumn{}, vertices);
-      conform(semantic, values);
-    });
-    std::vector<Values*> joints;
-    std::vector<Values*> weights;
-    std::erase_if(streams, [](const Stream& stream) { return stream.values.components == 0; });
-    for (Stream& stream : streams) {
-      note_losses(stream.values, stream.source, draft_.target.losses);
-      if (const Role role = stream.semantic.role; role == Role::joints || role == Role::weights) {
-        (role == Role::joints ? joints : weights).push_back(&stream.values);
-      }
-    }
-    conform_skin(joints, weights, draft_.target.context);
+  void write_accessors(std::span<Primitive* const> block, std::size_t vertex_count,
+                       VertexStreams streams) {
     std::vector<Elements> indices(block.size());
-    in_parallel(block.size() + streams.size(), [&](std::size_t n) {
-      if (n < block.size()) {
-        indices[n] = encode_triangles(*block[n], vertices.size());
-      } else {
-        encode_stream(streams[n - block.size()], decoders_of(*block.front()));
-      }
-    });
-    const auto accessors = std::make_shared<VertexLayout>();
-    for (Stream& stream : streams) {
-      (*accessors)[stream.semantic] =
-          draft_.storage.add_accessor(std::move(stream.elements), stream.replaced);
-    }
+    for_each_accessor(block.size() + streams.size(), vertex_count, draft_.target.context,
+                      [&](std::size_t n) {
+                        if (n < block.size()) {
+                          indices[n] = encode_triangles(*block[n], vertex_count);
+                        } else {
+                          streams.encode(n - block.size(), decoders_of(*block.front()));
+                        }
+                      });
+    const auto accessors = std::make_shared<const VertexLayout>(streams.store());
     for (std::size_t n = 0; n < block.size(); ++n) {
       block[n]->accessors = accessors;
       if (indices[n].count > 0) {
@@ -425,7 +346,9 @@ class PrimitiveWriter {
       }
       vertices.resize(std::max<std::size_t>(vertices.size(), 1), {PointIndex{}, CornerIndex{}});
     }
-    write_accessors(block, vertices, list_streams(chosen, old));
+    VertexStreams streams(chosen, old, draft_);
+    streams.gather(mesh_.raw(), origin_, vertices);
+    write_accessors(block, vertices.size(), std::move(streams));
   }
 
   void describe(const Primitive& primitive, const Field& source, const Slot& out) const {
