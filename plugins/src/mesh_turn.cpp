@@ -84,7 +84,6 @@ absl::Status MeshTurn::begin(Mesh& mesh, const Context& context) {
   const bool is_shaded =
       mesh.find_attribute(attributes::kNormal) || mesh.find_attribute(attributes::kTangent);
   if (is_shaded && !keep_normals_ && !step_.descriptor().manages_shading) {
-    ARRIS_TRY(check_finite_positions(mesh, context));
     positions_ = fingerprint(step_, mesh, context);
     normals_ = way_to_renew(step_, mesh);
     if (normals_ == NormalsAfter::tilted) {

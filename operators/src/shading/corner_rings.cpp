@@ -1,6 +1,7 @@
 #include "shading/corner_rings.h"
 
 #include <memory>
+#include <numeric>
 
 namespace arris::detail {
 namespace {
@@ -132,22 +133,22 @@ std::size_t RingBatch::sum_fans(const Vec4f* terms) {
     fans[ring.first] = 1;
   }
   auto last = static_cast<std::uint32_t>(rings.size() - 1);
+  sums.assign(std::accumulate(fans.begin(), fans.end(), last + 1), {});
   for (std::uint32_t& fan : fans) {
-    fan = last += fan;
-  }
-  sums.assign(last + 1, {});
-  for (std::size_t n = 0; n < fans.size(); ++n) {
-    add_to(sums[fans[n]], terms[n]);
+    add_to(sums[fan = last += fan], *terms++);
   }
   std::size_t count = last + 1 - rings.size();
   for (std::size_t n = 0; n < rings.size(); ++n) {
     const std::uint32_t head = fans[rings[n].first];
     const std::uint32_t tail = fans[rings[n].end - 1];
     sums[n] = sums[tail];
+    if (head == tail) [[likely]] {
+      continue;
+    }
     for (std::uint32_t fan = head; fan < tail; ++fan) {
       add_to(sums[n], sums[fan]);
     }
-    if (head != tail && rings[n].wraps) {
+    if (rings[n].wraps) {
       add_to(sums[tail], sums[head]);
       std::replace(&fans[rings[n].first], fans.data() + rings[n].end, head, tail);
       --count;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
 #include <string>
 #include <vector>
@@ -148,27 +149,38 @@ class PolygonTerms {
 detail::Crossings pair_borders(const Columns& in, const Context& context) {
   const RawMesh raw = in.raw;
   const std::vector<HalfEdgeIndex> borders = raw.borders();
-  const auto value = [&](CornerIndex c) {
-    const Vec3 p = raw.position(c);
-    const Vec3f n = in.normals[c];
-    return std::tuple(p.x, p.y, p.z, n.x, n.y, n.z, in.uvs[c].x, in.uvs[c].y);
+  const auto are_equal = [&](CornerIndex a, CornerIndex b) {
+    return raw.position(a) == raw.position(b) && in.alike(a, b);
   };
-  using Hashes = std::pair<std::size_t, std::size_t>;
-  std::vector<Hashes> hashes(borders.size());
+  const auto hash_of = [&](CornerIndex c) {
+    // Adding zero turns -0 into 0.
+    const Vec3 p = raw.position(c) + Vec3{};
+    const Vec3f n = in.normals[c] + Vec3f{};
+    const std::array rest = {n.x, n.y, n.z, in.uvs[c].x + 0.0F, in.uvs[c].y + 0.0F, 0.0F};
+    const auto [x, y, z] = std::bit_cast<std::array<std::uint64_t, 3>>(p);
+    const auto [u, v, w] = std::bit_cast<std::array<std::uint64_t, 3>>(rest);
+    return absl::HashOf(x, y, z, u, v, w);
+  };
+  std::vector<std::pair<std::size_t, std::size_t>> hashes(borders.size());
   const auto hash_ends = [&](std::size_t begin, std::size_t end) {
     for (std::size_t n = begin; n < end; ++n) {
+      const HalfEdgeIndex soon = twin(borders[std::min(n + 16, end - 1)]);
+      raw.prefetch(twin(borders[std::min(n + 32, end - 1)]));
+      for (const CornerIndex c : {soon, raw.next(soon)}) {
+        ARRIS_PREFETCH(&in.normals[c]);
+        ARRIS_PREFETCH(&in.uvs[c]);
+      }
       const HalfEdgeIndex h = twin(borders[n]);
-      hashes[n] = {absl::HashOf(value(h)), absl::HashOf(value(raw.next(h)))};
+      hashes[n] = {hash_of(h), hash_of(raw.next(h))};
     }
   };
   parallel_for(context, borders.size(), hash_ends, 1024);
-  absl::flat_hash_map<Hashes, HalfEdgeIndex> waiting(borders.size());
+  absl::flat_hash_map<std::pair<std::size_t, std::size_t>, HalfEdgeIndex> waiting(borders.size());
   absl::flat_hash_map<std::uint32_t, HalfEdgeIndex> across;
   for (std::size_t n = 0; n < borders.size(); ++n) {
     const HalfEdgeIndex h = twin(borders[n]);
-    const auto mate = waiting.extract(Hashes{hashes[n].second, hashes[n].first});
-    if (mate && value(mate.mapped()) == value(raw.next(h)) &&
-        value(raw.next(mate.mapped())) == value(h)) {
+    const auto mate = waiting.extract(std::pair(hashes[n].second, hashes[n].first));
+    if (mate && are_equal(mate.mapped(), raw.next(h)) && are_equal(raw.next(mate.mapped()), h)) {
       across[h.value] = mate.mapped();
       across[mate.mapped().value] = h;
     } else {

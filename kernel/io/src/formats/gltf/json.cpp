@@ -292,9 +292,7 @@ std::string_view Field::text() const {
 }
 
 Slot Slot::below(Step step) const {
-  Slot slot(*root_);
-  slot.path_.reserve(path_.size() + 1);
-  slot.path_ = path_;
+  Slot slot = *this;
   slot.path_.push_back(std::move(step));
   return slot;
 }

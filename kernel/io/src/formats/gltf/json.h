@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/container/inlined_vector.h>
+
 #include <array>
 #include <cstddef>
 #include <memory>
@@ -121,7 +123,7 @@ class Slot {
   [[nodiscard]] Json& make() const;
 
   Json* root_;
-  std::vector<Step> path_;
+  absl::InlinedVector<Step, 3> path_;
 };
 
 /// Removes one of an object's extensions, if it is there.
