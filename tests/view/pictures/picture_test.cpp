@@ -185,6 +185,26 @@ TEST(Picture, CoversADiscsAreaWithSoftEdgesAndNoPinholes) {
   EXPECT_GT(partly, 4 * radius);
 }
 
+TEST(Picture, LeavesNoPinholeBetweenTrianglesOfAFewSamplesOnAnyThreads) {
+  for (const int levels : {6, 7}) {
+    const Mesh sphere = ball(levels);
+    // The sphere overflows the frame, and its far side would show as a flagged back.
+    Camera close = kFront;
+    close.zoom = 1.7;
+    const Image image = render(sphere, plain({Show::lights}, close), {.threads = 1}).value();
+    const Image shared = render(sphere, plain({Show::lights}, close), {.threads = 3}).value();
+    const double radius = close.zoom * 0.45 * kSide;
+    for (std::size_t y = 0; y < kSide; ++y) {
+      for (std::size_t x = 0; x < kSide; ++x) {
+        const double off =
+            std::hypot(static_cast<double>(x) - 50, static_cast<double>(y) - 50) / radius;
+        ASSERT_NEAR(image.pixel(x, y).z, std::sqrt(1 - (off * off)), 0.03) << x << ", " << y;
+        ASSERT_EQ(image.pixel(x, y), shared.pixel(x, y));
+      }
+    }
+  }
+}
+
 TEST(Picture, FramesAMeshOfAnySizeAndPlaceAlike) {
   const Image expected = draw(bare_cube(), {Show::normals}, {});
   for (const Transform& transform :
