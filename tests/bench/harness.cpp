@@ -10,6 +10,7 @@
 #include <chrono>
 #include <cstdlib>
 #include <ctime>
+#include <deque>
 #include <fstream>
 #include <iostream>
 #include <limits>
@@ -202,6 +203,18 @@ void require(const absl::Status& status) {
 }
 
 double peak_bytes(const std::function<void()>& work) {
+  // Arrays share pages that stay in memory once used. These take up all such room, until a new
+  // chunk has to be made, and then half of its first huge page.
+  constexpr std::size_t kFiller = std::size_t{64} << 10U;
+  std::deque<Array<std::byte>> fillers;
+  const auto allocated = [] {
+    const auto counts = mallinfo2();
+    return counts.uordblks + counts.hblkhd;
+  };
+  for (const std::size_t start = allocated(); allocated() < start + (64 * kFiller);) {
+    fillers.emplace_back(kFiller);
+  }
+  fillers.emplace_back(15 * kFiller);
   malloc_trim(0);
   std::ofstream("/proc/self/clear_refs") << "5";  // Resets the peak to the present size.
   const double before = status_bytes("VmRSS:");
