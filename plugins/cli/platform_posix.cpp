@@ -11,7 +11,6 @@
 
 #ifdef __GLIBC__
 #include <malloc.h>
-#include <sys/mman.h>
 #endif
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
@@ -69,17 +68,9 @@ void pass_on_interruption() {
 
 void prepare_process() {
 #ifdef __GLIBC__
-  constexpr int kMegabyte = 1 << 20;
   // glibc would keep freed arrays of up to 32 MB in its heap, where later ones fit badly.
-  mallopt(M_MMAP_THRESHOLD, 2 * kMegabyte);
-  mallopt(M_TRIM_THRESHOLD, 32 * kMegabyte);
-  // The heap's start gets huge pages, for a scene's many small objects.
-  auto* const start = static_cast<char*>(sbrk(0));
-  mallopt(M_TOP_PAD, 24 * kMegabyte);
-  void* volatile const block = ::operator new(kMegabyte);
-  ::operator delete(block);
-  mallopt(M_TOP_PAD, kMegabyte / 8);
-  madvise(start, static_cast<char*>(sbrk(0)) - start, MADV_HUGEPAGE);
+  mallopt(M_MMAP_THRESHOLD, 2 << 20);
+  mallopt(M_TRIM_THRESHOLD, 16 << 20);
 #endif
 }
 

@@ -203,6 +203,7 @@ void require(const absl::Status& status) {
 }
 
 double peak_bytes(const std::function<void()>& work) {
+  malloc_trim(0);
   // Arrays share pages that stay in memory once used. These take up all such room, until a new
   // chunk has to be made, and then half of its first huge page.
   constexpr std::size_t kFiller = std::size_t{64} << 10U;
@@ -215,7 +216,6 @@ double peak_bytes(const std::function<void()>& work) {
     fillers.emplace_back(kFiller);
   }
   fillers.emplace_back(15 * kFiller);
-  malloc_trim(0);
   std::ofstream("/proc/self/clear_refs") << "5";  // Resets the peak to the present size.
   const double before = status_bytes("VmRSS:");
   work();
