@@ -8,13 +8,21 @@
 #include "platform/pages.h"
 #include "storage/block_pool.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#define ARRIS_CHECKS_ADDRESSES
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define ARRIS_CHECKS_ADDRESSES
+#endif
+#endif
+
 namespace arris::detail {
 namespace {
 
 constexpr std::size_t kHugePage = std::size_t{2} << 20U;
 /// Arrays between these sizes share huge pages. The address sanitizer could not tell them apart.
 constexpr std::size_t kLeastAlone = 3 * kHugePage;
-#ifdef __SANITIZE_ADDRESS__
+#ifdef ARRIS_CHECKS_ADDRESSES
 constexpr std::size_t kLeastShared = kLeastAlone;
 #else
 constexpr std::size_t kLeastShared = std::size_t{64} << 10U;
